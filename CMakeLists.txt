@@ -1,0 +1,74 @@
+cmake_minimum_required(VERSION 3.25)
+project(statecraft VERSION 0.1.0 LANGUAGES CXX)
+
+option(STATECRAFT_TESTS "Build the tests and benchmarks" OFF)
+option(STATECRAFT_WERROR "Treat compiler warnings as errors" OFF)
+set(STATECRAFT_SANITIZE "" CACHE STRING "A value for -fsanitize, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_package(box2d 2.4 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Protobuf REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(Threads REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
+add_library(asio INTERFACE)
+target_include_directories(asio SYSTEM INTERFACE ${ASIO_INCLUDE_DIR})
+target_link_libraries(asio INTERFACE Threads::Threads)
+
+add_library(statecraft_options INTERFACE)
+target_compile_features(statecraft_options INTERFACE cxx_std_20)
+target_include_directories(statecraft_options INTERFACE ${PROJECT_SOURCE_DIR})
+# Fused multiply-adds would make a room's results depend on the processor.
+target_compile_options(statecraft_options INTERFACE -ffp-contract=off -fno-math-errno)
+if(STATECRAFT_SANITIZE)
+  target_compile_options(statecraft_options INTERFACE
+    -fsanitize=${STATECRAFT_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
+    $<$<STREQUAL:${STATECRAFT_SANITIZE},thread>:-Wno-tsan>)
+  target_link_options(statecraft_options INTERFACE -fsanitize=${STATECRAFT_SANITIZE})
+endif()
+
+function(statecraft_warnings target)
+  # GCC 12 reports overlaps that do not exist in std::string's operator+, hence -Wno-restrict.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
+    -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+    $<$<BOOL:${STATECRAFT_WERROR}>:-Werror>)
+endfunction()
+
+# The library statecraft::NAME. PUBLIC lists what its headers need, PRIVATE what its sources need.
+function(statecraft_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  add_library(statecraft_${name} STATIC ${arg_SOURCES})
+  add_library(statecraft::${name} ALIAS statecraft_${name})
+  target_link_libraries(statecraft_${name}
+    PUBLIC statecraft_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  statecraft_warnings(statecraft_${name})
+endfunction()
+
+function(statecraft_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PRIVATE")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE statecraft_options ${arg_PRIVATE})
+  statecraft_warnings(${name})
+endfunction()
+
+add_subdirectory(proto)
+add_subdirectory(shared)
+add_subdirectory(server)
+add_subdirectory(client)
+if(STATECRAFT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

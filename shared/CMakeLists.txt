@@ -1,0 +1,22 @@
+statecraft_module(base
+  SOURCES base/files.cpp base/text.cpp
+  PUBLIC fmt::fmt PRIVATE PkgConfig::utf8proc)
+
+statecraft_module(motion
+  SOURCES motion/animation.cpp
+  PUBLIC statecraft::base)
+
+statecraft_module(net
+  SOURCES net/address.cpp net/connection.cpp net/input_runs.cpp net/key_file.cpp
+          net/link.cpp net/noise.cpp
+          net/packet.cpp net/records.cpp net/reliable.cpp
+  PUBLIC statecraft::motion statecraft::proto PRIVATE PkgConfig::sodium)
+
+statecraft_module(script
+  SOURCES script/controls.cpp script/script.cpp script/trace.cpp
+  PUBLIC statecraft::motion PRIVATE nlohmann_json::nlohmann_json)
+
+statecraft_module(program
+  SOURCES program/interrupt.cpp program/program.cpp
+  PUBLIC CLI11::CLI11 PRIVATE statecraft::base)
+target_compile_definitions(statecraft_program PRIVATE STATECRAFT_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace statecraft {
+
+/// Reads a whole file. Throws std::runtime_error, naming the file and the cause, if it cannot or if
+/// the file is larger than `most_bytes`.
+std::string ReadFile(const std::filesystem::path& path, size_t most_bytes);
+
+/// Makes a file that only its owner can read, and its folders. The file appears whole or not at
+/// all, and one that exists already is left as it is. Throws std::runtime_error.
+void CreatePrivateFile(const std::filesystem::path& path, std::string_view content);
+
+/// Where keys are kept: "statecraft" in the XDG state folder.
+std::filesystem::path DefaultStateFolder();
+
+}  // namespace statecraft

@@ -1,0 +1,128 @@
+#include "shared/base/text.h"
+
+#include <fmt/format.h>
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+#include <memory>
+#include <numeric>
+#include <vector>
+
+namespace statecraft {
+namespace {
+
+constexpr size_t kMostListed = 12;
+constexpr size_t kLongestCompared = 64;
+constexpr size_t kMostCompared = 2000;
+
+const utf8proc_uint8_t* BytesOf(std::string_view text) {
+  return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+}
+
+// Counts a swap of neighbours as one edit, since that is the usual slip.
+size_t EditDistance(std::string_view a, std::string_view b) {
+  std::vector<size_t> older(b.size() + 1);
+  std::vector<size_t> old(b.size() + 1);
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (size_t i = 1; i <= a.size(); ++i) {
+    older.swap(old);
+    old.swap(row);
+    row[0] = i;
+    for (size_t j = 1; j <= b.size(); ++j) {
+      row[j] = std::min({old[j] + 1, row[j - 1] + 1, old[j - 1] + (a[i - 1] != b[j - 1] ? 1 : 0)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        row[j] = std::min(row[j], older[j - 2] + 1);
+      }
+    }
+  }
+  return row.back();
+}
+
+bool IsControl(utf8proc_int32_t code) {
+  const utf8proc_category_t category = utf8proc_category(code);
+  const bool reorders = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+  return reorders || category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_ZL ||
+         category == UTF8PROC_CATEGORY_ZP;
+}
+
+}  // namespace
+
+std::string Fold(std::string_view name) {
+  utf8proc_uint8_t* folded = nullptr;
+  const utf8proc_ssize_t size = utf8proc_map(
+      BytesOf(name), std::ssize(name), &folded,
+      static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD));
+  const std::unique_ptr<void, void (*)(void*)> owner(folded, std::free);
+  if (size < 0) return std::string(name);
+  return {reinterpret_cast<const char*>(folded), static_cast<size_t>(size)};
+}
+
+std::optional<size_t> FindName(std::span<const std::string> names, std::string_view name) {
+  auto found = std::ranges::find(names, name);
+  if (found == names.end()) found = std::ranges::find(names, Fold(name), Fold);
+  if (found == names.end()) return std::nullopt;
+  return found - names.begin();
+}
+
+const std::string* NearestName(std::string_view name, std::span<const std::string> known) {
+  const std::string folded = Fold(name.substr(0, kLongestCompared));
+  const std::string* nearest = nullptr;
+  size_t least = folded.size() / 3 + 2;
+  for (const std::string& candidate : known.first(std::min(known.size(), kMostCompared))) {
+    const size_t distance = EditDistance(folded, Fold(candidate.substr(0, kLongestCompared)));
+    if (distance < least && distance < std::max<size_t>(folded.size(), 2)) {
+      least = distance;
+      nearest = &candidate;
+    }
+  }
+  return nearest;
+}
+
+std::string UnknownName(std::string_view what, std::string_view name,
+                        std::span<const std::string> known) {
+  const std::string opening =
+      fmt::format("unknown {} '{}'", what, Printable(name.substr(0, kLongestCompared)));
+  if (const std::string* nearest = NearestName(name, known)) {
+    return fmt::format("{}; did you mean '{}'?", opening, *nearest);
+  }
+  if (known.empty()) return opening + "; there are none";
+  return fmt::format("{}; expected one of: {}{}", opening,
+                     fmt::join(known.first(std::min(known.size(), kMostListed)), ", "),
+                     known.size() > kMostListed ? ", ..." : "");
+}
+
+bool IsPlainText(std::string_view text) { return Printable(text) == text; }
+
+std::string Printable(std::string_view text) {
+  std::string safe;
+  while (!text.empty()) {
+    utf8proc_int32_t code = 0;
+    const utf8proc_ssize_t read = utf8proc_iterate(BytesOf(text), std::ssize(text), &code);
+    const size_t size = read > 0 ? read : 1;
+    safe += read > 0 && !IsControl(code) ? text.substr(0, size) : "?";
+    text.remove_prefix(size);
+  }
+  return safe;
+}
+
+std::optional<double> ParseNumber(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  double value = 0;
+  const char* const last = text.data() + text.size();
+  const auto [end, error] = std::from_chars(std::to_address(text.begin()), last, value);
+  if (error != std::errc() || end != last || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+std::string_view Trim(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  const size_t first = text.find_first_not_of(kSpace);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
+}
+
+}  // namespace statecraft

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace statecraft {
+
+/// The form in which names are compared: letter case and the way that accents are encoded make no
+/// difference.
+std::string Fold(std::string_view name);
+
+/// Where `name` is in `names`, by Fold.
+std::optional<size_t> FindName(std::span<const std::string> names, std::string_view name);
+
+/// The one of `known` that `name` is most likely a misspelling of, if any is close.
+const std::string* NearestName(std::string_view name, std::span<const std::string> known);
+
+/// Says that `name` is an unknown `what`, and offers the nearest of `known`, or else lists them.
+std::string UnknownName(std::string_view what, std::string_view name,
+                        std::span<const std::string> known);
+
+/// Whether `text` is UTF-8 with no control characters or line breaks.
+bool IsPlainText(std::string_view text);
+
+/// `text` with "?" in place of whatever IsPlainText refuses, so that it is safe in a terminal.
+std::string Printable(std::string_view text);
+
+/// The finite number that is the whole of `text`.
+std::optional<double> ParseNumber(std::string_view text);
+
+std::string_view Trim(std::string_view text);
+
+}  // namespace statecraft

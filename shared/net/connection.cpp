@@ -1,0 +1,39 @@
+#include "shared/net/connection.h"
+
+#include "proto/connection.pb.h"
+
+namespace statecraft {
+
+Connection::Arrival Connection::Receive(std::span<uint8_t> datagram, Time now) {
+  using Type = Arrival::Type;
+  const std::optional<Bytes> message = cipher_.Open(datagram);
+  if (!message) return {};
+  heard_at_ = now;
+  switch (static_cast<PacketType>(datagram[0])) {
+    case PacketType::kPlay:
+      return {Type::kPlay, *message};
+    case PacketType::kGoodbye:
+      return {Type::kGoodbye, *message};
+    case PacketType::kReliable: {
+      wire::Reliable packet;
+      const bool valid = Parse(*message, packet) && reliable_.OnPacket(packet, now);
+      return {valid ? Type::kReliable : Type::kViolation};
+    }
+    default:
+      return {Type::kViolation};
+  }
+}
+
+void Connection::SendReliably(const Message& message) {
+  SendReliably(std::make_shared<const std::string>(message.SerializeAsString()));
+}
+
+void Connection::FlushReliable(Time now, DatagramSink& sink) {
+  constexpr int kBurst = 32;
+  wire::Reliable packet;
+  for (int sent = 0; sent < kBurst && reliable_.NextPacket(now, packet); ++sent) {
+    Send(PacketType::kReliable, packet, sink);
+  }
+}
+
+}  // namespace statecraft

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "shared/net/address.h"
+#include "shared/net/packet.h"
+#include "shared/net/reliable.h"
+
+namespace statecraft {
+
+/// Takes datagrams to send: a socket, or a simulated link.
+class DatagramSink {
+ public:
+  virtual ~DatagramSink() = default;
+
+  /// Where to write the next datagram.
+  virtual DatagramBuffer Buffer() = 0;
+  /// Sends the first `size` bytes of Buffer(). A client has one peer, and passes an empty route.
+  virtual void Send(const Route& route, size_t size) = 0;
+};
+
+/// One end of an established connection. It has no socket and no clock.
+class Connection {
+ public:
+  /// What a datagram held.
+  struct Arrival {
+    enum class Type : uint8_t {
+      /// Forged, damaged or a repeat. Nothing has changed.
+      kRejected,
+      /// Authentic, but against the protocol.
+      kViolation,
+      kPlay,
+      /// There may be messages to take.
+      kReliable,
+      kGoodbye,
+    };
+    Type type = Type::kRejected;
+    /// The message of kPlay or kGoodbye, inside the datagram.
+    Bytes message;
+  };
+
+  static Connection ToServer(const Handshake& handshake, uint32_t id, Time now) {
+    return {PacketCipher(handshake, id), {}, kLargestServerMessage, now};
+  }
+  static Connection ToClient(const Handshake& handshake, const Route& route, Time now) {
+    return {PacketCipher(handshake, std::nullopt), route, kLargestClientMessage, now};
+  }
+
+  const Route& route() const { return route_; }
+  void set_id(uint32_t id) { cipher_.set_id(id); }
+  bool TimedOut(Time now) const { return now - heard_at_ >= kSilenceLimit; }
+
+  /// Decrypts `datagram` in place.
+  Arrival Receive(std::span<uint8_t> datagram, Time now);
+  std::optional<std::string> TakeMessage() { return reliable_.TakeMessage(); }
+
+  void Send(PacketType type, const Message& message, DatagramSink& sink) {
+    sink.Send(route_, cipher_.Seal(type, message, sink.Buffer()));
+  }
+
+  /// Queues a message, for Flush to send.
+  void SendReliably(const std::shared_ptr<const std::string>& message) { reliable_.Send(message); }
+  void SendReliably(const Message& message);
+
+  /// Sends the reliable channel's fragments and acknowledgements that are due, up to a burst.
+  void Flush(Time now, DatagramSink& sink) {
+    if (!reliable_.idle()) FlushReliable(now, sink);
+  }
+
+ private:
+  Connection(const PacketCipher& cipher, const Route& route, size_t largest_message, Time now)
+      : cipher_(cipher), route_(route), heard_at_(now), reliable_(largest_message) {}
+
+  void FlushReliable(Time now, DatagramSink& sink);
+
+  PacketCipher cipher_;
+  Route route_;
+  Time heard_at_;
+  ReliableChannel reliable_;
+};
+
+}  // namespace statecraft

@@ -1,0 +1,25 @@
+#include "shared/net/key_file.h"
+
+#include <fmt/core.h>
+
+#include "shared/base/files.h"
+#include "shared/base/text.h"
+
+namespace statecraft {
+
+Key KeepKey(const std::filesystem::path& path, std::string_view label, const Key& fresh) {
+  const std::string opening = fmt::format("{} 1 ", label);
+  std::error_code unreadable;
+  if (!std::filesystem::exists(path, unreadable))
+    CreatePrivateFile(path, opening + ToHex(fresh) + "\n");
+  const std::string content = ReadFile(path, 4096);
+  if (content.starts_with(opening)) {
+    if (const auto key = KeyFromHex(Trim(std::string_view(content).substr(opening.size()))))
+      return *key;
+  }
+  throw std::runtime_error(
+      fmt::format("{} is damaged or from a newer version: expected '{}' and 64 hex digits",
+                  path.string(), Trim(opening)));
+}
+
+}  // namespace statecraft

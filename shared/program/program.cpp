@@ -1,0 +1,41 @@
+#include "shared/program/program.h"
+
+#include <fmt/core.h>
+#include <sched.h>
+
+#include "shared/base/text.h"
+
+namespace statecraft {
+
+size_t UsableCores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+CLI::Validator Between(double least, double most) {
+  return {[=](const std::string& text) {
+            const std::optional<double> number = ParseNumber(text);
+            if (number && *number >= least && *number <= most) return std::string();
+            return fmt::format("expected a number from {} to {}, found '{}'", least, most,
+                               Printable(text));
+          },
+          ""};
+}
+
+int RunProgram(CLI::App& app, int argc, char** argv, const std::function<int()>& run) {
+  try {
+    app.set_version_flag("--version", STATECRAFT_VERSION);
+    app.parse(argc, argv);
+    return run();
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    fmt::print(stderr, "{}: {} (see --help)\n", app.get_name(), error.what());
+    return 2;
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "{}: {}\n", app.get_name(), error.what());
+    return 1;
+  }
+}
+
+}  // namespace statecraft

@@ -1,0 +1,25 @@
+#include "shared/script/trace.h"
+
+#include <nlohmann/json.hpp>
+
+namespace statecraft {
+
+std::string ToJson(const TraceLine& line) {
+  // Adding zero turns -0 into 0.
+  const auto centimetres = [](double metres) { return std::round(metres * 100) / 100 + 0.0; };
+  nlohmann::ordered_json json = {
+      {"step", line.step}, {"entity", line.entity}, {"kind", line.kind}, {"self", line.self}};
+  if (!line.layer.empty()) json["layer"] = line.layer;
+  json["state"] = line.state;
+  json["clip"] = line.clip;
+  json["since"] = line.since;
+  json["x"] = centimetres(line.feet[0]);
+  json["y"] = centimetres(line.feet[1]);
+  if (centimetres(line.feet[2]) != 0) json["z"] = centimetres(line.feet[2]);
+  json["hp"] = line.hp;
+  if (!line.name.empty()) json["name"] = line.name;
+  if (!line.why.empty()) json["why"] = line.why;
+  return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+}  // namespace statecraft

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "server/behaviour/clip_library.h"
+#include "server/behaviour/scope.h"
+
+namespace statecraft {
+
+/// Reads what a state plays: its clip or blend tree, speed, loop and events, or its variants.
+void CompileVariants(Table& table, const ClipLibrary& clips, Scope& scope, State& state);
+
+}  // namespace statecraft

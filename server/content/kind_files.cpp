@@ -1,0 +1,81 @@
+#include "server/content/kind_files.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "server/content/field.h"
+#include "shared/base/text.h"
+
+namespace statecraft {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kMostKinds = 1024;
+constexpr size_t kLongestLineage = 16;
+
+std::map<std::string, fs::path> ListFiles(const fs::path& folder, Place game, Problems& problems) {
+  std::map<std::string, fs::path> files;
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    const std::string name = entry.path().stem().string();
+    // Editors and macOS leave hidden files beside the real ones.
+    if (name.starts_with('.') || Fold(entry.path().extension().string()) != ".toml") continue;
+    if (!IsPlainText(name)) {
+      problems.Error(game, fmt::format("the name of the kind '{}' is not UTF-8 text", name));
+    } else if (!files.emplace(Fold(name), entry.path()).second) {
+      problems.Error(game,
+                     fmt::format("two kinds are called '{}'; letter case does not count", name));
+    }
+  }
+  if (files.empty() || files.size() > kMostKinds) {
+    problems.Error(game, fmt::format("{} must hold 1 to {} files such as player.toml, but has {}",
+                                     folder.string(), kMostKinds, files.size()));
+    files.clear();
+  }
+  return files;
+}
+
+// The file with its ancestors merged in, or nothing if one of them is missing or unreadable.
+Node Extend(const std::vector<KindFile>& files, std::span<const std::string> names, size_t index,
+            Problems& problems) {
+  Node merged = files[index].root;
+  std::vector<size_t> lineage = {index};
+  while (const Field base = Field(files[lineage.back()].root, problems)["extends"]) {
+    const std::optional<size_t> parent = base.Choice("kind", names);
+    if (!parent || files[*parent].root.type == Node::Type::kNothing) return {};
+    if (std::ranges::count(lineage, *parent) != 0) {
+      base.Error(
+          fmt::format("'{}' extends itself, through '{}'", names[lineage.back()], names[*parent]));
+      return {};
+    }
+    if (lineage.size() > kLongestLineage) {
+      base.Error(fmt::format("a kind extends at most {} others in a row", kLongestLineage));
+      return {};
+    }
+    lineage.push_back(*parent);
+    Inherit(merged, files[*parent].root);
+  }
+  return merged;
+}
+
+}  // namespace
+
+std::vector<KindFile> ReadKindFiles(const fs::path& folder, Place game, Problems& problems) {
+  std::vector<KindFile> files;
+  std::vector<std::string> names;
+  for (const auto& [key, path] : ListFiles(folder / "kinds", game, problems)) {
+    names.push_back(path.stem().string());
+    files.push_back({names.back(), ReadToml(path, game, problems).value_or(Node{})});
+  }
+  std::vector<KindFile> kinds;
+  for (size_t index = 0; index < files.size(); ++index) {
+    if (Field(files[index].root, problems)["abstract"].Flag(false)) continue;
+    kinds.push_back({names[index], Extend(files, names, index, problems)});
+  }
+  return kinds;
+}
+
+}  // namespace statecraft

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "server/content/node.h"
+
+namespace statecraft {
+
+struct KindFile {
+  /// The file's name, without ".toml".
+  std::string name;
+  /// With whatever it extends merged in. Of the type kNothing if it could not be read.
+  Node root;
+};
+
+/// Reads every TOML file in a game's `kinds` folder, in order of name, but for the abstract ones.
+std::vector<KindFile> ReadKindFiles(const std::filesystem::path& folder, Place game,
+                                    Problems& problems);
+
+}  // namespace statecraft

@@ -1,0 +1,43 @@
+#include "server/content/problems.h"
+
+#include <fmt/core.h>
+
+#include <tuple>
+
+#include "shared/base/text.h"
+
+namespace statecraft {
+namespace {
+
+constexpr size_t kMostProblems = 1000;
+
+}  // namespace
+
+std::string Place::ToString() const { return fmt::format("{}:{}", *file, line); }
+
+bool Problems::Problem::operator<(const Problem& other) const {
+  return std::tie(file, line, message) < std::tie(other.file, other.line, other.message);
+}
+
+void Problems::Error(Place place, std::string_view message) {
+  ++errors_;
+  if (problems_.size() < kMostProblems)
+    problems_.insert({*place.file, place.line, Printable(message)});
+}
+
+void Problems::Warn(Place place, std::string_view message) {
+  // Half the room, so that warnings cannot crowd out the error that stops a game.
+  if (problems_.size() >= kMostProblems / 2) return;
+  problems_.insert({*place.file, place.line, "warning: " + Printable(message)});
+}
+
+std::vector<std::string> Problems::Lines() const {
+  std::vector<std::string> lines;
+  lines.reserve(problems_.size());
+  for (const Problem& problem : problems_) {
+    lines.push_back(fmt::format("{}:{}: {}", problem.file, problem.line, problem.message));
+  }
+  return lines;
+}
+
+}  // namespace statecraft

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <deque>
+#include <set>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace statecraft {
+
+/// A line of a file. `file` belongs to the Problems that made it.
+struct Place {
+  const std::string* file = nullptr;
+  int line = 1;
+
+  std::string ToString() const;
+};
+
+/// Collects what is wrong with a game, so that one pass reports all of it.
+class Problems {
+ public:
+  /// The first line of `file`.
+  Place StartOf(std::string file) { return {&files_.emplace_back(std::move(file))}; }
+
+  void Error(Place place, std::string_view message);
+  /// For something that is surely a mistake, but does not stop the game from running.
+  void Warn(Place place, std::string_view message);
+
+  /// Counts a repeated error each time, so a rise shows that some piece of work failed.
+  size_t errors() const { return errors_; }
+
+  /// Each problem once, as "file:line: message", in order of file and line.
+  std::vector<std::string> Lines() const;
+
+  /// Every key that a table has accepted so far.
+  std::set<std::string>& known_keys() { return known_keys_; }
+
+ private:
+  struct Problem {
+    std::string file;
+    int line;
+    std::string message;
+
+    bool operator<(const Problem& other) const;
+  };
+
+  std::deque<std::string> files_;
+  std::set<Problem> problems_;
+  std::set<std::string> known_keys_;
+  size_t errors_ = 0;
+};
+
+}  // namespace statecraft

@@ -1,0 +1,31 @@
+#include "server/physics/point_grid.h"
+
+#include <numeric>
+#include <ranges>
+
+namespace statecraft {
+
+void PointGrid::Build() {
+  constexpr float kSmallestCell = 4;
+  Box bounds = loose_.empty() ? Box{} : Box{loose_[0].at, loose_[0].at};
+  for (const Point& point : loose_) bounds = bounds.Including(point.at);
+  // About one point to a cell, also when they all lie along a line.
+  const Vec2 size = bounds.Size();
+  const auto count = static_cast<float>(loose_.size() + 1);
+  cells_per_metre_ =
+      1 / std::max({kSmallestCell, std::sqrt(size.x * size.y / count), (size.x + size.y) / count});
+  origin_ = bounds.low;
+  last_ = {std::floor(size.x * cells_per_metre_), std::floor(size.y * cells_per_metre_)};
+  columns_ = static_cast<uint32_t>(last_.x) + 1;
+
+  const auto cell_of = [&](const Point& point) {
+    return Row(point.at.y) * columns_ + Column(point.at.x);
+  };
+  starts_.assign(columns_ * (static_cast<size_t>(last_.y) + 1) + 1, 0);
+  for (const Point& point : loose_) ++starts_[cell_of(point)];
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  sorted_.resize(loose_.size());
+  for (const Point& point : std::views::reverse(loose_)) sorted_[--starts_[cell_of(point)]] = point;
+}
+
+}  // namespace statecraft

@@ -1,0 +1,52 @@
+#include "server/world/circles.h"
+
+#include "server/world/room.h"
+
+namespace statecraft {
+
+float RadiusOf(Entity& self, size_t circle) {
+  const Circle& it = self.kind->circles[circle];
+  return it.radius.Within(self, 0, 1e5) + ((self.circles >> circle & 1) != 0 ? it.margin : 0);
+}
+
+void SenseCircles(Entity& self) {
+  Room& room = self.room();
+  const std::vector<Circle>& circles = self.kind->circles;
+  const Vec2 feet = self.body.feet;
+  std::array<float, kMostCircles> radii;
+  unsigned inside = 0;
+  EntityRef target;
+  float nearest_squared = INFINITY;
+  // Neighbouring circles that look for the same group share one search.
+  for (size_t first = 0, end = 0; first < circles.size(); first = end) {
+    const Who who = circles[first].who;
+    float widest = 0;
+    for (; end < circles.size() && circles[end].who == who; ++end) {
+      radii[end] = RadiusOf(self, end);
+      widest = std::max(widest, radii[end]);
+    }
+    room.neighbours().ForEachAt(
+        self, who, Box::Around(feet, {widest, widest}), [&](const Entity& other) {
+          const float squared = LengthSquared(other.body.feet - feet);
+          std::optional<bool> in_sight;
+          for (size_t i = first; i < end; ++i) {
+            const bool nearer = circles[i].gives_target && squared < nearest_squared;
+            if (squared > radii[i] * radii[i] || (!nearer && (inside >> i & 1) != 0)) continue;
+            if (circles[i].needs_sight) {
+              if (!in_sight)
+                in_sight = room.level().CanSee(self.body.Centre(), other.body.Centre());
+              if (!*in_sight) continue;
+            }
+            inside |= 1U << i;
+            if (!nearer) continue;
+            nearest_squared = squared;
+            target = other.ref();
+          }
+        });
+  }
+  self.circles = inside;
+  self.target = target;
+  self.target_distance = target.id != 0 ? std::sqrt(nearest_squared) : kNoTargetDistance;
+}
+
+}  // namespace statecraft

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "server/world/entity.h"
+
+namespace statecraft {
+
+/// The fixed part of a `hit` action.
+struct Strike {
+  Who who{Who::Type::kEnemies};
+  /// From the attacker, with x pointing the way that it faces.
+  Vec2 offset;
+  /// A box. With neither this nor a reach, the attacker's own body hits.
+  std::optional<Vec2> size;
+  /// The cosine of half the angle that a reach covers.
+  float arc_cosine = 0;
+  /// Seen from above, it misses a target that is at least this far off the ground.
+  float height = kFullHeight;
+  /// Away from the attacker, and upward, in m/s.
+  Vec2 knockback;
+  uint32_t invulnerable_steps = 0;
+  /// How soon one swing can hit a target again; 0 for never.
+  uint32_t every_steps = 0;
+
+  /// The box that it covers, when it has no reach.
+  Box BoxFor(const Entity& attacker) const;
+};
+
+/// A strike in one step.
+struct Hit {
+  const Strike* strike = nullptr;
+  EntityRef attacker;
+  /// The step at which the swing began.
+  uint32_t swing = 0;
+  int32_t damage = 0;
+  std::optional<float> reach;
+};
+
+/// Collects the hits of a step and resolves them together, after everything has moved, so that two
+/// who strike each other in the same step both land their blows.
+class Combat {
+ public:
+  void Queue(const Hit& hit) { hits_.push_back(hit); }
+
+  /// Keeps where everyone is, for players whose screens show others in the past. It costs nothing
+  /// until one reports such a gap.
+  void Remember(const Room& room);
+  void NoteGap(uint32_t steps) { remembering_ = remembering_ || steps > 0; }
+
+  void Resolve(Room& room);
+
+ private:
+  struct Pose {
+    Vec2 feet;
+    float z = 0;
+  };
+
+  struct Moment {
+    std::vector<Pose> poses;
+    /// The furthest that anyone went along an axis in that step.
+    float travel = 0;
+  };
+
+  void ResolveHit(Room& room, const Hit& hit, Entity& attacker);
+  Pose PoseOf(const Entity& entity, uint32_t step, uint32_t now) const;
+
+  std::vector<Hit> hits_;
+  bool remembering_ = false;
+  /// The first step that was remembered, or 0.
+  uint32_t first_step_ = 0;
+  std::array<Moment, kLongestRewindSteps + 1> past_;
+};
+
+}  // namespace statecraft

@@ -1,0 +1,155 @@
+// Actions that make, move and remove entities.
+
+#include <numbers>
+
+#include "server/world/built_ins.h"
+
+namespace statecraft {
+namespace {
+
+// The keys that `spawn` and `shoot` share.
+class Brood {
+ public:
+  explicit Brood(Arguments& args)
+      : kind_(args.Name("kind", "kind").value_or(0)),
+        offset_(args["offset"].Pair({}, {-1000, 1000})),
+        count_(args.Number("count", 1)) {
+    args["kind"].Required();
+  }
+
+  int Count(Entity& self) const {
+    return static_cast<int>(count_.Within(self, 0, Room::kMostSpawnsPerStep));
+  }
+
+  // One that faces `heading`, with its feet or else its centre at the offset from the parent's.
+  Spawn For(Entity& self, Vec2 heading, bool by_centre) const {
+    const Game& game = self.room().game();
+    const Kind& kind = game.kinds[kind_];
+    const float side = heading.x == 0 ? self.heading.x : std::copysign(1.0F, heading.x);
+    const Vec2 offset =
+        game.top_down ? Rotate(offset_, heading) : Vec2{offset_.x * side, offset_.y};
+    const Box shape = ShapeOf(kind.size, game.top_down);
+    Vec2 feet = by_centre ? self.body.Centre() - shape.Centre() : self.body.feet;
+    // It must not appear on the far side of a wall that the parent stands against.
+    const bool solid = kind.mover.type <= MoverDefinition::Type::kFlying;
+    const float z = AltitudeOf(kind.mover, 0);
+    const auto wall =
+        solid ? self.room().level().Sweep(shape.Moved(feet), offset, z) : std::nullopt;
+    feet = feet + offset * (wall ? std::max(wall->fraction, 0.0F) : 1);
+    return {.kind = &kind, .feet = feet, .heading = heading, .team = kind.team.value_or(self.team)};
+  }
+
+  // What a projectile makes belongs to whoever fired it.
+  static EntityRef Owner(const Entity& self) {
+    return self.kind->max_hp == 0 && self.owner.id != 0 ? self.owner : self.ref();
+  }
+
+ private:
+  size_t kind_;
+  Vec2 offset_;
+  Expression count_;
+};
+
+auto SpawnAction(Arguments& args) {
+  std::optional<Destination> place;
+  if (args["to"]) place.emplace(args);
+  return [brood = Brood(args), place](Entity& self) {
+    Spawn spawn = brood.For(self, self.heading, false);
+    const std::optional<Vec2> feet = place ? (*place)(self) : spawn.feet;
+    if (!feet) return Status::kFailure;
+    spawn.feet = *feet;
+    for (int left = brood.Count(self); left > 0; --left) {
+      if (!self.room().Add(spawn, {}, Brood::Owner(self))) return Status::kFailure;
+    }
+    return Status::kSuccess;
+  };
+}
+
+auto Shoot(Arguments& args) {
+  constexpr double kDegree = std::numbers::pi / 180;
+  return [brood = Brood(args), speed = Speed(args), toward = Toward(args, Toward::Way::kFacing),
+          spread = args["spread"].Number(0, {0, 360}) * kDegree,
+          tilt = args.Number("angle", 0)](Entity& self) {
+    const Vec2 aim = toward(self);
+    const int count = brood.Count(self);
+    // A whole circle has as many gaps as shots; a fan has one fewer.
+    const double gaps = spread > 359 * kDegree ? count : std::max(count - 1, 1);
+    // In a side view, a positive angle is upward whichever way it faces.
+    const double sign = !self.kind->mover.top_down && aim.x < 0 ? -1 : 1;
+    for (int i = 0; i < count; ++i) {
+      const double angle = sign * tilt(self) * kDegree + spread * (i - (count - 1) / 2.0) / gaps;
+      const Vec2 direction = Rotate(aim, FromAngle(static_cast<float>(angle)));
+      if (!self.room().Add(brood.For(self, direction, true), direction * speed(self),
+                           Brood::Owner(self))) {
+        return Status::kFailure;
+      }
+    }
+    return Status::kSuccess;
+  };
+}
+
+auto Remove(Arguments& args) {
+  return [whom = Recipients(args, Who::Type::kSelf)](Entity& self) {
+    return whom.ForEach(self, [](Entity& other) { other.room().Remove(other); });
+  };
+}
+
+auto PickUp(Arguments& args) {
+  const std::optional<size_t> parameter = args.Name("param", "parameter");
+  if (args["amount"]) args["param"].Required();
+  const std::optional<size_t> trigger = args.Name("trigger", "trigger");
+  const Parameter* own_trigger =
+      trigger ? args.behaviour().FindParameter(args["trigger"].Text()) : nullptr;
+  if (trigger && own_trigger == nullptr) args["trigger"].Expected("one of this kind's triggers");
+  return [takers = Recipients(args, Who::Type::kPlayers), heal = args.Number("heal", 0),
+          score = args.Number("score", 0), parameter, amount = args.Number("amount", 1),
+          own_trigger](Entity& self) {
+    const auto distance = [&](const Entity& other) {
+      return Length(other.body.Centre() - self.body.Centre());
+    };
+    Entity* taker = nullptr;
+    takers.ForEach(self, [&](Entity& other) {
+      if (taker == nullptr || distance(other) < distance(*taker)) taker = &other;
+    });
+    if (taker == nullptr || self.leaving) return Status::kFailure;
+    Heal(*taker, heal(self));
+    AddScore(*taker, score(self));
+    if (parameter) AddToParameter(*taker, *parameter, amount(self));
+    self.owner = taker->ref();
+    if (own_trigger != nullptr) {
+      own_trigger->Set(self, 1);
+    } else {
+      self.room().Remove(self);
+    }
+    return Status::kSuccess;
+  };
+}
+
+auto Teleport(Arguments& args) {
+  return
+      [whom = Recipients(args, Who::Type::kSelf), destination = Destination(args)](Entity& self) {
+        const std::optional<Vec2> feet = destination(self);
+        if (!feet) return Status::kFailure;
+        return whom.ForEach(self, [&](Entity& other) { other.room().Teleport(other, *feet); });
+      };
+}
+
+auto Checkpoint(Arguments& args) {
+  return [whom = Recipients(args, Who::Type::kPlayers)](Entity& self) {
+    return whom.ForEach(
+        self, [&](Entity& other) { other.home = self.destination.value_or(self.body.feet); });
+  };
+}
+
+}  // namespace
+
+void AddEntityActions(Registry& registry) {
+  registry.AddAction("spawn", SpawnAction);
+  registry.AddAction("shoot", Shoot);
+  registry.AddAction("remove", Remove);
+  registry.AddAction("pick_up", PickUp);
+  registry.AddAction("teleport", Teleport);
+  registry.AddAction("checkpoint", Checkpoint);
+}
+
+}  // namespace statecraft

@@ -1,0 +1,108 @@
+#include "server/world/kind_compiler.h"
+
+#include <fmt/core.h>
+
+#include <numbers>
+
+#include "server/behaviour/machine_compiler.h"
+#include "server/behaviour/parameters.h"
+#include "server/behaviour/parser.h"
+#include "shared/motion/segment.h"
+
+namespace statecraft {
+namespace {
+
+constexpr double kDefaultSight = 10;
+
+}  // namespace
+
+KindCompiler::KindCompiler(const Field& file, const Vocabulary& vocabulary, Kind& kind)
+    : table_(file), kind_(kind), scope_{vocabulary, kind.behaviour} {
+  table_["extends"];
+  table_["abstract"];
+  CompileParameters(table_, scope_);
+}
+
+void KindCompiler::Finish(const Game& game, const std::filesystem::path& folder,
+                          const NameLists& names) {
+  scope_.names.insert(names.begin(), names.end());
+  kind_.max_hp = table_["hp"].Whole(0, {0, 1e9});
+  kind_.team = table_["team"].Choice("team", game.teams);
+  ReadBody(game);
+  ReadCircles();
+  ReadMachines(folder);
+  table_.Finish();
+
+  const auto about_target = [](const std::string& need) {
+    return need.starts_with("target") || need == "has_target";
+  };
+  if (std::ranges::any_of(scope_.needs, about_target) &&
+      std::ranges::none_of(kind_.circles, &Circle::gives_target)) {
+    kind_.circles.push_back({.radius = Expression(kDefaultSight), .name = "sight"});
+  }
+  if (kind_.circles.size() > kMostCircles) {
+    table_["circles"].Error(fmt::format("a kind has at most {} circles", kMostCircles));
+  }
+  const bool roams = game.top_down || kind_.mover.type != MoverDefinition::Type::kWalking;
+  kind_.needs_paths = roams && scope_.needs.contains("paths");
+  const std::vector<Parameter>& parameters = kind_.behaviour.parameters;
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    if (parameters[i].sharing != Parameter::Sharing::kNobody) kind_.shared.push_back(i);
+  }
+  for (const std::string& name : scope_.Names("parameter")) {
+    kind_.named.push_back(kind_.behaviour.FindParameter(name));
+  }
+  scope_.names.clear();
+}
+
+void KindCompiler::ReadBody(const Game& game) {
+  static const std::vector<std::string> types = {"walking", "flying", "ghost", "fixed"};
+  kind_.size = table_["size"].Pair({1, 1}, {0.05, 1000});
+  // In the wire's units, so that a fall is one segment.
+  const double gravity =
+      std::round(table_["gravity"].Number(game.gravity, {0, 1000}) * Segment::kSpeedUnits);
+  kind_.mover = {
+      .type = static_cast<MoverDefinition::Type>(table_["body"].Choice("body", types).value_or(0)),
+      .top_down = game.top_down,
+      .gravity = static_cast<float>(gravity / Segment::kSpeedUnits),
+      .max_fall_speed =
+          static_cast<float>(table_["max_fall_speed"].Number(kTopSpeed, {0.1, kTopSpeed}))};
+  kind_.coyote_steps = ToSteps(table_["coyote_time"].Seconds(0, {0, 10}));
+  const double degrees = table_["turn_rate"].Number(1e6, {1, 1e6}) / kStepsPerSecond;
+  if (degrees < 180) kind_.turn = FromAngle(static_cast<float>(degrees * std::numbers::pi / 180));
+}
+
+void KindCompiler::ReadCircles() {
+  const std::vector<Field> members = table_["circles"].Members();
+  for (const Field& member : members) scope_.names["circle"].push_back(member.name());
+  for (const Field& member : members) kind_.circles.push_back(ReadCircle(member));
+}
+
+Circle KindCompiler::ReadCircle(const Field& field) {
+  const auto radius = [&](const Field& value) {
+    Expression metres = ReadExpression(value, ValueType::kNumber, scope_).value_or(Expression());
+    if (metres.is_constant() && metres.constant() < 0) value.Expected("0 or more");
+    return metres;
+  };
+  if (!field.Is(Node::Type::kTable)) return {.radius = radius(field), .name = field.name()};
+  Table table(field);
+  Circle circle{
+      .radius = radius(table["radius"].Required()),
+      .margin = static_cast<float>(table["margin"].Number(0, {0, 1000})),
+      .who = Who::FromGroup(table["who"].Choice("group", scope_.Names("group")).value_or(0)),
+      .needs_sight = table["sight"].Flag(false),
+      .name = field.name()};
+  circle.gives_target = table["target"].Flag(circle.who.type != Who::Type::kAllies);
+  table.Finish();
+  return circle;
+}
+
+void KindCompiler::ReadMachines(const std::filesystem::path& folder) {
+  const Field file = table_["sheet"];
+  const std::optional<Sheet> sheet =
+      file ? ReadSheet(folder / file.Text(), file.place(), file.problems()) : Sheet{};
+  const ClipLibrary clips(table_, sheet.value_or(Sheet{}), !sheet, kind_.behaviour);
+  CompileMachines(table_, clips, scope_);
+}
+
+}  // namespace statecraft

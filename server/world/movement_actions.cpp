@@ -1,0 +1,74 @@
+// Actions that drive a body by input or in a straight line.
+
+#include "server/world/built_ins.h"
+
+namespace statecraft {
+namespace {
+
+// Drives toward `wanted`, at once or at `rate` m/s².
+void Accelerate(Entity& self, Vec2 wanted, const std::optional<Expression>& rate) {
+  if (!rate) return self.Drive(wanted);
+  Vec2 velocity = self.body.velocity;
+  if (!self.roams()) velocity.y = wanted.y = 0;
+  self.Drive(Approach(velocity, wanted, rate->Within(self, 0, 1e6) * kStepSeconds));
+}
+
+auto Move(Arguments& args) {
+  StopOnHalt(args);
+  return [speed = Speed(args), rate = args.OptionalNumber("acceleration"),
+          turns = args["turn"].Flag(true)](Entity& self) {
+    Accelerate(self, self.input.stick * speed(self), rate);
+    if (turns) self.Turn(self.input.stick);
+    return Status::kRunning;
+  };
+}
+
+auto Stop(Arguments& args) {
+  return [rate = args.OptionalNumber("acceleration")](Entity& self) {
+    Accelerate(self, {}, rate);
+    const bool still = self.body.velocity.x == 0 && (!self.roams() || self.body.velocity.y == 0);
+    return still ? Status::kSuccess : Status::kRunning;
+  };
+}
+
+auto Jump(Arguments& args) {
+  return [speed = Speed(args), anywhere = args["in_air"].Flag(false)](Entity& self) {
+    if (!anywhere && !self.CanJump()) return Status::kFailure;
+    self.Launch(speed(self));
+    return Status::kSuccess;
+  };
+}
+
+auto LimitRise(Arguments& args) {
+  return [speed = Speed(args)](Entity& self) {
+    float& rise = self.kind->mover.top_down ? self.body.vz : self.body.velocity.y;
+    rise = std::min(rise, speed(self));
+  };
+}
+
+auto Dash(Arguments& args) {
+  return [speed = Speed(args), toward = Toward(args, Toward::Way::kFacing),
+          turns = args["turn"].Flag(true)](Entity& self) {
+    Vec2 direction = toward(self);
+    if (!self.roams()) direction = Unit({direction.x, 0}, self.heading);
+    self.Drive(direction * speed(self));
+    if (turns) self.Face(direction);
+  };
+}
+
+auto Face(Arguments& args) {
+  return [toward = Toward(args, Toward::Way::kTarget)](Entity& self) { self.Face(toward(self)); };
+}
+
+}  // namespace
+
+void AddMovementActions(Registry& registry) {
+  registry.AddAction("move", Move);
+  registry.AddAction("stop", Stop);
+  registry.AddAction("jump", Jump);
+  registry.AddAction("limit_rise", LimitRise);
+  registry.AddAction("dash", Dash);
+  registry.AddAction("face", Face);
+}
+
+}  // namespace statecraft

@@ -1,0 +1,100 @@
+#include "server/world/navigator.h"
+
+#include "server/world/room.h"
+
+namespace statecraft {
+namespace {
+
+using PathStage = Path::Stage;
+
+constexpr float kArrived = 0.005F;
+// A monster that follows something moving plans this often. A player's click is planned at once.
+constexpr uint32_t kReplanSteps = 15;
+// What finding the first node of a search costs, in nodes.
+constexpr int kStartCost = 10;
+
+// Null for a body that walls do not stop.
+const NavGrid* GridOf(const Entity& entity) {
+  return entity.room().map().nav_grids[entity.kind->index].get();
+}
+
+}  // namespace
+
+void Navigator::Plan(Entity& entity, Vec2 goal) {
+  const NavGrid* grid = GridOf(entity);
+  Path& path = entity.path;
+  path.goal = goal;
+  path.asked_step = entity.stage->step();
+  if (grid == nullptr || grid->CanGoStraight(entity.body.Centre(), goal)) {
+    path.corners = {goal};
+    path.stage = PathStage::kReady;
+  } else if (std::exchange(path.stage, PathStage::kSearching) != PathStage::kSearching) {
+    lanes_[entity.player == kNoPlayer ? 1 : 0].waiting.Push(entity.ref());
+  }
+}
+
+Status Navigator::Steer(Entity& entity, Vec2 goal, float speed) {
+  const uint32_t now = entity.stage->step();
+  const Vec2 centre = entity.body.Centre();
+  goal = goal + entity.body.shape.Centre();
+  Path& path = entity.path;
+  const bool resumed =
+      std::exchange(path.used_step, now) + 1 < now || entity.placed_step + 1 >= now;
+  if (resumed) path.corners.clear();
+  const bool due = now >= path.asked_step + kReplanSteps;
+  const bool moved =
+      goal != path.goal && (due || entity.player != kNoPlayer || path.corners.empty());
+  const bool stuck = due && entity.body.bumped && path.stage == PathStage::kReady;
+  if (resumed || moved || stuck) Plan(entity, goal);
+
+  std::vector<Vec2>& corners = path.corners;
+  if (corners.size() > 1 && GridOf(entity)->CanGoStraight(centre, corners[corners.size() - 2])) {
+    corners.pop_back();
+  }
+  while (!corners.empty() && Length(corners.back() - centre) <= kArrived) corners.pop_back();
+  if (corners.empty()) {
+    entity.Drive({});
+    return path.stage == PathStage::kSearching ? Status::kRunning : Status::kSuccess;
+  }
+  const Vec2 gap = corners.back() - centre;
+  entity.Drive(Unit(gap) * std::min(speed, Length(gap) * kStepsPerSecond));
+  entity.Turn(gap);
+  return Status::kRunning;
+}
+
+void Navigator::Search(Room& room) {
+  spent_ = 0;
+  for (Lane& lane : lanes_) {
+    if (!lane.waiting.empty()) Search(room, lane);
+  }
+}
+
+void Navigator::Search(Room& room, Lane& lane) {
+  if (!lane.search) lane.search = std::make_unique<PathSearch>();
+  int budget = kBudget;
+  while (!lane.waiting.empty() && budget > 0) {
+    const EntityRef ref = lane.waiting.front();
+    Entity* entity = room.Find(ref);
+    if (entity != nullptr && entity->path.stage == PathStage::kSearching) {
+      Path& path = entity->path;
+      if (!std::exchange(lane.started, true)) {
+        lane.goal = path.goal;
+        lane.search->Start(*GridOf(*entity), entity->body.Centre(), lane.goal);
+        budget -= kStartCost;
+      }
+      if (!lane.search->Run(budget)) break;
+      lane.search->TakePath(path.corners);
+      // A goal that moved meanwhile needs another turn; this path serves until then.
+      if (path.goal == lane.goal) {
+        path.stage = PathStage::kReady;
+      } else {
+        lane.waiting.Push(ref);
+      }
+    }
+    lane.started = false;
+    lane.waiting.Pop();
+  }
+  spent_ += kBudget - budget;
+}
+
+}  // namespace statecraft

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "server/world/entity.h"
+#include "shared/motion/input_frame.h"
+
+namespace statecraft {
+
+/// Somebody with a seat in a room. A player outlives any one character, and knows of no connection.
+struct Player {
+  bool seated = false;
+  EntityRef character;
+  /// The input for the next step.
+  InputFrame frame;
+  /// How many steps in the past this player sees others, within the game's limit.
+  uint32_t view_gap = 0;
+  /// The last step at which each button's latest press still counts.
+  std::array<uint32_t, kMostButtons> buffered_until{};
+  std::string name;
+};
+
+/// Turns the player's frame into the character's intent for this step.
+void ApplyInput(Player& player, Entity& character, const Game& game);
+
+}  // namespace statecraft

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "server/behaviour/registry.h"
+#include "server/world/room.h"
+
+namespace statecraft {
+
+/// The actions, senses and states that a server's games can name.
+using Registry = RegistryOf<Entity>;
+using CustomState = StateOf<Entity>;
+
+/// A registry with everything that is built in. Add to it, and pass it to LoadGame.
+Registry BuiltIns();
+
+}  // namespace statecraft

@@ -1,0 +1,64 @@
+#include "client/app/session.h"
+
+#include <fmt/core.h>
+
+#include "client/core/known_servers.h"
+#include "client/core/tracing.h"
+#include "shared/base/files.h"
+#include "shared/program/interrupt.h"
+
+namespace statecraft {
+namespace {
+
+// Long enough to see what the last line leads to.
+constexpr double kSecondsAfterScript = 2;
+
+}  // namespace
+
+Session::Session(const SessionOptions& options)
+    : server_(HostPort::Parse(options.server)),
+      script_(options.script.empty() ? Script() : Script::Load(options.script)),
+      udp_(server_, Hooks(options)) {
+  if (options.seconds) {
+    last_frame_ = ToSteps(*options.seconds);
+  } else if (!options.script.empty()) {
+    last_frame_ = script_.last_step() + ToSteps(kSecondsAfterScript);
+  }
+}
+
+ClientOptions Session::Hooks(const SessionOptions& options) {
+  ClientOptions hooks{.name = options.name, .room = options.room};
+  const std::filesystem::path folder = options.state_folder.empty()
+                                           ? DefaultStateFolder()
+                                           : std::filesystem::path(options.state_folder);
+  hooks.check_key = [this, folder](const Key& key) { return CheckPinnedKey(folder, server_, key); };
+  hooks.on_joined = [this](Client& client) {
+    script_.Bind(client.catalog().buttons);
+    fmt::print(stderr, "joined the room '{}' of {} at {}\n", client.room(), client.catalog().game,
+               server_.ToString());
+  };
+  hooks.before_frame = [this](Client& client, uint32_t frame) {
+    script_.Play(frame, client.controls());
+  };
+  if (options.trace) {
+    hooks.on_snapshot = [](Client& client, Time /*arrived*/) {
+      fmt::print("{}", TraceOf(client.replica()));
+      static_cast<void>(std::fflush(stdout));
+    };
+  }
+  return hooks;
+}
+
+bool Session::Poll(Duration wait) {
+  udp_.Poll(wait);
+  const bool over = Interrupted() || (last_frame_ && client().frames() > *last_frame_);
+  return !over && !client().ending();
+}
+
+std::optional<std::string> Session::Failure() {
+  const std::optional<Ending>& ending = client().ending();
+  if (!ending || ending->reason == Ending::Reason::kLeft) return std::nullopt;
+  return fmt::format("{}: {}", server_.ToString(), ending->message);
+}
+
+}  // namespace statecraft

@@ -1,0 +1,43 @@
+#include "client/core/tracing.h"
+
+#include "shared/script/trace.h"
+
+namespace statecraft {
+namespace {
+
+std::string LineOf(const RemoteEntity& entity, uint32_t step, size_t layer,
+                   const Playback& playback) {
+  const Catalog::Kind& kind = *entity.kind;
+  const Animation& animation = kind.animations[playback.animation];
+  const std::optional<size_t> clip = animation.MainClip(ProgressAt(playback, animation, step).value,
+                                                        entity.motion.At(step).segment.facing);
+  return ToJson({.step = step,
+                 .entity = entity.id,
+                 .kind = kind.name,
+                 .self = entity.own,
+                 .layer = layer == 0 ? std::string_view() : kind.layers[layer].name,
+                 .state = kind.layers[layer].states[playback.state].name,
+                 .clip = clip ? kind.clips[*clip].name : std::string_view(),
+                 .since = playback.since,
+                 .feet = entity.FeetAt(step),
+                 .hp = entity.HpAt(step),
+                 .name = entity.name}) +
+         "\n";
+}
+
+}  // namespace
+
+std::string TraceOf(const Replica& replica) {
+  std::string lines;
+  for (const Happening& it : replica.happenings()) {
+    if (it.type == Happening::Type::kEntered)
+      lines += LineOf(*it.entity, it.step, it.layer, it.playback);
+    if (it.type != Happening::Type::kAppeared) continue;
+    for (size_t layer = 0; layer < it.entity->layers.size(); ++layer) {
+      lines += LineOf(*it.entity, it.step, layer, it.entity->layers[layer].At(it.step).current);
+    }
+  }
+  return lines;
+}
+
+}  // namespace statecraft

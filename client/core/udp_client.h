@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include "client/core/client.h"
+
+namespace statecraft {
+
+/// The addresses that a name stands for, IPv4 first. Throws std::runtime_error if there are none.
+std::vector<std::string> ResolveHost(const std::string& host);
+
+/// A Client on a real socket and the real clock. It starts no thread: it works inside Poll.
+class UdpClient {
+ public:
+  /// Throws std::runtime_error if the name cannot be resolved or no socket can be opened.
+  UdpClient(const HostPort& server, ClientOptions options);
+  /// Says goodbye.
+  ~UdpClient();
+  UdpClient(const UdpClient&) = delete;
+  UdpClient& operator=(const UdpClient&) = delete;
+
+  Client& client() { return client_; }
+
+  /// Reads what has arrived, waiting up to `wait` for the first datagram, and updates the client.
+  void Poll(Duration wait = {});
+
+ private:
+  class Socket;
+
+  std::unique_ptr<Socket> socket_;
+  Client client_;
+};
+
+}  // namespace statecraft

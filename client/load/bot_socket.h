@@ -1,0 +1,40 @@
+#pragma once
+
+// The load tester's Linux calls, all of them.
+
+#include <functional>
+#include <string>
+
+#include "shared/net/connection.h"
+
+namespace statecraft {
+
+/// Lets the process open at least `count` files, or throws std::runtime_error saying how to allow
+/// it.
+void RaiseFileLimit(size_t count);
+
+/// A socket for one bot. Nothing waits on it: the bot reads it in its own turn, and the kernel's
+/// timestamps say when each datagram came.
+class BotSocket final : public DatagramSink {
+ public:
+  using Handler = std::function<void(std::span<uint8_t> datagram, Time arrived)>;
+
+  /// `address` is numeric. Throws std::runtime_error.
+  BotSocket(const std::string& address, uint16_t port);
+  ~BotSocket() override;
+  BotSocket(const BotSocket&) = delete;
+  BotSocket& operator=(const BotSocket&) = delete;
+
+  void Drain(const Handler& handler) const;
+
+  DatagramBuffer Buffer() override;
+  void Send(const Route& route, size_t size) override;
+
+  uint64_t bytes_sent() const { return bytes_sent_; }
+
+ private:
+  int descriptor_ = -1;
+  uint64_t bytes_sent_ = 0;
+};
+
+}  // namespace statecraft

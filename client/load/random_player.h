@@ -1,0 +1,23 @@
+#pragma once
+
+#include "client/core/catalog.h"
+#include "shared/base/random.h"
+#include "shared/script/controls.h"
+
+namespace statecraft {
+
+/// Plays any game at random. Every 0.3 to 1.5 s it stands still (one time in five) or picks a
+/// direction, and it presses each button 0.5 times a second.
+class RandomPlayer {
+ public:
+  explicit RandomPlayer(uint64_t seed) : random_(seed) {}
+
+  /// Call before each frame.
+  void Play(const Catalog& catalog, uint32_t frame, Controls& controls);
+
+ private:
+  Random random_;
+  uint32_t next_choice_ = 0;
+};
+
+}  // namespace statecraft

@@ -1,0 +1,48 @@
+#pragma once
+
+// What the server's subcommands do. Each returns the exit status, or throws std::runtime_error.
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "server/behaviour/graph.h"
+#include "server/world/registry.h"
+
+namespace statecraft {
+
+struct GameChoice {
+  /// A folder, or a bundled game's name.
+  std::string game = "platformer";
+  std::string map;
+};
+
+/// Loads a game, and prints its problems to standard error. Null if it has an error.
+std::shared_ptr<const Game> OpenGame(const GameChoice& choice, const Registry& registry);
+
+struct ServeOptions {
+  std::string bind;
+  uint16_t port = 0;
+  size_t threads = 1;
+  uint32_t most_players = 0;
+  std::optional<uint64_t> seed;
+  std::string state_folder;
+};
+
+int Serve(const std::shared_ptr<const Game>& game, const ServeOptions& options);
+
+int Check(const GameChoice& choice, const Registry& registry);
+
+int Graph(const Game& game, const std::string& kind, GraphFormat format);
+
+struct SimulateOptions {
+  std::string script;
+  std::optional<double> seconds;
+  uint64_t seed = 0;
+  bool explain = false;
+};
+
+int Simulate(const std::shared_ptr<const Game>& game, const SimulateOptions& options);
+
+}  // namespace statecraft

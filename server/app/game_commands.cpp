@@ -1,0 +1,65 @@
+#include <fmt/format.h>
+
+#include "server/app/commands.h"
+#include "server/behaviour/scope.h"
+#include "server/world/load_game.h"
+#include "shared/base/text.h"
+
+namespace statecraft {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path FindGame(const std::string& game) {
+  const fs::path given = game;
+  if (fs::is_regular_file(given / "game.toml")) return given;
+  if (given.filename() == "game.toml" && fs::is_regular_file(given)) return given.parent_path();
+  const fs::path bundled =
+      fs::read_symlink("/proc/self/exe").parent_path() / "../share/statecraft/games";
+  std::vector<std::string> names;
+  std::error_code none_bundled;
+  for (const fs::directory_entry& entry : fs::directory_iterator(bundled, none_bundled)) {
+    if (entry.is_directory()) names.push_back(entry.path().filename());
+  }
+  std::ranges::sort(names);
+  if (const std::optional<size_t> index = FindName(names, game))
+    return fs::canonical(bundled / names[*index]);
+  if (fs::is_directory(given))
+    throw std::runtime_error(fmt::format("the folder {} has no game.toml", game));
+  throw std::runtime_error(
+      fmt::format("there is no game '{}': it is not a folder, nor a bundled game ({})",
+                  Printable(game), fmt::join(names, ", ")));
+}
+
+}  // namespace
+
+std::shared_ptr<const Game> OpenGame(const GameChoice& choice, const Registry& registry) {
+  Problems problems;
+  std::shared_ptr<const Game> game =
+      LoadGame({FindGame(choice.game), choice.map}, registry, problems);
+  for (const std::string& line : problems.Lines()) fmt::print(stderr, "{}\n", line);
+  return game;
+}
+
+int Check(const GameChoice& choice, const Registry& registry) {
+  Problems problems;
+  const std::shared_ptr<const Game> game =
+      LoadGame({FindGame(choice.game), choice.map}, registry, problems);
+  const std::vector<std::string> lines = problems.Lines();
+  for (const std::string& line : lines) fmt::print("{}\n", line);
+  if (!lines.empty()) return 1;
+  const Map& map = game->maps.front();
+  fmt::print("{} is sound. Kinds: {}. Map: {} x {}. Starts: {}. Entities: {}.\n", game->name,
+             game->kinds.size(), map.size.x, map.size.y, map.starts.size(), map.spawns.size());
+  return 0;
+}
+
+int Graph(const Game& game, const std::string& kind, GraphFormat format) {
+  const std::vector<std::string> names = NamesOf(game.kinds);
+  const std::optional<size_t> index = FindName(names, kind);
+  if (!index) throw std::runtime_error(UnknownName("kind", kind, names));
+  fmt::print("{}", DrawGraph(game.kinds[*index].behaviour, format));
+  return 0;
+}
+
+}  // namespace statecraft

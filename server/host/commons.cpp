@@ -1,0 +1,34 @@
+#include "server/host/commons.h"
+
+#include "proto/connection.pb.h"
+#include "server/replication/manifest.h"
+#include "shared/base/text.h"
+
+namespace statecraft {
+namespace {
+
+std::shared_ptr<const std::string> ManifestMessage(const Game& game) {
+  wire::ServerMessage message;
+  message.set_manifest(EncodeManifest(game));
+  if (message.ByteSizeLong() > kLargestServerMessage) {
+    throw std::runtime_error("the game's names and clips come to more than the limit of 16 MiB");
+  }
+  return std::make_shared<const std::string>(message.SerializeAsString());
+}
+
+}  // namespace
+
+Commons::Commons(std::shared_ptr<const Game> hosted_game, const HostSettings& host_settings)
+    : game(std::move(hosted_game)),
+      settings(host_settings),
+      manifest(ManifestMessage(*game)),
+      directory(game->room_size, settings.most_players, settings.workers),
+      mailboxes(settings.workers) {}
+
+uint64_t RoomSeed(uint64_t server_seed, std::string_view name) {
+  uint64_t seed = server_seed;
+  for (const char c : Fold(name)) seed = Mix(seed, static_cast<uint8_t>(c));
+  return seed;
+}
+
+}  // namespace statecraft

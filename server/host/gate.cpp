@@ -1,0 +1,87 @@
+#include "server/host/gate.h"
+
+#include <fmt/core.h>
+
+#include "proto/connection.pb.h"
+
+namespace statecraft {
+namespace {
+
+constexpr std::chrono::seconds kCookiePeriod{15};
+constexpr size_t kCookieBytes = 16;
+
+}  // namespace
+
+Peer* Gate::OnHello(Bytes datagram, const Route& route, Time now) {
+  wire::Hello hello;
+  if (datagram.size() < kSmallestHello || !Parse(datagram.subspan(kAddressedBytes), hello) ||
+      (hello.version() == kProtocolVersion && hello.noise().size() != sizeof(Key))) {
+    counters_.Count(Drop::kMalformed);
+    return nullptr;
+  }
+  wire::Challenge challenge;
+  challenge.set_version(kProtocolVersion);
+  challenge.set_hello_id(ReadId(datagram));
+  if (hello.version() == kProtocolVersion) {
+    const int64_t period = now.time_since_epoch() / kCookiePeriod;
+    challenge.set_cookie(Cookie(route, hello.noise(), period));
+    const Bytes offered = AsBytes(hello.cookie());
+    if (!offered.empty() &&
+        (SameSecret(offered, AsBytes(challenge.cookie())) ||
+         SameSecret(offered, AsBytes(Cookie(route, hello.noise(), period - 1))))) {
+      return Greet(hello.noise(), route, now);
+    }
+  }
+  Send(PacketType::kChallenge, challenge.SerializeAsString(), route);
+  return nullptr;
+}
+
+std::string Gate::Cookie(const Route& route, std::string_view noise, int64_t period) const {
+  const std::string facts =
+      fmt::format("{}{}{} {}", AsText(route.remote), noise, route.port, period);
+  return std::string(
+      AsText(Authenticate(commons_.cookie_key, AsBytes(facts))).substr(0, kCookieBytes));
+}
+
+Peer* Gate::Greet(const std::string& noise, const Route& route, Time now) {
+  if (const auto known = greeted_.find(noise); known != greeted_.end()) {
+    if (known->second->connection.route() == route) {
+      Send(PacketType::kWelcome, known->second->welcome, route);
+    } else {
+      counters_.Count(Drop::kWrongAddress);
+    }
+    return nullptr;
+  }
+  if (greeted_.size() >= kMostGreeted) {
+    counters_.Count(Drop::kTooManyHandshakes);
+    return nullptr;
+  }
+  wire::Welcome welcome;
+  welcome.set_connection_id(peers_.NextId());
+  std::optional<NoiseReply> reply =
+      NoiseRespond(kNoisePrologue, commons_.settings.identity, KeyPair::Generate(), noise,
+                   welcome.SerializeAsString());
+  if (!reply) {
+    counters_.Count(Drop::kMalformed);
+    return nullptr;
+  }
+  Peer& peer =
+      peers_.Add(std::make_unique<Peer>(Connection::ToClient(reply->handshake, route, now)));
+  peer.deadline = now + kSilenceLimit;
+  peer.hello = noise;
+  peer.welcome = std::move(reply->message);
+  greeted_[noise] = &peer;
+  Send(PacketType::kWelcome, peer.welcome, route);
+  return &peer;
+}
+
+void Gate::Forget(Peer& peer) {
+  greeted_.erase(std::exchange(peer.hello, {}));
+  std::string().swap(peer.welcome);
+}
+
+void Gate::Send(PacketType type, std::string_view body, const Route& route) {
+  sink_.Send(route, WriteClear(type, std::nullopt, body, sink_.Buffer()));
+}
+
+}  // namespace statecraft

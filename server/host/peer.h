@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "server/host/directory.h"
+#include "server/host/input_queue.h"
+#include "server/replication/viewpoint.h"
+#include "server/world/entity.h"
+#include "shared/net/connection.h"
+
+namespace statecraft {
+
+class HostedRoom;
+
+/// The server's end of one client. It belongs to one worker at a time.
+struct Peer {
+  enum class Stage : uint8_t {
+    /// The handshake is answered, and Join has not arrived.
+    kGreeted,
+    /// It has a seat, and has not acknowledged the manifest.
+    kLoading,
+    kPlaying,
+    /// It has been told goodbye, and is told again if it goes on sending.
+    kClosing,
+  };
+
+  explicit Peer(Connection established) : connection(std::move(established)) {}
+
+  Stage stage = Stage::kGreeted;
+  PlayerId player = kNoPlayer;
+  uint32_t view_gap = 0;
+  uint32_t id = 0;
+  /// The id that it had on another worker, which forwards its packets until it uses the new one.
+  std::optional<uint32_t> old_id;
+  Viewpoint viewpoint;
+  InputQueue inputs;
+  Connection connection;
+
+  /// When any stage but kPlaying has taken too long.
+  Time deadline;
+  HostedRoom* room = nullptr;
+  Seat seat;
+  std::string name;
+  /// While greeted: the client's Noise message and the answer, in case it asks again.
+  std::string hello;
+  std::string welcome;
+  /// While closing: a wire::Goodbye's fields.
+  int goodbye_reason = 0;
+  std::string goodbye_detail;
+};
+
+}  // namespace statecraft

@@ -1,0 +1,256 @@
+#include "server/host/shard.h"
+
+#include <spdlog/spdlog.h>
+
+#include "proto/connection.pb.h"
+#include "proto/play.pb.h"
+#include "shared/base/text.h"
+
+namespace statecraft {
+namespace {
+
+using PeerStage = Peer::Stage;
+using std::chrono::milliseconds;
+using std::chrono::seconds;
+
+constexpr milliseconds kSweepPeriod{20};
+constexpr seconds kLinger{2};
+constexpr seconds kLongestLoad{120};
+constexpr int kGoodbyeCopies = 3;
+
+}  // namespace
+
+// Reused, so that play allocates nothing.
+struct Shard::Messages {
+  wire::Input input;
+  wire::Snapshot snapshot;
+};
+
+Shard::Shard(Commons& commons, uint8_t worker, DatagramSink& sink)
+    : commons_(commons),
+      worker_(worker),
+      sink_(sink),
+      peers_(worker),
+      gate_(commons, peers_, sink, counters_),
+      messages_(std::make_unique<Messages>()) {}
+
+Shard::~Shard() = default;
+
+void Shard::Receive(std::span<uint8_t> datagram, const Route& route, Time now) {
+  if (datagram.size() < kAddressedBytes || datagram.size() > kLargestDatagram) {
+    return counters_.Count(Drop::kMalformed);
+  }
+  const auto type = static_cast<PacketType>(datagram[0]);
+  if (type == PacketType::kHello) {
+    if (Peer* peer = gate_.OnHello(datagram, route, now)) lobby_[peer->id] = peer;
+    return;
+  }
+  if (type < PacketType::kPlay || type > PacketType::kGoodbye)
+    return counters_.Count(Drop::kMalformed);
+  const uint32_t id = ReadId(datagram);
+  if (Peer* peer = peers_.Find(id)) {
+    if (peer->connection.route() != route) return counters_.Count(Drop::kWrongAddress);
+    OnPacket(*peer, datagram, now);
+  } else if (const std::optional<uint8_t> worker = peers_.ForwardOf(id)) {
+    commons_.mailboxes[*worker].Post(Mailbox::Forwarded{{datagram.begin(), datagram.end()}, route});
+  } else {
+    counters_.Count(Drop::kUnknownConnection);
+  }
+}
+
+void Shard::OnPacket(Peer& peer, std::span<uint8_t> datagram, Time now) {
+  using Type = Connection::Arrival::Type;
+  const Connection::Arrival arrival = peer.connection.Receive(datagram, now);
+  if (arrival.type == Type::kRejected) return counters_.Count(Drop::kNotAuthentic);
+  if (peer.old_id && ReadId(datagram) == peer.id) ReleaseOldId(peer);
+  if (arrival.type == Type::kGoodbye) {
+    Unseat(peer, "left", now);
+    Destroy(peer);
+  } else if (peer.stage == PeerStage::kClosing) {
+    while (peer.connection.TakeMessage()) continue;
+    SendGoodbye(peer);
+  } else if (arrival.type == Type::kPlay) {
+    OnInput(peer, arrival.message);
+  } else if (arrival.type == Type::kReliable) {
+    OnMessages(peer, now);
+  } else {
+    counters_.Count(Drop::kMalformed);
+    Close(peer, wire::Goodbye::REFUSED, "the client broke the protocol", now);
+  }
+}
+
+void Shard::OnInput(Peer& peer, Bytes bytes) {
+  wire::Input& input = messages_->input;
+  if (peer.stage == PeerStage::kGreeted || !Parse(bytes, input) || input.epoch() != 0 ||
+      !peer.inputs.Receive(input.first_frame(),
+                           {input.runs().data(), static_cast<size_t>(input.runs_size())})) {
+    return counters_.Count(Drop::kMalformed);
+  }
+  if (peer.stage == PeerStage::kLoading) peer.room->Admit(peer);
+  peer.viewpoint.Acknowledge(input.snapshot_step());
+  peer.view_gap = input.view_gap();
+}
+
+void Shard::OnMessages(Peer& peer, Time now) {
+  if (const std::optional<std::string> bytes = peer.connection.TakeMessage()) {
+    wire::ClientMessage message;
+    if (!Parse(AsBytes(*bytes), message) || !message.has_join() ||
+        peer.stage != PeerStage::kGreeted) {
+      counters_.Count(Drop::kMalformed);
+      return Close(peer, wire::Goodbye::REFUSED, "the client sent a message that was not expected",
+                   now);
+    }
+    // The peer may now be another worker's.
+    return Join(peer, Trim(message.join().name()), Trim(message.join().room()), now);
+  }
+  peer.connection.Flush(now, sink_);
+}
+
+void Shard::Join(Peer& peer, std::string_view name, std::string_view room, Time now) {
+  for (const auto& [what, text] : {std::pair("name", name), std::pair("room's name", room)}) {
+    if (text.size() <= kLongestName && IsPlainText(text)) continue;
+    return Close(peer, wire::Goodbye::REFUSED,
+                 fmt::format("the {} must be at most {} bytes of UTF-8, with no control characters",
+                             what, kLongestName),
+                 now);
+  }
+  std::variant<Seat, Directory::Full> claim = commons_.directory.Claim(std::string(room));
+  if (auto* full = std::get_if<Directory::Full>(&claim)) {
+    return Close(peer, wire::Goodbye::FULL, std::move(full->why), now);
+  }
+  gate_.Forget(peer);
+  lobby_.erase(peer.id);
+  peer.name = name;
+  peer.seat = std::get<Seat>(std::move(claim));
+  if (const uint8_t worker = peer.seat.worker; worker != worker_) {
+    commons_.mailboxes[worker].Post(peers_.MoveOut(peer.id, worker));
+  } else {
+    TakeSeat(peer, now);
+  }
+}
+
+void Shard::TakeSeat(Peer& peer, Time now) {
+  const std::string& name = peer.seat.room_name;
+  const auto [room, is_new] = rooms_.try_emplace(peer.seat.room, commons_.game,
+                                                 RoomSeed(commons_.settings.seed, name), name);
+  if (is_new) timetable_.Add(&room->second, now);
+  room->second.Seat(peer);
+  peer.deadline = now + kLongestLoad;
+  ++counters_.joins;
+  if (log_limit_.Allows(now)) spdlog::info("'{}' joined the room '{}'", peer.name, name);
+
+  wire::ServerMessage message;
+  message.mutable_joined()->set_room(name);
+  message.mutable_joined()->set_connection_id(peer.id);
+  peer.connection.SendReliably(commons_.manifest);
+  peer.connection.SendReliably(message);
+  peer.connection.Flush(now, sink_);
+}
+
+void Shard::ReadMail(Time now) {
+  for (Mailbox::Letter& letter : commons_.mailboxes[worker_].Take()) {
+    if (auto* moved = std::get_if<Mailbox::Moved>(&letter)) {
+      TakeSeat(peers_.Add(std::move(*moved)), now);
+    } else if (auto* forwarded = std::get_if<Mailbox::Forwarded>(&letter)) {
+      Receive(forwarded->datagram, forwarded->route, now);
+    } else {
+      peers_.Free(std::get<Mailbox::Released>(letter).id);
+    }
+  }
+}
+
+void Shard::Advance(Time now) {
+  timetable_.RunDue(now, [&](HostedRoom& room, bool sends) {
+    room.Step();
+    if (sends) Serve(room, now);
+  });
+  for (Peer* peer : expired_) {
+    if (peer->room != nullptr) Close(*peer, wire::Goodbye::TIMED_OUT, "timed out", now);
+  }
+  expired_.clear();
+  if (!lobby_.empty() && now >= next_sweep_) SweepLobby(now);
+}
+
+void Shard::Serve(HostedRoom& room, Time now) {
+  for (Peer* peer : room.peers()) {
+    if (peer->connection.TimedOut(now) ||
+        (peer->stage == PeerStage::kLoading && now >= peer->deadline)) {
+      expired_.push_back(peer);
+      continue;
+    }
+    room.SendSnapshot(*peer, writer_, messages_->snapshot, sink_);
+    peer->connection.Flush(now, sink_);
+  }
+}
+
+void Shard::SweepLobby(Time now) {
+  next_sweep_ = now + kSweepPeriod;
+  for (auto next = lobby_.begin(); next != lobby_.end();) {
+    Peer& peer = *(next++)->second;
+    if (now >= peer.deadline) Destroy(peer);
+  }
+}
+
+std::optional<Time> Shard::NextDue() const {
+  if (!timetable_.empty()) return timetable_.NextDue();
+  return lobby_.empty() ? std::nullopt : std::optional(next_sweep_);
+}
+
+void Shard::Stop(Time now) {
+  ReadMail(now);
+  for (Peer* peer : peers_.All()) {
+    if (peer->stage != PeerStage::kClosing)
+      Close(*peer, wire::Goodbye::STOPPING, "the server is stopping", now);
+  }
+}
+
+Room* Shard::FindRoom(std::string_view name) {
+  for (auto& [serial, hosted] : rooms_) {
+    if (Fold(hosted.name()) == Fold(name)) return &hosted.room();
+  }
+  return nullptr;
+}
+
+void Shard::Close(Peer& peer, int reason, std::string detail, Time now) {
+  Unseat(peer, "was dropped: " + detail, now);
+  gate_.Forget(peer);
+  peer.stage = PeerStage::kClosing;
+  peer.deadline = now + kLinger;
+  peer.goodbye_reason = reason;
+  peer.goodbye_detail = std::move(detail);
+  lobby_[peer.id] = &peer;
+  for (int copy = 0; copy < kGoodbyeCopies; ++copy) SendGoodbye(peer);
+}
+
+void Shard::SendGoodbye(Peer& peer) {
+  wire::Goodbye goodbye;
+  goodbye.set_reason(static_cast<wire::Goodbye::Reason>(peer.goodbye_reason));
+  goodbye.set_detail(peer.goodbye_detail);
+  peer.connection.Send(PacketType::kGoodbye, goodbye, sink_);
+}
+
+void Shard::Unseat(Peer& peer, std::string_view why, Time now) {
+  HostedRoom* room = peer.room;
+  if (room == nullptr) return;
+  if (log_limit_.Allows(now))
+    spdlog::info("'{}' in the room '{}' {}", peer.name, room->name(), why);
+  room->Unseat(peer);
+  if (!commons_.directory.Release(peer.seat)) return;
+  timetable_.Remove(room);
+  rooms_.erase(peer.seat.room);
+}
+
+void Shard::ReleaseOldId(Peer& peer) {
+  const uint32_t id = *std::exchange(peer.old_id, std::nullopt);
+  peers_.ForgetOldId(id);
+  commons_.mailboxes[PeerTable::WorkerOf(id)].Post(Mailbox::Released{id});
+}
+
+void Shard::Destroy(Peer& peer) {
+  if (peer.old_id) ReleaseOldId(peer);
+  gate_.Forget(peer);
+  lobby_.erase(peer.id);
+  peers_.Free(peer.id);
+}
+
+}  // namespace statecraft

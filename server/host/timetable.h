@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "shared/motion/steps.h"
+
+namespace statecraft {
+
+class HostedRoom;
+
+/// When each of a worker's rooms steps and sends. A step is cut into slices and the rooms are
+/// spread over them, so that a room never waits for all the others and packets leave evenly.
+class Timetable {
+ public:
+  static constexpr size_t kSlicesPerStep = 4;
+  static constexpr Duration kSlice = kStepDuration / kSlicesPerStep;
+  /// After a longer stall, the missed time is dropped and not made up.
+  static constexpr Duration kLongestCatchUp = 15 * kStepDuration;
+
+  void Add(HostedRoom* room, Time now);
+  void Remove(HostedRoom* room);
+  bool empty() const { return rooms_ == 0; }
+
+  /// When the next slice that has a room is due. There must be one.
+  Time NextDue() const;
+
+  /// Calls `run(room, sends)` for each step that is due by `now`. It must not add or remove rooms.
+  template <typename Run>
+  void RunDue(Time now, Run run) {
+    if (empty()) return;
+    if (now - next_at_ > kLongestCatchUp) next_at_ = now - kLongestCatchUp;
+    for (; next_at_ <= now; next_at_ += kSlice, next_ = (next_ + 1) % kPhases) {
+      for (HostedRoom* room : phases_[next_]) run(*room, true);
+      for (HostedRoom* room : phases_[(next_ + kSlicesPerStep) % kPhases]) run(*room, false);
+    }
+  }
+
+ private:
+  static_assert(kStepsPerSnapshot == 2);
+  static constexpr size_t kPhases = kSlicesPerStep * kStepsPerSnapshot;
+
+  /// Rooms, by the slice in which they send.
+  std::array<std::vector<HostedRoom*>, kPhases> phases_;
+  size_t rooms_ = 0;
+  size_t next_ = 0;
+  Time next_at_;
+};
+
+}  // namespace statecraft

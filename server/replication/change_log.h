@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "shared/base/ring.h"
+#include "shared/net/records.h"
+
+namespace statecraft {
+
+/// The records of a room's last kHistorySteps, each encoded once, and linked by entity.
+class ChangeLog {
+ public:
+  enum Flag : uint8_t {
+    /// Part of a reset, which is only for the clients that begin with it.
+    kReset = 1,
+    kOwnerOnly = 2,
+  };
+
+  struct Record {
+    uint32_t step = 0;
+    /// How many records back the same entity's last one is; 0 if there is none.
+    uint32_t back = 0;
+    /// The low bits of the number of its first word.
+    uint32_t first_word = 0;
+    uint8_t words = 0;
+    uint8_t bytes = 0;
+    RecordType type = RecordType::kMotion;
+    uint8_t flags = 0;
+  };
+
+  /// Begins a new entity in `slot`.
+  void Open(uint32_t slot);
+  void Append(uint32_t slot, uint32_t step, RecordType type, uint8_t flags, const WordWriter& body);
+  void DropThrough(uint32_t step);
+
+  /// The last step at which the entity changed.
+  uint32_t changed_step(uint32_t slot) const { return changed_steps_[slot]; }
+  uint32_t word(const Record& record, size_t index) const {
+    return words_[record.first_word + index];
+  }
+
+  /// Calls `visit(record)` for each of an entity's records after `step`, newest first.
+  template <typename Visit>
+  void ForEachAfter(uint32_t slot, uint32_t step, Visit visit) const {
+    for (uint64_t end = ends_[slot]; end > records_.first();) {
+      const Record& record = records_[end - 1];
+      if (record.step <= step) return;
+      visit(record);
+      end = record.back == 0 ? 0 : end - record.back;
+    }
+  }
+
+ private:
+  Ring<Record> records_;
+  Ring<uint32_t> words_;
+  /// By slot: one more than the number of the newest record.
+  std::vector<uint64_t> ends_;
+  std::vector<uint32_t> changed_steps_;
+};
+
+}  // namespace statecraft

@@ -1,0 +1,218 @@
+#include "server/replication/feed.h"
+
+#include "server/replication/manifest.h"
+
+namespace statecraft {
+namespace {
+
+using Stats = std::array<int32_t, kBuiltInValues>;
+
+Stats StatsOf(const Entity& entity) { return {entity.hp, entity.score, entity.team}; }
+
+// What a client assumes until it is told.
+Stats UsualStats(const Kind& kind) { return {kind.max_hp, 0, kind.team.value_or(0)}; }
+
+Eased Steady(double value) { return {0, value, value}; }
+
+int32_t ToUnits(float value, int units) {
+  const float scaled = value * static_cast<float>(units);
+  return static_cast<int32_t>(scaled + std::copysign(0.5F, scaled));
+}
+
+}  // namespace
+
+void Feed::Capture() {
+  const uint32_t now = room_.step();
+  if (now > kHistorySteps) log_.DropThrough(now - kHistorySteps);
+  std::erase_if(brief_,
+                [&](uint32_t slot) { return life(slot).removed_step + kStepsPerSnapshot <= now; });
+  for (const Change& change : room_.changes()) Take(change);
+  const std::span<const Entity> entities = room_.entities();
+  for (const uint32_t slot : room_.present()) Check(entities[slot]);
+}
+
+void Feed::Take(const Change& change) {
+  const Entity& entity = room_.entities()[change.slot];
+  switch (change.type) {
+    case Change::Type::kSpawned:
+      return Open(entity);
+    case Change::Type::kPlayback: {
+      const PlaybackRecord record{.layer = change.layer,
+                                  .fade_steps = change.fade_steps,
+                                  .retimed = change.retimed,
+                                  .playback = change.playback};
+      record.ApplyTo(details_[change.slot].layers[change.layer]);
+      return PutPlayback(entity, record, 0);
+    }
+    case Change::Type::kEvent: {
+      WordWriter body;
+      body.Put(change.event);
+      return log_.Append(change.slot, room_.step(), RecordType::kEvent, 0, body);
+    }
+    case Change::Type::kRemoved: {
+      Check(entity);
+      Life& life = details_[change.slot].life;
+      life.removed_step = roster_step_ = room_.step();
+      if (life.removed_step - life.born_step < kStepsPerSnapshot) brief_.push_back(change.slot);
+      return;
+    }
+  }
+}
+
+void Feed::Open(const Entity& entity) {
+  if (entity.slot >= tracks_.size()) {
+    tracks_.resize(room_.entities().size());
+    details_.resize(room_.entities().size());
+  }
+  const Kind& kind = *entity.kind;
+  roster_step_ = room_.step();
+  tracks_[entity.slot] = {.gravity = GravityOf(kind), .stats = UsualStats(kind)};
+  Detail& detail = details_[entity.slot];
+  detail.life = {entity.id, room_.step()};
+  detail.layers.assign(kind.behaviour.layers.size(), {});
+  detail.shared.clear();
+  for (const uint16_t index : kind.shared) {
+    detail.shared.push_back(
+        Steady(kind.behaviour.initial_values[kind.behaviour.parameters[index].slot]));
+  }
+  log_.Open(entity.slot);
+  PutAppear(entity, 0);
+}
+
+void Feed::Check(const Entity& entity) {
+  Track& track = tracks_[entity.slot];
+  const Position believed = track.segment.At(room_.step(), track.gravity);
+  const double dx = believed[0] - entity.body.feet.x;
+  const double dy = believed[1] - entity.body.feet.y;
+  const double dz = believed[2] - entity.body.z;
+  if (dx * dx + dy * dy + dz * dz > kToleranceMetres * kToleranceMetres ||
+      entity.facing != track.segment.facing || entity.placed_step != track.placed_step) {
+    StartSegment(entity, track);
+  }
+  const Stats stats = StatsOf(entity);
+  for (uint32_t index = 0; index < kBuiltInValues; ++index) {
+    if (stats[index] == track.stats[index]) continue;
+    track.stats[index] = stats[index];
+    PutValue(entity, {index, Steady(stats[index])}, 0);
+  }
+  if (!entity.kind->shared.empty()) CheckShared(entity);
+}
+
+void Feed::StartSegment(const Entity& entity, Track& track) {
+  const Mover& body = entity.body;
+  const auto place = [](float metres) { return ToUnits(metres, Segment::kUnitsPerMetre); };
+  const auto speed = [](float rate) {
+    return ToUnits(std::isnan(rate) ? 0 : std::clamp(rate, -2 * kTopSpeed, 2 * kTopSpeed),
+                   Segment::kSpeedUnits);
+  };
+  const Segment next{
+      .start = room_.step(),
+      .position = {place(body.feet.x), place(body.feet.y), place(body.z)},
+      .velocity = {speed(body.velocity.x), speed(body.velocity.y + body.slope * body.velocity.x),
+                   speed(body.vz)},
+      .falling = body.falling,
+      .facing = entity.facing};
+  MotionRecord record = MotionRecord::Between(track.segment, next, track.gravity);
+  record.teleported = entity.placed_step != track.placed_step;
+  track.segment = next;
+  track.placed_step = entity.placed_step;
+  PutMotion(entity, record, 0);
+}
+
+void Feed::CheckShared(const Entity& entity) {
+  std::vector<Eased>& told = details_[entity.slot].shared;
+  for (uint32_t i = 0; i < told.size(); ++i) {
+    const Parameter& parameter = entity.behaviour->parameters[entity.kind->shared[i]];
+    if (entity.values[parameter.target] == told[i].target) continue;
+    told[i] = {room_.step(), entity.values[parameter.slot], entity.values[parameter.target]};
+    PutValue(entity, {kBuiltInValues + i, told[i]}, 0);
+  }
+}
+
+void Feed::AddReset(uint32_t slot) {
+  Detail& detail = details_[slot];
+  if (std::exchange(detail.reset_step, room_.step()) == room_.step()) return;
+  const Entity& entity = room_.entities()[slot];
+  const Kind& kind = *entity.kind;
+  const Track& track = tracks_[slot];
+  PutAppear(entity, ChangeLog::kReset);
+  PutMotion(entity, MotionRecord::Between({}, track.segment, track.gravity), ChangeLog::kReset);
+  uint8_t layer = 0;
+  for (const LayerPlayback& shown : detail.layers) {
+    const bool fading = shown.FadeAt(room_.step()) < 1;
+    if (fading)
+      PutPlayback(entity, {.layer = layer, .playback = shown.previous}, ChangeLog::kReset);
+    PutPlayback(entity,
+                {.layer = layer++,
+                 .fade_steps = fading ? shown.fade_steps : uint16_t{0},
+                 .playback = shown.current},
+                ChangeLog::kReset);
+  }
+  for (uint32_t index = 0; index < kBuiltInValues; ++index) {
+    if (track.stats[index] == UsualStats(kind)[index]) continue;
+    PutValue(entity, {index, Steady(track.stats[index])}, ChangeLog::kReset);
+  }
+  for (uint32_t i = 0; i < detail.shared.size(); ++i) {
+    if (detail.shared[i].step != 0)
+      PutValue(entity, {kBuiltInValues + i, detail.shared[i]}, ChangeLog::kReset);
+  }
+}
+
+void Feed::BuildGrid() {
+  grid_step_ = room_.step();
+  grid_.Clear();
+  large_.clear();
+  for (const uint32_t slot : room_.present()) {
+    const Entity& entity = room_.entities()[slot];
+    if (IsLarge(entity)) {
+      large_.push_back(slot);
+    } else {
+      grid_.Add(entity.body.feet, slot);
+    }
+  }
+  grid_.Build();
+}
+
+void Feed::PutAppear(const Entity& entity, uint8_t flags) {
+  const bool played = entity.player != kNoPlayer;
+  const Vec2 size = entity.body.shape.Size();
+  WordWriter body;
+  AppearRecord{entity.id, entity.kind->index, size == entity.kind->size ? Vec2{} : size,
+               played ? room_.player(entity.player).name : ""}
+      .Write(body);
+  log_.Append(entity.slot, room_.step(), RecordType::kAppear, flags, body);
+  if (played) {
+    log_.Append(entity.slot, room_.step(), RecordType::kOwn, flags | ChangeLog::kOwnerOnly,
+                WordWriter());
+  }
+}
+
+void Feed::PutPlayback(const Entity& entity, PlaybackRecord record, uint8_t flags) {
+  const State& state = entity.behaviour->layers[record.layer].states[record.playback.state];
+  record.usual_animation = record.playback.animation == state.variants[0].animation;
+  record.usual_speed = record.playback.speed == UsualSpeed(state);
+  WordWriter body;
+  record.Write(room_.step(), body);
+  log_.Append(entity.slot, room_.step(), RecordType::kPlayback, flags, body);
+}
+
+void Feed::PutValue(const Entity& entity, const ValueRecord& record, uint8_t flags) {
+  if (record.index >= kBuiltInValues) {
+    const uint16_t index = entity.kind->shared[record.index - kBuiltInValues];
+    if (entity.behaviour->parameters[index].sharing == Parameter::Sharing::kOwner) {
+      if (entity.player == kNoPlayer) return;
+      flags |= ChangeLog::kOwnerOnly;
+    }
+  }
+  WordWriter body;
+  record.Write(room_.step(), body);
+  log_.Append(entity.slot, room_.step(), RecordType::kValue, flags, body);
+}
+
+void Feed::PutMotion(const Entity& entity, const MotionRecord& record, uint8_t flags) {
+  WordWriter body;
+  record.Write(room_.step(), body);
+  log_.Append(entity.slot, room_.step(), RecordType::kMotion, flags, body);
+}
+
+}  // namespace statecraft

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "server/physics/point_grid.h"
+#include "server/replication/change_log.h"
+#include "server/world/room.h"
+
+namespace statecraft {
+
+/// Turns what happens in a room into records, once for all of its clients.
+class Feed {
+ public:
+  /// When an entity came and went.
+  struct Life {
+    uint32_t id = 0;
+    uint32_t born_step = 0;
+    /// 0 while it is present.
+    uint32_t removed_step = 0;
+  };
+
+  /// The room must outlive the feed, and not have stepped yet.
+  explicit Feed(const Room& room) : room_(room) {}
+
+  /// Call after each of the room's steps.
+  void Capture();
+
+  const Room& room() const { return room_; }
+  const ChangeLog& log() const { return log_; }
+  const Life& life(uint32_t slot) const { return details_[slot].life; }
+  /// The last step at which an entity came or went.
+  uint32_t roster_step() const { return roster_step_; }
+  /// The slots of entities that lived too briefly for any snapshot to find them present, and that
+  /// went in the last kStepsPerSnapshot steps.
+  std::span<const uint32_t> brief() const { return brief_; }
+
+  /// Makes sure that the log has the entity's whole state at this step, flagged as a reset.
+  void AddReset(uint32_t slot);
+
+  /// Whether an entity is too large for its feet to stand for it, as a long hazard is.
+  static bool IsLarge(const Entity& entity) {
+    const Vec2 size = entity.body.shape.Size();
+    return std::max(size.x, size.y) > 4;
+  }
+
+  /// Calls `visit(slot)` for each entity that has its feet, or if it is large any part, in `area`.
+  template <typename Visit>
+  void ForEachNear(const Box& area, Visit visit) {
+    if (grid_step_ != room_.step()) BuildGrid();
+    grid_.ForEachIn(area, visit);
+    for (const uint32_t slot : large_) {
+      if (area.Overlaps(room_.entities()[slot].body.Bounds())) visit(slot);
+    }
+  }
+
+ private:
+  /// What clients believe, of the things that every step must check.
+  struct Track {
+    Segment segment;
+    Gravity gravity;
+    uint32_t placed_step = 0;
+    std::array<int32_t, kBuiltInValues> stats{};
+  };
+
+  struct Detail {
+    Life life;
+    uint32_t reset_step = 0;
+    std::vector<LayerPlayback> layers;
+    std::vector<Eased> shared;
+  };
+
+  void Take(const Change& change);
+  void Open(const Entity& entity);
+  void Check(const Entity& entity);
+  void StartSegment(const Entity& entity, Track& track);
+  void CheckShared(const Entity& entity);
+  void BuildGrid();
+
+  void PutAppear(const Entity& entity, uint8_t flags);
+  void PutPlayback(const Entity& entity, PlaybackRecord record, uint8_t flags);
+  void PutValue(const Entity& entity, const ValueRecord& record, uint8_t flags);
+  void PutMotion(const Entity& entity, const MotionRecord& record, uint8_t flags);
+
+  const Room& room_;
+  ChangeLog log_;
+  std::vector<Track> tracks_;
+  std::vector<Detail> details_;
+  std::vector<uint32_t> brief_;
+  uint32_t roster_step_ = 0;
+  uint32_t grid_step_ = 0;
+  PointGrid grid_;
+  std::vector<uint32_t> large_;
+};
+
+}  // namespace statecraft

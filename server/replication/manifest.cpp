@@ -1,0 +1,103 @@
+#include "server/replication/manifest.h"
+
+#include <zlib.h>
+
+#include "proto/manifest.pb.h"
+
+namespace statecraft {
+namespace {
+
+int32_t UnityHash(const std::string& name) {
+  return static_cast<int32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(name.data()), name.size()));
+}
+
+void Describe(const Animation& animation, wire::Animation& out) {
+  out.set_loop(animation.loop);
+  out.set_ease(animation.ease);
+  for (const Animation::Point& point : animation.points) {
+    wire::Animation::Point& it = *out.add_points();
+    it.set_at(point.at);
+    it.set_length_ms(point.length_ms);
+    it.mutable_clips()->Add(point.clips.begin(), point.clips.end());
+    it.set_mirrored(point.mirrored);
+  }
+}
+
+void Describe(const Machine& machine, wire::Layer& out) {
+  out.set_name(machine.name);
+  for (const State& state : machine.states) {
+    wire::State& it = *out.add_states();
+    it.set_name(state.name);
+    it.set_path(state.path);
+    it.set_hash(UnityHash(state.name));
+    it.set_animation(state.variants[0].animation);
+    it.set_speed(UsualSpeed(state));
+  }
+}
+
+void DescribeValues(const Kind& kind, wire::Kind& out) {
+  const auto add = [&](const std::string& name, wire::Value::Type type, double initial,
+                       float ease) {
+    wire::Value& it = *out.add_values();
+    it.set_name(name);
+    it.set_type(type);
+    it.set_initial(initial);
+    it.set_ease(ease);
+  };
+  add("hp", wire::Value::INT, kind.max_hp, 0);
+  add("score", wire::Value::INT, 0, 0);
+  add("team", wire::Value::INT, kind.team.value_or(0), 0);
+  // In the order of Parameter::Type. A trigger is never shared.
+  constexpr std::array kTypes = {wire::Value::BOOL, wire::Value::INT, wire::Value::FLOAT,
+                                 wire::Value::BOOL, wire::Value::COOLDOWN};
+  for (const uint16_t index : kind.shared) {
+    const Parameter& parameter = kind.behaviour.parameters[index];
+    add(parameter.name, kTypes[static_cast<size_t>(parameter.type)],
+        kind.behaviour.initial_values[parameter.slot], parameter.ease);
+  }
+}
+
+void Describe(const Kind& kind, wire::Kind& out) {
+  const Behaviour& behaviour = kind.behaviour;
+  out.set_name(kind.name);
+  out.set_width(kind.size.x);
+  out.set_height(kind.size.y);
+  out.set_max_hp(kind.max_hp);
+  out.set_gravity(GravityOf(kind).strength);
+  for (const Clip& clip : behaviour.clips) {
+    wire::Clip& it = *out.add_clips();
+    it.set_name(clip.name);
+    it.set_hash(UnityHash(clip.name));
+    it.mutable_frame_ms()->Add(clip.frame_ms.begin(), clip.frame_ms.end());
+  }
+  for (const Animation& animation : behaviour.animations)
+    Describe(animation, *out.add_animations());
+  for (const Machine& machine : behaviour.layers) Describe(machine, *out.add_layers());
+  for (const std::string& event : behaviour.events) out.add_events(event);
+  DescribeValues(kind, out);
+}
+
+}  // namespace
+
+Gravity GravityOf(const Kind& kind) {
+  return {static_cast<int32_t>(kind.mover.gravity * Segment::kSpeedUnits), kind.mover.top_down};
+}
+
+float UsualSpeed(const State& state) {
+  const Expression& speed = state.variants[0].speed;
+  return speed.is_constant() ? static_cast<float>(speed.constant()) : 1;
+}
+
+std::string EncodeManifest(const Game& game) {
+  wire::Manifest manifest;
+  manifest.set_game(game.name);
+  manifest.set_top_down(game.top_down);
+  manifest.set_width(game.maps[0].size.x);
+  manifest.set_height(game.maps[0].size.y);
+  for (const Button& button : game.buttons) manifest.add_buttons(button.name);
+  for (const std::string& team : game.teams) manifest.add_teams(team);
+  for (const Kind& kind : game.kinds) Describe(kind, *manifest.add_kinds());
+  return manifest.SerializeAsString();
+}
+
+}  // namespace statecraft

@@ -1,0 +1,248 @@
+#include "server/replication/snapshot_writer.h"
+
+#include <bit>
+#include <ranges>
+
+namespace statecraft {
+namespace {
+
+using Start = Viewpoint::Exception::Start;
+
+// The most that a slot and a closing record take.
+constexpr size_t kBlockOverhead = 6;
+
+uint64_t Aged(uint64_t bits, uint32_t snapshots) { return snapshots < 64 ? bits << snapshots : 0; }
+
+}  // namespace
+
+Words SnapshotWriter::Write(Feed& feed, const Entity& character, Viewpoint& viewpoint) {
+  feed_ = &feed;
+  viewpoint_ = &viewpoint;
+  character_ = &character;
+  now_ = feed.room().step();
+  if (marks_.size() < feed.room().entities().size()) marks_.resize(feed.room().entities().size());
+
+  TakeAcknowledgements();
+  if (feed.room().game().view || feed.roster_step() > viewpoint.written_step) UpdateView();
+  ListDue();
+
+  word_count_ = bytes_ = 0;
+  if (!std::ranges::all_of(due_, [&](uint32_t slot) { return WriteEntity(slot); })) {
+    word_count_ = bytes_ = 0;
+    SortDue();
+    // Everything after the first that does not fit waits too, or small ones could starve it.
+    bool full = false;
+    for (const uint32_t slot : due_) {
+      full = full || !WriteEntity(slot);
+      if (full) ExceptionFor(slot).missed |= 1;
+    }
+  }
+
+  for (Exception& known : viewpoint.exceptions) {
+    marks_[known.slot].exception = 0;
+    if ((known.missed & 1) == 0) known.waiting_step = now_;
+  }
+  viewpoint.written_step = now_;
+  return {words_.data(), word_count_};
+}
+
+void SnapshotWriter::TakeAcknowledgements() {
+  Viewpoint& it = *viewpoint_;
+  const uint32_t elapsed = (now_ - it.written_step) / kStepsPerSnapshot;
+  std::erase_if(it.exceptions, [&](Exception& known) {
+    if (const uint64_t delivered = it.acknowledged & ~known.missed; delivered != 0) {
+      known.confirmed = it.written_step - std::countr_zero(delivered) * kStepsPerSnapshot;
+      known.start = Start::kLog;
+      // It is back in step if no later snapshot left it out.
+      const bool caught_up = (known.missed & (delivered ^ (delivered - 1))) == 0;
+      if (known.left_step != 0 ? known.confirmed >= known.left_step : caught_up) return true;
+    }
+    known.missed = Aged(known.missed, elapsed);
+    return false;
+  });
+  it.acknowledged = Aged(it.acknowledged, elapsed);
+  for (size_t i = 0; i < it.exceptions.size(); ++i) marks_[it.exceptions[i].slot].exception = i + 1;
+}
+
+void SnapshotWriter::UpdateView() {
+  const Room& room = feed_->room();
+  std::vector<uint32_t>& in_view = viewpoint_->in_view;
+  if (call_ > UINT32_MAX - 2) {
+    for (Mark& mark : marks_) mark.stamp = 0;
+    call_ = 0;
+  }
+  const uint32_t was_seen = ++call_;
+  const uint32_t is_seen = ++call_;
+  for (const uint32_t slot : in_view) marks_[slot].stamp = was_seen;
+
+  const std::optional<Vec2>& range = room.game().view;
+  const Box view = Box::Around(character_->body.feet, range.value_or(Vec2{}));
+  // An area is in view when any part of it is.
+  const auto inside = [&](uint32_t slot) {
+    const Entity& entity = room.entities()[slot];
+    return !range || view.Contains(entity.body.feet) ||
+           (Feed::IsLarge(entity) && view.Overlaps(entity.body.Bounds()));
+  };
+  const auto consider = [&](uint32_t slot) {
+    if (marks_[slot].stamp != was_seen) {
+      if (!inside(slot)) return;
+      in_view.push_back(slot);
+      Enter(slot);
+    }
+    marks_[slot].stamp = is_seen;
+  };
+  if (range) {
+    feed_->ForEachNear(view.Grown({kViewMarginMetres, kViewMarginMetres}), consider);
+  } else {
+    std::ranges::for_each(room.present(), consider);
+  }
+  std::erase_if(in_view, [&](uint32_t slot) {
+    const bool gone = marks_[slot].stamp != is_seen;
+    if (gone) Leave(slot);
+    return gone;
+  });
+  for (const uint32_t slot : feed_->brief()) {
+    if (feed_->life(slot).born_step + kStepsPerSnapshot <= now_ || !inside(slot)) continue;
+    Enter(slot);
+    Leave(slot);
+  }
+}
+
+Viewpoint::Exception& SnapshotWriter::ExceptionFor(uint32_t slot) {
+  std::vector<Exception>& exceptions = viewpoint_->exceptions;
+  if (marks_[slot].exception == 0) {
+    exceptions.push_back({.slot = slot,
+                          .id = feed_->life(slot).id,
+                          .confirmed = viewpoint_->acknowledged_step,
+                          .missed = 0,
+                          .waiting_step = viewpoint_->written_step});
+    marks_[slot].exception = exceptions.size();
+  }
+  return exceptions[marks_[slot].exception - 1];
+}
+
+void SnapshotWriter::Enter(uint32_t slot) {
+  const Feed::Life& life = feed_->life(slot);
+  // One that was born since the last snapshot is told from its birth, with its first events.
+  const bool newborn = life.born_step + kStepsPerSnapshot > now_;
+  ExceptionFor(slot) = {.slot = slot,
+                        .id = life.id,
+                        .confirmed = life.born_step - 1,
+                        .missed = ~uint64_t{1},
+                        .waiting_step = now_,
+                        .start = newborn ? Start::kLog : Start::kWantsReset};
+}
+
+void SnapshotWriter::Leave(uint32_t slot) {
+  const uint32_t removed_step = feed_->life(slot).removed_step;
+  ExceptionFor(slot).left_step = removed_step != 0 ? removed_step : now_;
+}
+
+void SnapshotWriter::ListDue() {
+  const ChangeLog& log = feed_->log();
+  const Viewpoint& it = *viewpoint_;
+  due_.resize(it.in_view.size());
+  size_t count = 0;
+  // Without a branch: about one in ten has changed, and there is no guessing which.
+  for (const uint32_t slot : it.in_view) {
+    due_[count] = slot;
+    count += log.changed_step(slot) > it.acknowledged_step ? 1 : 0;
+  }
+  due_.resize(count);
+  if (it.exceptions.empty()) return;
+  std::erase_if(due_, [&](uint32_t slot) { return marks_[slot].exception != 0; });
+  for (const Exception& known : it.exceptions) {
+    if (known.left_step != 0 || known.start != Start::kLog ||
+        log.changed_step(known.slot) > known.confirmed) {
+      due_.push_back(known.slot);
+    }
+  }
+}
+
+void SnapshotWriter::SortDue() {
+  const std::span<const Entity> entities = feed_->room().entities();
+  ranked_.clear();
+  for (const uint32_t slot : due_) {
+    const uint32_t index = marks_[slot].exception;
+    const uint32_t since =
+        index == 0 ? viewpoint_->written_step : viewpoint_->exceptions[index - 1].waiting_step;
+    const float distance = Length(entities[slot].body.feet - character_->body.feet);
+    const float rank = (distance + 2) / static_cast<float>(now_ - since + kStepsPerSnapshot);
+    ranked_.emplace_back(slot == character_->slot ? 0 : rank, slot);
+  }
+  // No snapshot holds more entities than this, so the order of the rest does not matter.
+  const auto middle = ranked_.begin() + std::min<ptrdiff_t>(std::ssize(ranked_), kBudgetBytes / 3);
+  std::ranges::nth_element(ranked_, middle);
+  std::sort(ranked_.begin(), middle);
+  std::ranges::copy(std::views::values(ranked_), due_.begin());
+}
+
+void SnapshotWriter::StartOver(Exception& known) {
+  if (known.left_step != 0) {
+    // There is nothing to tell but that it has gone.
+    known.confirmed = known.left_step - 1;
+    known.start = Start::kWantsReset;
+    return;
+  }
+  feed_->AddReset(known.slot);
+  known.confirmed = now_ - 1;
+  known.missed = ~uint64_t{1};
+  known.start = Start::kReset;
+}
+
+size_t SnapshotWriter::Gather(uint32_t slot, const Exception& known) {
+  chain_.clear();
+  size_t bytes = 0;
+  if (known.start == Start::kWantsReset) return bytes;
+  const uint32_t reset_step = known.start == Start::kReset ? known.confirmed + 1 : 0;
+  const uint32_t last_step = known.left_step != 0 ? known.left_step : now_;
+  const uint8_t hidden = slot == character_->slot ? 0 : ChangeLog::kOwnerOnly;
+  feed_->log().ForEachAfter(slot, known.confirmed, [&](const ChangeLog::Record& record) {
+    const bool resets = (record.flags & ChangeLog::kReset) != 0;
+    if (resets != (record.step == reset_step) || (record.flags & hidden) != 0 ||
+        record.step > last_step)
+      return;
+    chain_.push_back(&record);
+    bytes += WireBytes(RecordHead::Pack(record.type, now_ - record.step)) + record.bytes;
+  });
+  return bytes;
+}
+
+bool SnapshotWriter::WriteEntity(uint32_t slot) {
+  const Exception in_step{.confirmed = viewpoint_->acknowledged_step};
+  const Exception* known = marks_[slot].exception != 0 ? &ExceptionFor(slot) : &in_step;
+  const auto start_over = [&] {
+    StartOver(ExceptionFor(slot));
+    known = &ExceptionFor(slot);
+  };
+  if (known->start == Start::kWantsReset || known->confirmed + kHistorySteps < now_) start_over();
+  size_t bytes = Gather(slot, *known);
+  if (bytes + kBlockOverhead > kBudgetBytes) {
+    start_over();
+    bytes = Gather(slot, *known);
+  }
+  if (chain_.empty() && known->left_step == 0) return true;
+  if (bytes_ + bytes + kBlockOverhead > kBudgetBytes) return false;
+
+  const auto put = [&](uint32_t word) { words_[word_count_++] = word; };
+  put(slot);
+  size_t head = 0;
+  for (const ChangeLog::Record* record : std::views::reverse(chain_)) {
+    head = word_count_;
+    put(RecordHead::Pack(record->type, now_ - record->step));
+    for (size_t i = 0; i < record->words; ++i) put(feed_->log().word(*record, i));
+  }
+  if (known->left_step != 0) {
+    const Feed::Life& life = feed_->life(slot);
+    const bool removed = life.id != known->id || life.removed_step == known->left_step;
+    head = word_count_;
+    put(RecordHead::Pack(removed ? RecordType::kRemoved : RecordType::kOutOfView,
+                         std::min(now_ - known->left_step, kHistorySteps)));
+    bytes += WireBytes(words_[head]);
+  }
+  words_[head] |= RecordHead::kLast;
+  bytes_ += WireBytes(slot) + bytes;
+  return true;
+}
+
+}  // namespace statecraft

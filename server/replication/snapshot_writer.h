@@ -1,0 +1,65 @@
+#pragma once
+
+#include <vector>
+
+#include "server/replication/feed.h"
+#include "server/replication/viewpoint.h"
+
+namespace statecraft {
+
+/// An entity stays in view until it is this far outside, so that it does not flicker at the edge.
+inline constexpr float kViewMarginMetres = 1;
+
+/// Chooses the records of each client's snapshots. One serves all the rooms of a thread.
+class SnapshotWriter {
+ public:
+  /// The most that the records of a snapshot take. The rest of a datagram is headers and the tag.
+  static constexpr size_t kBudgetBytes = 1150;
+
+  SnapshotWriter() : words_(kBudgetBytes) {}
+
+  /// The records that the player with `character` has not acknowledged, valid until the next call.
+  /// Call every kStepsPerSnapshot steps. What does not fit waits, the far and the recent longest.
+  Words Write(Feed& feed, const Entity& character, Viewpoint& viewpoint);
+
+ private:
+  using Exception = Viewpoint::Exception;
+
+  /// By slot, and only during a call.
+  struct Mark {
+    /// One more than its index in the exceptions, or 0.
+    uint32_t exception = 0;
+    /// Compared with `call_`.
+    uint32_t stamp = 0;
+  };
+
+  void TakeAcknowledgements();
+  void UpdateView();
+  void Enter(uint32_t slot);
+  void Leave(uint32_t slot);
+  Exception& ExceptionFor(uint32_t slot);
+
+  void ListDue();
+  void SortDue();
+  /// False, writing nothing, if it does not fit.
+  bool WriteEntity(uint32_t slot);
+  size_t Gather(uint32_t slot, const Exception& known);
+  void StartOver(Exception& known);
+
+  // Of the call in progress.
+  Feed* feed_ = nullptr;
+  Viewpoint* viewpoint_ = nullptr;
+  const Entity* character_ = nullptr;
+  uint32_t now_ = 0;
+
+  uint32_t call_ = 0;
+  std::vector<Mark> marks_;
+  std::vector<uint32_t> due_;
+  std::vector<std::pair<float, uint32_t>> ranked_;
+  std::vector<const ChangeLog::Record*> chain_;
+  std::vector<uint32_t> words_;
+  size_t word_count_ = 0;
+  size_t bytes_ = 0;
+};
+
+}  // namespace statecraft

@@ -99,7 +99,7 @@ struct Transition {
 
 /// One comparison in a state's decision, and where each outcome leads: to a later test, to a
 /// transition (with kFire set) or to kStay.
-struct Test {
+struct Branch {
   static constexpr uint16_t kFire = 0x8000;
   static constexpr uint16_t kStay = 0xFFFF;
 
@@ -149,9 +149,9 @@ struct TreeNode {
 struct State {
   // What an innermost state does on each step, with its parents' parts included. These come first
   // so that an agent which stays in its state reads little else.
-  std::vector<Test> tests;
+  std::vector<Branch> tests;
   Hook all_steps;
-  uint16_t first_test = Test::kStay;
+  uint16_t first_test = Branch::kStay;
   /// Whether it has any update hook, tree, timeline event or blend tree.
   bool busy = false;
   Hook all_updates;

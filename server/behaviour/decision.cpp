@@ -28,7 +28,7 @@ class DecisionBuilder {
       // One that leads to the present state does nothing, but still outranks those below it.
       const bool idle =
           !transition->restart && machine.states[transition->to].Holds(state_.index());
-      next = Guard(*transition, idle ? rest : Test::kFire | transition->index, next);
+      next = Guard(*transition, idle ? rest : Branch::kFire | transition->index, next);
     }
     return next;
   }
@@ -77,7 +77,7 @@ class DecisionBuilder {
   uint16_t Add(const Instruction& left, const Instruction& right, int accepted, uint16_t yes,
                uint16_t no) {
     if (yes == no) return yes;
-    if (state_.tests.size() >= std::min<size_t>(most_, Test::kFire)) {
+    if (state_.tests.size() >= std::min<size_t>(most_, Branch::kFire)) {
       overflowed_ = true;
       return no;
     }
@@ -107,7 +107,7 @@ class PathWalker {
  public:
   explicit PathWalker(const State& state) : tests_(state.tests) {
     std::map<std::string, size_t> known;
-    for (const Test& test : tests_) {
+    for (const Branch& test : tests_) {
       // Two unknowns are followed as their difference, against 0.
       const bool plain = test.right.op == Op::kConstant;
       const std::string key = Signature(test.left) + (plain ? "" : "-" + Signature(test.right));
@@ -116,7 +116,7 @@ class PathWalker {
     ranges_.assign(known.size(), {-INFINITY, INFINITY});
     Walk(state.first_test, 0);
     if (budget_ > 0) return;
-    for (const Test& test : tests_) {
+    for (const Branch& test : tests_) {
       for (const uint16_t next : test.next) Note(next);
     }
   }
@@ -125,15 +125,15 @@ class PathWalker {
 
  private:
   void Note(uint16_t next) {
-    if (next >= Test::kFire && next != Test::kStay) fired_.insert(next - Test::kFire);
+    if (next >= Branch::kFire && next != Branch::kStay) fired_.insert(next - Branch::kFire);
   }
 
   void Walk(uint16_t next, int depth) {
     constexpr int kDeepest = 500;
-    if (next >= Test::kFire) return Note(next);
+    if (next >= Branch::kFire) return Note(next);
     if (depth > kDeepest) budget_ = 0;
     if (--budget_ <= 0) return;
-    const Test& test = tests_[next];
+    const Branch& test = tests_[next];
     const double pivot = test.right.op == Op::kConstant ? test.right.constant : 0;
     Range& range = ranges_[subjects_[next]];
     const Range before = range;
@@ -153,7 +153,7 @@ class PathWalker {
     range = before;
   }
 
-  const std::vector<Test>& tests_;
+  const std::vector<Branch>& tests_;
   std::vector<size_t> subjects_;
   std::vector<Range> ranges_;
   std::set<uint16_t> fired_;
@@ -164,7 +164,7 @@ class PathWalker {
 
 bool CompileDecision(const Machine& machine, State& state, size_t most) {
   DecisionBuilder builder(state, most);
-  uint16_t next = Test::kStay;
+  uint16_t next = Branch::kStay;
   for (const uint16_t index : std::views::reverse(state.lineage)) {
     next = builder.List(machine.states[index].transitions, machine, next);
   }

@@ -40,8 +40,8 @@ void Run(const Hook& hook, Agent& agent) {
 
 uint16_t Decide(const State& state, Agent& agent) {
   uint16_t next = state.first_test;
-  while (next < Test::kFire) {
-    const Test& test = state.tests[next];
+  while (next < Branch::kFire) {
+    const Branch& test = state.tests[next];
     // A branch rather than an index, so that the processor can run ahead to the next test.
     if (Compare(Evaluate(test.left, agent), Evaluate(test.right, agent), test.accepted)) {
       next = test.next[1];
@@ -84,8 +84,8 @@ class LayerStep {
   const State& state() const { return machine_.states[agent_.layers[layer_].playback.state]; }
 
   void Follow(uint16_t decision) {
-    for (; decision != Test::kStay; decision = Decide(state(), agent_)) {
-      const Transition& transition = agent_.behaviour->transitions[decision - Test::kFire];
+    for (; decision != Branch::kStay; decision = Decide(state(), agent_)) {
+      const Transition& transition = agent_.behaviour->transitions[decision - Branch::kFire];
       const State& target = machine_.states[transition.to];
       const auto entered = std::span(entered_).first(chain_);
       if (chain_ == kLongestChain || std::ranges::count(entered, target.initial) != 0) return;
@@ -198,7 +198,7 @@ void StepMachines(Agent& agent) {
     // Most steps are a plain state that stays, so that case is decided before any set-up.
     std::optional<uint16_t> decision;
     if (!state.busy && it.request == LayerState::kNoRequest) decision = Decide(state, agent);
-    if (decision == Test::kStay) {
+    if (decision == Branch::kStay) {
       Run(state.all_steps, agent);
     } else {
       LayerStep(agent, layer, triggers).Finish(decision);

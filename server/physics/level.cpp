@@ -19,6 +19,9 @@ struct Plane {
   // A point on it. Distances are taken from here, which keeps them precise far from the origin.
   Vec2 point;
 
+  // The gap at which the whole box just touches the plane.
+  float Skin() const { return kSkin * (std::abs(normal.x) + std::abs(normal.y)); }
+
   // How far the nearest corner of the box, shrunk by the skin, is in front of the plane.
   float Gap(const Box& box) const {
     const Vec2 corner{normal.x > 0 ? box.low.x + kSkin : box.high.x - kSkin,
@@ -70,7 +73,7 @@ struct Level::Brush {
     const bool crosses = AllPlanes([&](const Plane& plane) {
       const float gap = plane.Gap(box);
       const float approach = -Dot(plane.normal, travel);
-      const float skin = kSkin * (std::abs(plane.normal.x) + std::abs(plane.normal.y));
+      const float skin = plane.Skin();
       if (gap <= 0) {
         if (approach < 0) leaves = std::min(leaves, gap / approach);
         return true;
@@ -116,7 +119,10 @@ Level::Level(const Box& limits, std::span<const Solid> solids)
         Box{{outer.low.x, limits.high.y}, outer.high}}) {
     brushes.emplace_back(Solid::FromBox(wall));
   }
-  for (Brush& brush : brushes) index_->tree.CreateProxy(ToBox2d(brush.bounds), &brush);
+  for (Brush& brush : brushes) {
+    index_->tree.CreateProxy(ToBox2d(brush.bounds), &brush);
+    has_slants_ = has_slants_ || !brush.slants.empty();
+  }
 }
 
 Level::~Level() = default;
@@ -173,6 +179,24 @@ std::optional<Box> Level::ClearMoves(const Box& box, const Box& reach) const {
     return true;
   });
   return clear;
+}
+
+Vec2 Level::RestoreSkin(const Box& box, float z) const {
+  Vec2 move;
+  Query(box, [&](const Brush& brush) {
+    Vec2 normal;
+    float least_worn = INFINITY;
+    const bool close = z < brush.height && brush.AllPlanes([&](const Plane& plane) {
+      const float worn = plane.Skin() - plane.Gap(box);
+      if (worn < least_worn) normal = plane.normal;
+      least_worn = std::min(least_worn, worn);
+      return worn > plane.Skin() / 2;
+    });
+    // Anything deeper is not rounding, and the body is left to walk out.
+    if (close && least_worn < 4 * kSkin) move = normal * least_worn;
+    return move == Vec2{};
+  });
+  return move;
 }
 
 std::optional<Vec2> Level::WayOut(const Box& box) const {

@@ -62,6 +62,11 @@ class Level {
   /// Moves, within `reach`, among which `box` can go straight without meeting anything.
   std::optional<Box> ClearMoves(const Box& box, const Box& reach) const;
 
+  /// Rounding can wear the skin away along a slant, so a body near one needs RestoreSkin.
+  bool has_slants() const { return has_slants_; }
+  /// The move that restores the skin where `box` has lost over half of it, or zero.
+  Vec2 RestoreSkin(const Box& box, float z) const;
+
   /// The shortest move that takes `box` out of every solid, within a few metres.
   std::optional<Vec2> WayOut(const Box& box) const;
 
@@ -73,6 +78,7 @@ class Level {
   void Query(const Box& area, Visit visit) const;
 
   Box limits_;
+  bool has_slants_ = false;
   std::unique_ptr<Index> index_;
 };
 

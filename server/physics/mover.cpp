@@ -147,6 +147,17 @@ void StepFromAbove(Mover& mover, const MoverDefinition& definition, const Level&
   mover.falling = !mover.grounded && mover.vz > -definition.max_fall_speed;
 }
 
+// If the body is wedged so that its skin cannot be restored, the step is taken back.
+void KeepSkin(Mover& mover, const Level& level, float z, Vec2 start) {
+  for (int tries = 0; tries < kMostSlides; ++tries) {
+    const Vec2 move = level.RestoreSkin(mover.Bounds(), z);
+    if (move == Vec2{}) return;
+    mover.feet = mover.feet + move;
+    mover.clear = kNowhere;
+  }
+  mover.feet = start;
+}
+
 }  // namespace
 
 Box ShapeOf(Vec2 size, bool top_down) {
@@ -179,13 +190,14 @@ void Launch(Mover& mover, const MoverDefinition& definition, float speed) {
 
 void SweepMover(Mover& mover, const MoverDefinition& definition, const Level& level) {
   mover.velocity = {Limit(mover.velocity.x), Limit(mover.velocity.y)};
+  const Vec2 start = mover.feet;
   switch (definition.type) {
     case Type::kWalking:
-      return definition.top_down ? StepFromAbove(mover, definition, level)
-                                 : StepSideView(mover, definition, level);
+      (definition.top_down ? StepFromAbove : StepSideView)(mover, definition, level);
+      break;
     case Type::kFlying:
       Slide(mover, level, AltitudeOf(definition, mover.z), false);
-      return;
+      break;
     case Type::kGhost: {
       const Vec2 wanted = mover.feet + mover.velocity * kStepSeconds;
       mover.feet = level.limits().Clamp(wanted);
@@ -197,11 +209,12 @@ void SweepMover(Mover& mover, const MoverDefinition& definition, const Level& le
       mover.velocity = {};
       return;
   }
+  if (level.has_slants()) KeepSkin(mover, level, AltitudeOf(definition, mover.z), start);
 }
 
 bool WallAhead(const Mover& mover, const MoverDefinition& definition, const Level& level,
-               Vec2 direction) {
-  const Vec2 travel = direction * kProbeAhead;
+               Vec2 direction, float ahead) {
+  const Vec2 travel = direction * ahead;
   if (mover.clear.Contains(mover.feet + travel)) return false;
   const std::optional<Contact> contact =
       level.Sweep(mover.Bounds(), travel, AltitudeOf(definition, mover.z));
@@ -209,11 +222,11 @@ bool WallAhead(const Mover& mover, const MoverDefinition& definition, const Leve
   return contact && !(climbs && IsGround(contact->normal));
 }
 
-bool LedgeAhead(const Mover& mover, const Level& level, float side) {
+bool LedgeAhead(const Mover& mover, const Level& level, float side, float ahead) {
   // On the way down a slope, the body stands on its rear corner, well above the ground ahead.
   const float width = mover.shape.Size().x;
-  const float x = mover.feet.x + side * (width / 2 + kProbeAhead);
-  const float depth = std::max(kProbeDown, (width + kProbeAhead) * kSteepestSlope * 1.05F);
+  const float x = mover.feet.x + side * (width / 2 + ahead);
+  const float depth = std::max(kProbeDown, (width + ahead) * kSteepestSlope * 1.05F);
   const auto ground_within = [&](float at, float drop) {
     return level.Overlaps({{at - 2 * kSkin, mover.feet.y - drop}, {at + 2 * kSkin, mover.feet.y}},
                           0);

@@ -99,9 +99,9 @@ inline constexpr float kProbeDown = 0.5F;
 
 /// Whether a wall is just ahead in `direction`, a unit vector. A slope that can be walked is none.
 bool WallAhead(const Mover& mover, const MoverDefinition& definition, const Level& level,
-               Vec2 direction);
+               Vec2 direction, float ahead = kProbeAhead);
 /// In a side view, whether the ground ends just ahead. `side` is 1 or -1.
-bool LedgeAhead(const Mover& mover, const Level& level, float side);
+bool LedgeAhead(const Mover& mover, const Level& level, float side, float ahead = kProbeAhead);
 /// Either of those, for a body on the ground in a side view. Usually needs no query.
 bool BlockedAhead(Mover& mover, const MoverDefinition& definition, const Level& level, float side);
 

@@ -28,7 +28,12 @@ bool WalkOn(Entity& self, float speed) {
 void PaceBackAndForth(Entity& self, float speed) {
   if (Airborne(self) || WalkOn(self, speed)) return;
   // On a perch too small to walk on it stands, rather than flipping on every step.
-  if (Blocked(self, -self.heading)) return;
+  constexpr float kLeastRoom = 0.4F;
+  const Level& level = self.room().level();
+  if (WallAhead(self.body, self.kind->mover, level, -self.heading, kLeastRoom) ||
+      (!self.roams() && LedgeAhead(self.body, level, -self.heading.x, kLeastRoom))) {
+    return;
+  }
   self.Face(-self.heading);
   self.Drive(self.heading * speed);
 }

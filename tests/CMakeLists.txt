@@ -1,0 +1,29 @@
+find_package(benchmark REQUIRED)
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+statecraft_program(statecraft-example-server SOURCES example/server.cpp PRIVATE statecraft::server)
+
+statecraft_module(test_support
+  SOURCES support/arena.cpp support/folders.cpp support/match.cpp support/process.cpp
+          support/test_game.cpp
+  PUBLIC statecraft::host statecraft::load PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog)
+set_source_files_properties(support/folders.cpp PROPERTIES
+  COMPILE_DEFINITIONS STATECRAFT_SOURCE="${PROJECT_SOURCE_DIR}")
+
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
+statecraft_program(statecraft-tests
+  SOURCES ${tests} support/property.cpp
+  PRIVATE statecraft::test_support GTest::gmock GTest::gtest_main rapidcheck
+          nlohmann_json::nlohmann_json)
+# Optimising the assertions doubles the build time, and the tests spend theirs in the product.
+target_compile_options(statecraft-tests PRIVATE -O0)
+add_dependencies(statecraft-tests
+  statecraft-client statecraft-example-server statecraft-load statecraft-server)
+gtest_discover_tests(statecraft-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+
+file(GLOB benchmarks CONFIGURE_DEPENDS bench/*_bench.cpp)
+statecraft_program(statecraft-bench
+  SOURCES ${benchmarks}
+  PRIVATE statecraft::test_support benchmark::benchmark_main)

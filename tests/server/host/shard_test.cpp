@@ -1,0 +1,246 @@
+#include <gmock/gmock.h>
+
+#include "client/load/random_player.h"
+#include "proto/connection.pb.h"
+#include "shared/net/input_runs.h"
+#include "tests/support/match.h"
+#include "tests/support/property.h"
+
+namespace statecraft {
+namespace {
+
+using std::chrono::milliseconds;
+using testing::HasSubstr;
+using Reason = Ending::Reason;
+
+constexpr Route kStranger{.port = 60'000};
+
+std::shared_ptr<const Game> RoomsOf(int seats) {
+  return TestGame{.settings = "room_size = " + std::to_string(seats)}.Load();
+}
+
+std::vector<uint8_t> Hello(uint32_t version, const std::string& cookie = "") {
+  wire::Hello hello;
+  hello.set_version(version);
+  hello.set_noise(std::string(32, 'k'));
+  hello.set_cookie(cookie);
+  hello.set_padding(std::string(kSmallestHello, ' '));
+  std::array<uint8_t, kLargestDatagram> buffer{};
+  const size_t size = WriteClear(PacketType::kHello, 0, hello.SerializeAsString(), buffer);
+  return {buffer.begin(), buffer.begin() + static_cast<ptrdiff_t>(size)};
+}
+
+wire::Challenge ChallengeFor(Match& match, const std::vector<uint8_t>& hello, const Route& route) {
+  const std::vector<uint8_t> answer = match.Inject(hello, route).at(0);
+  EXPECT_LE(answer.size(), kSmallestHello);
+  EXPECT_EQ(answer[0], static_cast<uint8_t>(PacketType::kChallenge));
+  wire::Challenge challenge;
+  EXPECT_TRUE(Parse(Bytes(answer).subspan(1), challenge));
+  return challenge;
+}
+
+TEST(Handshake, KeepsNothingUntilTheAddressIsProvenAndSeatsNobodyUntilJoin) {
+  Match match(RoomsOf(4));
+  const std::string cookie = ChallengeFor(match, Hello(1), kStranger).cookie();
+  ChallengeFor(match, Hello(1, cookie), {.port = 60'001});
+  EXPECT_FALSE(match.shard().NextDue()) << "there is no state to time out";
+
+  const auto welcome = match.Inject(Hello(1, cookie), kStranger);
+  EXPECT_EQ(welcome.at(0)[0], static_cast<uint8_t>(PacketType::kWelcome));
+  EXPECT_EQ(match.Inject(Hello(1, cookie), kStranger), welcome) << "a repeat gets the same answer";
+  EXPECT_EQ(match.directory().players(), 0);
+  match.Run(31 * 60);
+  EXPECT_FALSE(match.shard().NextDue());
+  ChallengeFor(match, Hello(1, cookie), kStranger);
+}
+
+TEST(Handshake, AVersionMismatchNamesBothVersions) {
+  Match match(RoomsOf(4));
+  const wire::Challenge refusal = ChallengeFor(match, Hello(99), kStranger);
+  EXPECT_EQ(refusal.version(), kProtocolVersion);
+  EXPECT_EQ(refusal.cookie(), "");
+
+  match.paused = true;
+  TestClient& client = match.Connect();
+  match.Run(1);
+  wire::Challenge newer;
+  newer.set_version(2);
+  newer.set_hello_id(ReadId(client.last_sent));
+  std::array<uint8_t, kLargestDatagram> buffer{};
+  client->Receive(std::span(buffer).first(
+                      WriteClear(PacketType::kChallenge, {}, newer.SerializeAsString(), buffer)),
+                  match.now());
+  EXPECT_EQ(client->ending()->message,
+            "the server speaks protocol version 2, and this client version 1");
+}
+
+TEST(Handshake, AClientThatRefusesTheKeySendsNoJoin) {
+  Match match(RoomsOf(4));
+  TestClient& client =
+      match.Connect({.check_key = [](const Key& /*key*/) { return "not that one"; }});
+  match.Run(30);
+  EXPECT_EQ(client->ending()->reason, Reason::kWrongKey);
+  EXPECT_EQ(match.shard().counters().joins, 0);
+}
+
+TEST(Host, JunkAndDamagedPacketsAreDroppedAndCounted) {
+  Match match(RoomsOf(4));
+  TestClient& client = match.Join();
+  uint64_t sent = 0;
+  ForAllSeeds(2000, [&](Random& random) {
+    std::vector<uint8_t> packet = client.last_sent;
+    if (random.Chance(0.5)) {
+      packet.resize(random.Next() % 1300);
+      for (size_t i = random.Next() % 6; i < packet.size(); ++i) packet[i] = random.Next() | 0x80;
+    } else if (random.Chance(0.8)) {
+      packet[random.Next() % packet.size()] ^= 1U << random.Next() % 8;
+    }
+    EXPECT_TRUE(match.Inject(packet, random.Chance(0.5) ? client.route : kStranger).empty());
+    ++sent;
+  });
+  EXPECT_EQ(match.shard().counters().dropped(), sent);
+  match.Run(60);
+  EXPECT_GE(client->replica().step() + 1, match.room().step());
+}
+
+TEST(Rooms, AreMadeAndRemovedOnDemand) {
+  Match match(RoomsOf(2), {.workers = 2});
+  TestClient& host = match.Join({.room = "Café"});
+  std::vector<TestClient*> strangers = {&match.Join(), &match.Join(), &match.Join()};
+  TestClient& guest = match.Join({.room = "CAFE\u0301"});
+  EXPECT_EQ(guest->room(), "Café");
+  EXPECT_TRUE(guest.Sees(host.id()));
+  EXPECT_EQ((*strangers[1])->room(), "room-1");
+  EXPECT_EQ((*strangers[2])->room(), "room-2");
+  EXPECT_EQ(match.directory().rooms(), 3);
+
+  const uint32_t gone = host.id();
+  host->Leave();
+  (*strangers[0])->Leave();
+  (*strangers[2])->Leave();
+  match.Run(4);
+  EXPECT_FALSE(guest.Sees(gone));
+  EXPECT_EQ(match.directory().rooms(), 2);
+  EXPECT_EQ(match.Join()->room(), "room-1");
+}
+
+TEST(Rooms, TwoHundredRacingForAHundredSeatsAdmitExactlyAHundred) {
+  Match match(RoomsOf(100), {.faults = {milliseconds(10), milliseconds(30), 0.1}, .workers = 2});
+  std::vector<TestClient*> clients(200);
+  for (TestClient*& client : clients) client = &match.Connect({.room = "final"});
+  match.Run(240);
+  int playing = 0;
+  for (TestClient* client : clients) {
+    if (const auto& ending = (*client)->ending()) {
+      EXPECT_EQ(ending->message, "the room 'final' is full (100 of 100 players)");
+    } else {
+      playing += (*client)->replica().own() != nullptr ? 1 : 0;
+    }
+  }
+  EXPECT_EQ(playing, 100);
+}
+
+TEST(Host, RefusesWithAReasonWhenFullOrGivenABadName) {
+  Match match(RoomsOf(4), {.most_players = 1});
+  TestClient& sly = match.Connect({.name = "a\nINFO: forged"});
+  TestClient& wordy = match.Connect({.room = std::string(5000, 'r')});
+  match.Join();
+  TestClient& late = match.Connect();
+  match.Run(30);
+  EXPECT_THAT(sly->ending()->message, HasSubstr("no control characters"));
+  EXPECT_THAT(wordy->ending()->message, HasSubstr("at most 64 bytes"));
+  EXPECT_EQ(late->ending()->reason, Reason::kFull);
+  EXPECT_EQ(late->ending()->message, "the server is full (1 of 1 players)");
+}
+
+TEST(Host, BothEndsTimeOutAfterTenSilentSeconds) {
+  Match match(RoomsOf(4));
+  TestClient& client = match.Join();
+  client.SetLoss(1);
+  match.Run(9 * 60);
+  EXPECT_FALSE(client->ending());
+  EXPECT_EQ(match.directory().players(), 1);
+  match.Run(4 * 60);
+  EXPECT_EQ(client->ending()->reason, Reason::kTimedOut);
+  EXPECT_EQ(match.directory().rooms(), 0);
+  EXPECT_FALSE(match.shard().NextDue());
+}
+
+TEST(Host, TheSameSeedAndInputsGiveTheSameHashesOnOneWorkerAndOnTwo) {
+  const auto game = LoadFromSource("shared/games/dungeon");
+  const auto hashes = [&](size_t workers) {
+    Match match(game, {.seed = 9, .workers = workers});
+    const std::vector<std::string> rooms = {"a", "b", "c", "d", "e"};
+    for (size_t i = 0; i < 15; ++i) {
+      match.Join(
+          {.room = rooms[i % rooms.size()],
+           .before_frame = [player = RandomPlayer(i)](Client& client, uint32_t frame) mutable {
+             player.Play(client.catalog(), frame, client.controls());
+           }});
+      // A join takes a step more or less by when its room sends, so the next one starts on time.
+      while ((match.now().time_since_epoch() / kStepDuration) % 20 != 0) match.Run(1);
+    }
+    EXPECT_EQ(match.shard(workers - 1).FindRoom("a") != nullptr, workers == 1);
+    std::vector<uint64_t> all;
+    match.on_step = [&] {
+      for (const std::string& room : rooms) all.push_back(match.room(room).Hash());
+    };
+    match.Run(1200);
+    return all;
+  };
+  EXPECT_TRUE(hashes(1) == hashes(2));
+}
+
+std::vector<uint32_t> Runs(std::initializer_list<InputRun> runs) {
+  WordWriter out;
+  for (const InputRun& run : runs) WriteRun(run, out);
+  return {out.words().begin(), out.words().end()};
+}
+
+TEST(InputQueue, MergesABacklogKeepingTheNewestAxesAndEveryPress) {
+  InputQueue queue;
+  ASSERT_TRUE(queue.Receive(1, Runs({{{.pressed = 1, .stick_x = -9}, 20},
+                                     {{.pressed = 1}, 20},
+                                     {{.pressed = 3, .stick_x = 50}, 20}})));
+  std::vector<int> presses;
+  for (int step = 0; step < 6; ++step) {
+    const InputFrame frame = queue.Next();
+    EXPECT_EQ(frame.stick_x, 50);
+    presses.push_back(frame.pressed);
+  }
+  EXPECT_THAT(presses, testing::ElementsAre(3, 1, 1, 0, 0, 0));
+  EXPECT_EQ(queue.applied(), 60);
+}
+
+TEST(InputQueue, AStallLeavesNoLastingLag) {
+  InputQueue queue;
+  uint32_t sent = 30;
+  ASSERT_TRUE(queue.Receive(1, Runs({{{}, sent}})));
+  for (int step = 0; step < 60; ++step) {
+    ASSERT_TRUE(queue.Receive(++sent, Runs({{}})));
+    queue.Next();
+  }
+  EXPECT_EQ(queue.applied(), sent);
+}
+
+TEST(InputQueue, RepeatsHeldInputForAQuarterOfASecondAndThenLetsGo) {
+  InputQueue queue;
+  ASSERT_TRUE(queue.Receive(1, Runs({{{.held = 1, .pressed = 1, .stick_x = 127}}})));
+  queue.Next();
+  for (int step = 0; step < 15; ++step)
+    EXPECT_TRUE(queue.Next() == InputFrame({.held = 1, .stick_x = 127}));
+  EXPECT_TRUE(queue.Next() == InputFrame());
+}
+
+TEST(InputQueue, RefusesMalformedRuns) {
+  InputQueue queue;
+  EXPECT_FALSE(queue.Receive(1, std::vector<uint32_t>{0, 0}));
+  EXPECT_FALSE(queue.Receive(1, std::vector<uint32_t>{1, 4, 2}));
+  EXPECT_FALSE(queue.Receive(1, Runs({{{}, 100}, {{}, 100}})));
+  EXPECT_FALSE(queue.Receive(UINT32_MAX, Runs({{{}, 2}})));
+  queue.Next();
+  EXPECT_EQ(queue.applied(), 0);
+}
+
+}  // namespace
+}  // namespace statecraft

@@ -1,0 +1,223 @@
+#include <gtest/gtest.h>
+
+#include "client/load/random_player.h"
+#include "server/replication/snapshot_writer.h"
+#include "tests/support/match.h"
+
+namespace statecraft {
+namespace {
+
+using std::chrono::milliseconds;
+using Type = Happening::Type;
+
+// Keeps the server's entities as they were at recent steps, and holds clients to them.
+class Auditor {
+ public:
+  explicit Auditor(Match& match) : match_(match) {
+    match.on_step = [this] {
+      if (match_.directory().rooms() == 0) return;
+      const Room& room = match_.room();
+      std::vector<Entity>& present = truth_[room.step()];
+      present.clear();
+      for (const uint32_t slot : room.present()) present.push_back(room.entities()[slot]);
+      truth_.erase(room.step() - 2 * kHistorySteps);
+    };
+  }
+
+  void Watch(TestClient& client) {
+    client.on_snapshot = [this](Client& it) { Compare(it.replica()); };
+  }
+  int snapshots() const { return snapshots_; }
+
+ private:
+  void Compare(const Replica& replica) {
+    if (testing::Test::HasFailure()) return;
+    ++snapshots_;
+    const uint32_t step = replica.step();
+    const std::vector<Entity>& truth = truth_.at(step);
+    ASSERT_NE(replica.own(), nullptr);
+    const Vec2 eye = std::ranges::find(truth, replica.own()->id, &Entity::id)->body.feet;
+    const Box view = Box::Around(eye, match_.room().game().view.value_or(Vec2{1e6, 1e6}));
+    size_t seen = 0;
+    for (const Entity& entity : truth) {
+      const RemoteEntity* copy = replica.Find(entity.id);
+      if (copy == nullptr) {
+        ASSERT_FALSE(view.Contains(entity.body.feet))
+            << entity.kind->name << " is missing at step " << step;
+        continue;
+      }
+      ++seen;
+      ASSERT_TRUE(view.Grown({kViewMarginMetres, kViewMarginMetres})
+                      .Overlaps(entity.body.Bounds().Grown({0.01F, 0.01F})));
+      Compare(entity, *copy, step);
+    }
+    const auto present = [](const auto& entry) { return entry.second.gone_step == 0; };
+    ASSERT_EQ(std::ranges::count_if(replica.entities(), present), seen)
+        << "a ghost at step " << step;
+  }
+
+  static void Compare(const Entity& entity, const RemoteEntity& copy, uint32_t step) {
+    const Position feet = copy.FeetAt(step);
+    const double error = std::hypot(feet[0] - entity.body.feet.x, feet[1] - entity.body.feet.y,
+                                    feet[2] - entity.body.z);
+    bool same = error <= 1.0 / 64 && copy.kind->name == entity.kind->name &&
+                copy.HpAt(step) == entity.hp &&
+                copy.motion.At(step).segment.facing == entity.facing &&
+                copy.ValueAt(kScoreValue, step) == entity.score;
+    for (size_t layer = 0; layer < copy.layers.size(); ++layer) {
+      same = same && copy.layers[layer].At(step).current == entity.layers[layer].playback;
+    }
+    ASSERT_TRUE(same) << entity.kind->name << " " << entity.id << " differs at step " << step
+                      << ", " << error << " m off";
+  }
+
+  Match& match_;
+  std::map<uint32_t, std::vector<Entity>> truth_;
+  int snapshots_ = 0;
+};
+
+ClientOptions Bot(uint64_t seed) {
+  return {.before_frame = [player = RandomPlayer(seed)](Client& client, uint32_t frame) mutable {
+    player.Play(client.catalog(), frame, client.controls());
+  }};
+}
+
+class Convergence : public testing::TestWithParam<const char*> {};
+
+TEST_P(Convergence, EveryReplicaMatchesTheTruthAtEverySnapshotForAMinuteOnABadLink) {
+  Match match(LoadFromSource(GetParam()),
+              {.faults = {milliseconds(30), milliseconds(70), 0.2, 0.1}});
+  Auditor auditor(match);
+  constexpr int kClients = 6;
+  std::vector<TestClient*> clients;
+  for (int i = 0; i < kClients; ++i) {
+    clients.push_back(&match.Connect(Bot(i)));
+    auditor.Watch(*clients.back());
+    match.Run(45);
+  }
+  // Scattered, so that they meet every kind of monster.
+  Room& room = match.room();
+  match.Run(300);
+  for (size_t i = 0; i < clients.size(); ++i) {
+    room.Teleport(match.CharacterOf(*clients[i]),
+                  room.map().spawns[i * room.map().spawns.size() / (kClients + 2)].feet);
+  }
+  match.Run(60 * 60);
+  EXPECT_GT(auditor.snapshots(), kClients * 60 * 15);
+  for (TestClient* client : clients) EXPECT_FALSE((*client)->ending());
+}
+
+INSTANTIATE_TEST_SUITE_P(Games, Convergence,
+                         testing::Values("tests/bench/games/rooms", "shared/games/platformer",
+                                         "shared/games/dungeon"),
+                         [](const auto& game) {
+                           return std::filesystem::path(game.param).filename().string();
+                         });
+
+TEST(Snapshots, AClientCatchesUpAfterTheLogHasMovedOn) {
+  Match match(LoadFromSource("tests/bench/games/rooms"));
+  Auditor auditor(match);
+  TestClient& client = match.Join(Bot(1));
+  auditor.Watch(client);
+  const uint32_t monster = FirstOf(match.room(), "monster").id;
+  client.SetLoss(1);
+  match.room().Remove(FirstOf(match.room(), "monster"));
+  match.Run(3 * kHistorySteps);
+  ASSERT_TRUE(client.Sees(monster)) << "the removal should have been lost";
+  client.heard.clear();
+  client.SetLoss(0);
+  match.Run(2);
+  EXPECT_FALSE(client.Sees(monster));
+  EXPECT_TRUE(client.HeardOf(Type::kEvent, "hit").empty()) << "old events are not replayed";
+  match.Run(200);
+  EXPECT_GT(auditor.snapshots(), 90);
+}
+
+TEST(Snapshots, ReusedSlotsAndBriefLivesLeaveNoGhosts) {
+  TestGame game{.settings = "view_range = [12, 12]"};
+  game.kinds = {
+      {"spark", "body = 'flying'\nstates.a.step = [{ do = 'remove', when = 'random < 0.3' }]"},
+      {"player",
+       "hp = 1\nstates.a.step = [{ do = 'shoot', kind = 'spark', speed = 100, count = 3, spread = "
+       "40 }]"}};
+  Match match(game.Load(), {.faults = {milliseconds(20), milliseconds(60), 0.2, 0.1}});
+  Auditor auditor(match);
+  TestClient& client = match.Join();
+  auditor.Watch(client);
+  match.Run(3600);
+  std::set<uint32_t> ids;
+  for (const auto& heard : client.HeardOf(Type::kAppeared, "spark"))
+    EXPECT_TRUE(ids.insert(heard.entity).second);
+  EXPECT_GT(ids.size(), 3500) << "even those that lived for one step are seen";
+  EXPECT_LT(match.room().entities().size(), 160);
+}
+
+TEST(Snapshots, AThousandMoversStayInBudgetNearestFirstAndNoneStarves) {
+  TestGame game{.rows = {"P" + std::string(299, '.')}};
+  game.settings = "view = 'top_down'";
+  game.kinds["gnat"] =
+      "body = 'ghost'\nstates.a.step = [{ do = 'dash', speed = 3, toward = 'back', when = 'random "
+      "< 0.2' }]";
+  for (int i = 0; i < 1000; ++i)
+    game.objects.push_back(R"({"type": "gnat", "y": 0.5, "x": )" + std::to_string(5 + i * 0.29) +
+                           "}");
+  Match match(game.Load(), {.faults = {milliseconds(30), {}, 0.05}});
+  TestClient& client = match.Join();
+  match.Run(600);
+  std::map<uint32_t, int> updates;
+  client.on_snapshot = [&](Client& it) {
+    for (const auto& [slot, entity] : it.replica().entities())
+      updates[entity.id] += entity.told_step == it.replica().step() ? 1 : 0;
+  };
+  match.Run(600);
+  EXPECT_LE(client.largest_datagram, 1200);
+  EXPECT_GT(client.largest_datagram, 1100);
+  for (uint32_t id = 1; id <= 1000; ++id) ASSERT_GT(updates[id], 0) << id;
+  EXPECT_GT(updates[1], 4 * updates[1000]);
+}
+
+TEST(Snapshots, PacingAtTheEdgeOfViewGivesOneEntryAndWhatIsBeyondCostsNothing) {
+  TestGame game{.settings = "view_range = [10, 10]"};
+  game.kinds["pacer"] =
+      "states.a.transitions = [{ to = 'a', after = '0.3s', restart = true }]\n"
+      "states.a.enter = [{ do = 'dash', speed = 2, toward = 'back' }]";
+  const auto watch = [&](const std::string& x) {
+    game.objects = {R"({"type": "pacer", "y": 3, "x": )" + x + "}"};
+    Match match(game.Load());
+    TestClient& client = match.Join();
+    client.bytes_down = 0;
+    match.Run(600);
+    return std::pair(client.HeardOf(Type::kAppeared, "pacer").size(), client.bytes_down);
+  };
+  EXPECT_EQ(watch("12.8").first, 1);
+  EXPECT_EQ(watch("20").first, 0);
+  EXPECT_LE(watch("20").second, 300 * 25 + 20) << "empty snapshots";
+}
+
+TEST(Snapshots, AParameterGoesToEveryoneOrOnlyToItsOwner) {
+  TestGame game;
+  game.kinds["player"] = R"(
+    params = { fame = { value = 0, share = "everyone", ease = 10 }, gold = { type = "int", share = "owner" }, secret = 1 }
+    [states.a])";
+  Match match(game.Load());
+  TestClient& owner = match.Join();
+  TestClient& veteran = match.Join();
+  match.CharacterOf(owner).Set("fame", 2.5);
+  match.CharacterOf(owner).Set("gold", 70);
+  TestClient& latecomer = match.Join();
+  const uint32_t step = latecomer->replica().step();
+  ASSERT_EQ(owner->catalog().kinds[0].values.size(), kBuiltInValues + 2);
+  const auto values = [&](TestClient& client) {
+    const RemoteEntity& it = *client.Sees(owner.id());
+    return std::pair(it.ValueAt(kBuiltInValues, step), it.ValueAt(kBuiltInValues + 1, step));
+  };
+  const double fame = values(owner).first;
+  EXPECT_NEAR(fame, match.CharacterOf(owner).Get("fame"), 1e-5);
+  EXPECT_LT(fame, 2.4) << "it is still easing";
+  EXPECT_EQ(values(owner), std::pair(fame, 70.0));
+  EXPECT_EQ(values(veteran), std::pair(fame, 0.0));
+  EXPECT_EQ(values(latecomer), std::pair(fame, 0.0));
+}
+
+}  // namespace
+}  // namespace statecraft

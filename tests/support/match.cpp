@@ -1,0 +1,153 @@
+#include "tests/support/match.h"
+
+#include <spdlog/spdlog.h>
+
+#include <thread>
+
+namespace statecraft {
+
+TestClient::TestClient(ClientOptions options, const LinkFaults& faults, uint64_t seed,
+                       const Time& now)
+    : up(faults, Mix(seed, 1)),
+      down(faults, Mix(seed, 2)),
+      now_(now),
+      client_(WithNotes(std::move(options)), *this) {}
+
+ClientOptions TestClient::WithNotes(ClientOptions options) {
+  options.on_snapshot = [this](Client& client, Time /*arrived*/) {
+    for (const Happening& it : client.replica().happenings()) {
+      const Catalog::Kind& kind = *it.entity->kind;
+      heard.push_back({it.type, it.step, it.entity->id,
+                       it.type == Happening::Type::kEntered
+                           ? kind.layers[it.layer].states[it.playback.state].name
+                       : it.type == Happening::Type::kEvent ? kind.events[it.event]
+                                                            : kind.name});
+    }
+    if (on_snapshot) on_snapshot(client);
+  };
+  return options;
+}
+
+std::vector<TestClient::Heard> TestClient::HeardOf(Happening::Type type,
+                                                   std::string_view name) const {
+  std::vector<Heard> found;
+  std::ranges::copy_if(heard, std::back_inserter(found),
+                       [&](const Heard& it) { return it.type == type && it.name == name; });
+  return found;
+}
+
+void TestClient::Send(const Route& /*route*/, size_t size) {
+  last_sent.assign(buffer_.begin(), buffer_.begin() + static_cast<ptrdiff_t>(size));
+  up.Send(last_sent, now_);
+}
+
+struct Match::Worker final : DatagramSink {
+  Worker(Commons& commons, uint8_t index) : shard(commons, index, *this) {}
+
+  DatagramBuffer Buffer() override { return buffer; }
+  void Send(const Route& route, size_t size) override {
+    sent.emplace_back(route,
+                      std::vector(buffer.begin(), buffer.begin() + static_cast<ptrdiff_t>(size)));
+  }
+
+  std::array<uint8_t, kLargestDatagram> buffer{};
+  std::vector<std::pair<Route, std::vector<uint8_t>>> sent;
+  Shard shard;
+};
+
+Match::Match(std::shared_ptr<const Game> game, const MatchOptions& options)
+    : options_(options),
+      commons_(std::move(game),
+               {options.workers, options.most_players, options.seed, KeyPair::Generate()}) {
+  spdlog::set_level(spdlog::level::warn);
+  for (size_t i = 0; i < options.workers; ++i)
+    workers_.push_back(std::make_unique<Worker>(commons_, i));
+}
+
+Match::~Match() = default;
+
+TestClient& Match::Connect(ClientOptions options) {
+  TestClient& client = clients_.emplace_back(std::move(options), options_.faults,
+                                             Mix(options_.seed, clients_.size()), now_);
+  client.route.port = clients_.size();
+  return client;
+}
+
+TestClient& Match::Join(ClientOptions options) {
+  TestClient& client = Connect(std::move(options));
+  for (int steps = 0; !client->joined() || client->replica().step() == 0; ++steps) {
+    if (client->ending()) throw std::runtime_error(client->ending()->message);
+    if (steps > 3600) throw std::runtime_error("the client did not join");
+    Run(1);
+  }
+  return client;
+}
+
+void Match::Run(int steps) {
+  for (int i = 0; i < steps; ++i) {
+    for (TestClient& client : clients_) {
+      if (!client.paused) client->Update(now_);
+    }
+    if (!paused) RunServer();
+    if (on_step) on_step();
+    now_ += kStepDuration;
+    for (TestClient& client : clients_) {
+      while (auto datagram = client.paused ? std::nullopt : client.down.Receive(now_)) {
+        client.largest_datagram = std::max(client.largest_datagram, datagram->size());
+        client.bytes_down += datagram->size();
+        client->Receive(*datagram, now_);
+      }
+    }
+  }
+}
+
+void Match::RunServer() {
+  for (TestClient& client : clients_) {
+    while (auto datagram = client.up.Receive(now_)) {
+      // A hello's id is random, so it is steered by the client's number to keep runs repeatable.
+      const bool hello = datagram->front() == static_cast<uint8_t>(PacketType::kHello);
+      const size_t steering = hello ? client.route.port : (*datagram)[kSteeringOffset];
+      workers_[steering % workers_.size()]->shard.Receive(*datagram, client.route, now_);
+      for (const auto& worker : workers_) worker->shard.ReadMail(now_);
+    }
+  }
+  // To the end of the step, so that the rooms of every slice take theirs.
+  const auto advance = [this](size_t index) {
+    workers_[index]->shard.Advance(now_ + kStepDuration - Timetable::kSlice / 2);
+  };
+  {
+    std::vector<std::jthread> threads;
+    for (size_t index = 1; index < workers_.size(); ++index) threads.emplace_back(advance, index);
+    advance(0);
+  }
+  for (const auto& worker : workers_) {
+    for (const auto& [route, datagram] : std::exchange(worker->sent, {})) {
+      if (route.port - 1U < clients_.size()) clients_[route.port - 1].down.Send(datagram, now_);
+    }
+  }
+}
+
+Room& Match::room(std::string_view name) {
+  for (const auto& worker : workers_) {
+    if (Room* found = worker->shard.FindRoom(name)) return *found;
+  }
+  throw std::runtime_error("there is no room " + std::string(name));
+}
+
+Shard& Match::shard(size_t worker) { return workers_[worker]->shard; }
+
+Entity& Match::CharacterOf(TestClient& client) {
+  Room& its = room(client->room());
+  return *its.Find(std::ranges::find(its.entities(), client.id(), &Entity::id)->ref());
+}
+
+std::vector<std::vector<uint8_t>> Match::Inject(std::vector<uint8_t> datagram, const Route& route) {
+  Worker& worker = *workers_[0];
+  worker.shard.Receive(datagram, route, now_);
+  std::vector<std::vector<uint8_t>> answers;
+  if (route.port - 1U < clients_.size()) return answers;
+  for (auto& [to, answer] : std::exchange(worker.sent, {})) answers.push_back(std::move(answer));
+  return answers;
+}
+
+}  // namespace statecraft

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "client/core/client.h"
+#include "server/host/shard.h"
+#include "shared/net/link.h"
+#include "tests/support/arena.h"
+
+namespace statecraft {
+
+/// A real client at the end of a simulated link.
+class TestClient final : public DatagramSink {
+ public:
+  /// A Happening that outlives its snapshot.
+  struct Heard {
+    Happening::Type type;
+    uint32_t step;
+    uint32_t entity;
+    /// The state, the event, or else the kind.
+    std::string name;
+  };
+
+  TestClient(ClientOptions options, const LinkFaults& faults, uint64_t seed, const Time& now);
+
+  Client* operator->() { return &client_; }
+  Client& client() { return client_; }
+  const RemoteEntity* Sees(uint32_t id) const {
+    return client_.joined() ? client_.replica().Find(id) : nullptr;
+  }
+  /// Its character's.
+  uint32_t id() const { return client_.replica().own()->id; }
+
+  void SetLoss(double loss) { up.faults().loss = down.faults().loss = loss; }
+  std::vector<Heard> HeardOf(Happening::Type type, std::string_view name) const;
+
+  DatagramBuffer Buffer() override { return buffer_; }
+  void Send(const Route& route, size_t size) override;
+
+  Link up;
+  Link down;
+  Route route;
+  /// A paused client neither reads nor sends.
+  bool paused = false;
+  std::vector<Heard> heard;
+  size_t largest_datagram = 0;
+  size_t bytes_down = 0;
+  std::vector<uint8_t> last_sent;
+  std::function<void(Client&)> on_snapshot;
+
+ private:
+  ClientOptions WithNotes(ClientOptions options);
+
+  const Time& now_;
+  std::array<uint8_t, kLargestDatagram> buffer_{};
+  Client client_;
+};
+
+struct MatchOptions {
+  uint64_t seed = 1;
+  LinkFaults faults;
+  size_t workers = 1;
+  uint32_t most_players = 4096;
+};
+
+/// A server's shards and some clients, joined by seeded links, with time advanced by hand. With
+/// several workers, each steps on a thread of its own.
+class Match {
+ public:
+  explicit Match(std::shared_ptr<const Game> game, const MatchOptions& options = {});
+  ~Match();
+
+  /// Starts to connect.
+  TestClient& Connect(ClientOptions options = {});
+  /// Runs until the client has its first snapshot. Throws if that takes over a minute.
+  TestClient& Join(ClientOptions options = {});
+  void Run(int steps);
+
+  Time now() const { return now_; }
+  Room& room(std::string_view name = "room-1");
+  Shard& shard(size_t worker = 0);
+  const Directory& directory() const { return commons_.directory; }
+  /// The server's own entity for a client's character.
+  Entity& CharacterOf(TestClient& client);
+  /// Hands the server a datagram, and returns what it answers at once to an unknown address.
+  std::vector<std::vector<uint8_t>> Inject(std::vector<uint8_t> datagram, const Route& route);
+
+  /// A paused server neither reads nor steps.
+  bool paused = false;
+  /// Called after the server's part of each step.
+  std::function<void()> on_step;
+
+ private:
+  struct Worker;
+
+  void RunServer();
+
+  MatchOptions options_;
+  Time now_ = Time() + std::chrono::hours(1);
+  Commons commons_;
+  std::vector<std::unique_ptr<Worker>> workers_;
+  std::deque<TestClient> clients_;
+};
+
+}  // namespace statecraft

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <vector>
+
+#include "tests/support/folders.h"
+
+namespace statecraft {
+
+/// A program that runs beside the test, with its output in files. It is killed when this goes.
+class Process {
+ public:
+  /// `command[0]` is one of the built programs, or else is looked for on the PATH. Its state and
+  /// cache folders are `home`.
+  Process(std::vector<std::string> command, const TempFolder& home,
+          const std::vector<std::string>& more_environment = {});
+  ~Process();
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+
+  /// The exit status, or 128 plus the signal. Throws if it is still running after two minutes.
+  int Wait();
+  void Signal(int signal) const;
+
+  std::string out() const;
+  std::string err() const;
+  /// Waits for `text` on either stream, and returns the word after it. Throws after a minute.
+  std::string Await(const std::string& text) const;
+
+ private:
+  TempFolder streams_;
+  pid_t pid_ = -1;
+  int status_ = -1;
+};
+
+/// A statecraft-server on a free loopback port.
+class ServerProcess : public Process {
+ public:
+  ServerProcess(std::vector<std::string> arguments, const TempFolder& home);
+
+  const std::string& port() const { return port_; }
+  std::string address() const { return "127.0.0.1:" + port_; }
+
+ private:
+  std::string port_;
+};
+
+}  // namespace statecraft

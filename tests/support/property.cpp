@@ -1,0 +1,26 @@
+#include "tests/support/property.h"
+
+#include <gtest/gtest.h>
+#include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
+
+namespace statecraft {
+
+void ForAllSeeds(int cases, const std::function<void(Random& random)>& holds) {
+  rc::detail::TestParams params;
+  params.seed = 1;
+  params.maxSuccess = cases;
+  params.disableShrinking = true;
+  rc::detail::TestListenerAdapter quiet;
+  const auto property = [&] {
+    const uint64_t seed = *rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<uint64_t>());
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    Random random(seed);
+    holds(random);
+    return !testing::Test::HasFailure();
+  };
+  EXPECT_TRUE(rc::detail::checkTestable(property, rc::detail::TestMetadata(), params, quiet)
+                  .is<rc::detail::SuccessResult>());
+}
+
+}  // namespace statecraft

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <functional>
+
+#include "shared/base/random.h"
+
+namespace statecraft {
+
+/// Checks `holds` with generators from `cases` seeds, the same on every run. On a failure it
+/// reports the seed and stops.
+void ForAllSeeds(int cases, const std::function<void(Random& random)>& holds);
+
+}  // namespace statecraft

@@ -16,8 +16,7 @@ namespace {
 
 using asio::ip::udp;
 
-constexpr size_t kBatch = 64;
-constexpr size_t kMostBatches = 64;
+constexpr size_t kBatch = BatchSocket::kBatch;
 constexpr int kBufferBytes = 4 << 20;
 constexpr size_t kV4At = 12;
 
@@ -108,6 +107,7 @@ struct BatchSocket::State {
 
   Batch in;
   Batch out;
+  std::array<Arrival, kBatch> arrivals;
   size_t queued = 0;
   size_t used = 0;
   /// Outgoing datagrams lie end to end, so that small ones share cache lines.
@@ -217,17 +217,14 @@ int BatchSocket::descriptor() const { return state_->descriptor; }
 uint16_t BatchSocket::port() const { return state_->port; }
 bool BatchSocket::has_large_buffer() const { return state_->large_buffer; }
 
-bool BatchSocket::Drain(const Handler& handler) {
+std::span<const BatchSocket::Arrival> BatchSocket::Receive() {
   State& it = *state_;
-  for (size_t batch = 0; batch < kMostBatches; ++batch) {
-    const int count = recvmmsg(it.descriptor, it.in.headers.data(), kBatch, MSG_DONTWAIT, nullptr);
-    for (int i = 0; i < count; ++i) {
-      handler(std::span(it.incoming[i]).first(it.in.headers[i].msg_len), it.RouteOf(i));
-      it.Rearm(i);
-    }
-    if (count < static_cast<int>(kBatch)) return false;
+  const int count = recvmmsg(it.descriptor, it.in.headers.data(), kBatch, MSG_DONTWAIT, nullptr);
+  for (int i = 0; i < count; ++i) {
+    it.arrivals[i] = {std::span(it.incoming[i]).first(it.in.headers[i].msg_len), it.RouteOf(i)};
+    it.Rearm(i);
   }
-  return true;
+  return std::span(it.arrivals).first(std::max(count, 0));
 }
 
 DatagramBuffer BatchSocket::Buffer() {

@@ -2,7 +2,6 @@
 
 // The server's Linux socket calls, all of them.
 
-#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -14,7 +13,12 @@ namespace statecraft {
 /// A UDP socket that reads and writes many datagrams with one system call.
 class BatchSocket final : public DatagramSink {
  public:
-  using Handler = std::function<void(std::span<uint8_t> datagram, const Route& route)>;
+  struct Arrival {
+    std::span<uint8_t> datagram;
+    Route route;
+  };
+
+  static constexpr size_t kBatch = 64;
 
   /// Binds `count` sockets to one port. A datagram goes to the socket that its steering byte names.
   /// An empty address means every interface, over IPv4 and IPv6, and port 0 any free port. Throws
@@ -28,9 +32,8 @@ class BatchSocket final : public DatagramSink {
   /// Whether the kernel gave it the large buffer that it asked for. If not, read more often.
   bool has_large_buffer() const;
 
-  /// Hands over what has arrived, without waiting. True if it stopped at its limit, with more to
-  /// come.
-  bool Drain(const Handler& handler);
+  /// Up to kBatch datagrams that have arrived, valid until the next call. It does not wait.
+  std::span<const Arrival> Receive();
 
   DatagramBuffer Buffer() override;
   void Send(const Route& route, size_t size) override;

@@ -21,7 +21,12 @@ void HostedRoom::Unseat(Peer& peer) {
   peer.room = nullptr;
 }
 
-void HostedRoom::Step() {
+void HostedRoom::Step(bool sends) {
+  for (const Peer* peer : peers_) peer->Warm(sends);
+  room_.Warm();
+  feed_.Warm();
+  for (size_t i = 0; sends && i < peers_.size(); ++i) PrefetchAll(peers_[i]->viewpoint.in_view);
+
   for (Peer* peer : peers_) {
     // Input waits for the character, so that a press in the very first frame is not lost.
     if (peer->player == kNoPlayer || room_.player(peer->player).character.id == 0) continue;

@@ -28,7 +28,8 @@ class HostedRoom {
   void Admit(Peer& peer);
   void Unseat(Peer& peer);
 
-  void Step();
+  /// `sends` says that snapshots will follow.
+  void Step(bool sends);
   /// `message` and `writer` are scratch space.
   void SendSnapshot(Peer& peer, SnapshotWriter& writer, wire::Snapshot& message,
                     DatagramSink& sink);

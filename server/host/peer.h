@@ -27,14 +27,22 @@ struct Peer {
 
   explicit Peer(Connection established) : connection(std::move(established)) {}
 
+  /// Starts to load what a step reads and, `with_connection`, what a packet does.
+  void Warm(bool with_connection) const {
+    Prefetch(this, &viewpoint);
+    if (!with_connection) return;
+    Prefetch(&viewpoint, &connection);
+    connection.Warm();
+  }
+
   Stage stage = Stage::kGreeted;
   PlayerId player = kNoPlayer;
   uint32_t view_gap = 0;
   uint32_t id = 0;
   /// The id that it had on another worker, which forwards its packets until it uses the new one.
   std::optional<uint32_t> old_id;
-  Viewpoint viewpoint;
   InputQueue inputs;
+  Viewpoint viewpoint;
   Connection connection;
 
   /// When any stage but kPlaying has taken too long.

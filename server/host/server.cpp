@@ -51,13 +51,22 @@ class Server::Worker {
   }
 
  private:
+  // True if it stopped with more to come, so that a flood cannot keep the rooms from stepping.
+  bool Drain(Time now) {
+    constexpr int kMostBatches = 64;
+    for (int batch = 0; batch < kMostBatches; ++batch) {
+      const std::span<const BatchSocket::Arrival> arrivals = socket_->Receive();
+      for (const BatchSocket::Arrival& it : arrivals) shard_.Expect(it.datagram);
+      for (const BatchSocket::Arrival& it : arrivals) shard_.Receive(it.datagram, it.route, now);
+      if (arrivals.size() < BatchSocket::kBatch) return false;
+    }
+    return true;
+  }
+
   void Turn() {
     if (watcher_.is_open()) watcher_.release();
     const Time now = Clock::now();
-    const bool flooded =
-        socket_->Drain([this, &now](std::span<uint8_t> datagram, const Route& route) {
-          shard_.Receive(datagram, route, now);
-        });
+    const bool flooded = Drain(now);
     shard_.ReadMail(now);
     shard_.Advance(now);
     socket_->Flush();

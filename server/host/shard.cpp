@@ -36,6 +36,11 @@ Shard::Shard(Commons& commons, uint8_t worker, DatagramSink& sink)
 
 Shard::~Shard() = default;
 
+void Shard::Expect(Bytes datagram) const {
+  if (datagram.size() < kAddressedBytes) return;
+  if (const Peer* peer = peers_.Find(ReadId(datagram))) peer->Warm(true);
+}
+
 void Shard::Receive(std::span<uint8_t> datagram, const Route& route, Time now) {
   if (datagram.size() < kAddressedBytes || datagram.size() > kLargestDatagram) {
     return counters_.Count(Drop::kMalformed);
@@ -161,7 +166,7 @@ void Shard::ReadMail(Time now) {
 
 void Shard::Advance(Time now) {
   timetable_.RunDue(now, [&](HostedRoom& room, bool sends) {
-    room.Step();
+    room.Step(sends);
     if (sends) Serve(room, now);
   });
   for (Peer* peer : expired_) {

@@ -22,6 +22,8 @@ class Shard {
 
   /// Any bytes are safe. Decrypts them in place.
   void Receive(std::span<uint8_t> datagram, const Route& route, Time now);
+  /// Says that Receive will soon get this datagram, so that its peer can be loaded meanwhile.
+  void Expect(Bytes datagram) const;
   /// Deals with what other workers have posted.
   void ReadMail(Time now);
   /// Runs the steps, snapshots and time-outs that are due.

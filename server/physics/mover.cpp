@@ -31,6 +31,7 @@ void RememberClearAhead(Mover& mover, const Level& level) {
 void LeaveGround(Mover& mover) {
   mover.grounded = false;
   mover.slope = 0;
+  mover.wall_side = 0;
   mover.clear = kNowhere;
 }
 
@@ -81,13 +82,19 @@ void Walk(Mover& mover, const Level& level) {
   }
   const float rise = std::max(mover.feet.y - start_y, 0.0F);
   Settle(mover, level, rise + std::abs(across) * kSteepestSlope + 4 * kSkin);
+  if (mover.bumped && mover.grounded && mover.feet.y == start_y)
+    mover.wall_side = across > 0 ? 1 : -1;
 }
 
 // Moves freely, sliding along what it meets. Returns true if it `lands` on ground.
 bool Slide(Mover& mover, const Level& level, float z, bool lands) {
   Vec2 travel = mover.velocity * kStepSeconds;
   if (travel == Vec2{}) return false;
-  if (mover.clear.Contains(mover.feet + travel)) {
+  const auto is_clear = [&] {
+    return mover.clear.Contains(mover.feet) && mover.clear.Contains(mover.feet + travel);
+  };
+  if (!is_clear()) RememberClearAhead(mover, level);
+  if (is_clear()) {
     mover.feet = mover.feet + travel;
     return false;
   }
@@ -109,7 +116,6 @@ bool Slide(Mover& mover, const Level& level, float z, bool lands) {
       mover.velocity = mover.velocity - normal * std::min(Dot(mover.velocity, normal), 0.0F);
     }
   }
-  if (!landed) RememberClearAhead(mover, level);
   return landed;
 }
 

@@ -57,6 +57,8 @@ struct Mover {
   float ground_right = 0;
   float probed_x = NAN;
   bool probed_blocked = false;
+  /// 1 or -1 if it has walked into a wall on that side, and not moved since.
+  int8_t wall_side = 0;
 
   Box Bounds() const { return shape.Moved(feet); }
   Vec2 Centre() const { return feet + shape.Centre(); }
@@ -87,6 +89,12 @@ inline void StepMover(Mover& mover, const MoverDefinition& definition, const Lev
     const Vec2 next{mover.feet.x + mover.velocity.x * kStepSeconds, mover.feet.y};
     if (mover.clear.Contains(next) && std::abs(mover.velocity.x) <= kTopSpeed) {
       mover.feet = next;
+      mover.wall_side = 0;
+      return;
+    }
+    if (mover.velocity.x * static_cast<float>(mover.wall_side) > 0) {
+      mover.velocity.x = 0;
+      mover.bumped = true;
       return;
     }
   }

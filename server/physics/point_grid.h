@@ -22,8 +22,8 @@ class PointGrid {
   /// Call after adding and before looking.
   void Build();
 
-  /// Calls `visit(id)` for each point in `area`, in an order that depends only on what was added.
-  /// Returns how many points it looked at.
+  /// Calls `visit(id, at)` for each point in `area`, in an order that depends only on what was
+  /// added. Returns how many points it looked at.
   template <typename Visit>
   size_t ForEachIn(const Box& area, Visit visit) const {
     const uint32_t left = Column(area.low.x);
@@ -39,7 +39,7 @@ class PointGrid {
         const Vec2 at = sorted_[i].at;
         const float outside = std::max(std::max(area.low.x - at.x, at.x - area.high.x),
                                        std::max(area.low.y - at.y, at.y - area.high.y));
-        if (outside <= 0) visit(sorted_[i].id);
+        if (outside <= 0) visit(sorted_[i].id, at);
       }
     }
     return looked;

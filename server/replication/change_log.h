@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "shared/base/prefetch.h"
 #include "shared/base/ring.h"
 #include "shared/net/records.h"
 
@@ -33,6 +34,17 @@ class ChangeLog {
   void Open(uint32_t slot);
   void Append(uint32_t slot, uint32_t step, RecordType type, uint8_t flags, const WordWriter& body);
   void DropThrough(uint32_t step);
+
+  void Warm() const {
+    PrefetchAll(ends_);
+    PrefetchAll(changed_steps_);
+    if (records_.empty()) return;
+    // The records of the last step or so, and the places for the next.
+    for (const int offset : {-4, 0, 4}) __builtin_prefetch(&records_[records_.next() + offset]);
+    for (const int offset : {-16, 0, 16}) {
+      if (!words_.empty()) __builtin_prefetch(&words_[words_.next() + offset]);
+    }
+  }
 
   /// The last step at which the entity changed.
   uint32_t changed_step(uint32_t slot) const { return changed_steps_[slot]; }

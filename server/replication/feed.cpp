@@ -5,6 +5,8 @@
 namespace statecraft {
 namespace {
 
+constexpr float kLargeMetres = 4;
+
 using Stats = std::array<int32_t, kBuiltInValues>;
 
 Stats StatsOf(const Entity& entity) { return {entity.hp, entity.score, entity.team}; }
@@ -164,7 +166,8 @@ void Feed::BuildGrid() {
   large_.clear();
   for (const uint32_t slot : room_.present()) {
     const Entity& entity = room_.entities()[slot];
-    if (IsLarge(entity)) {
+    const Vec2 size = entity.body.shape.Size();
+    if (std::max(size.x, size.y) > kLargeMetres) {
       large_.push_back(slot);
     } else {
       grid_.Add(entity.body.feet, slot);

@@ -25,6 +25,10 @@ class Feed {
 
   /// Call after each of the room's steps.
   void Capture();
+  void Warm() const {
+    PrefetchAll(tracks_);
+    log_.Warm();
+  }
 
   const Room& room() const { return room_; }
   const ChangeLog& log() const { return log_; }
@@ -38,19 +42,15 @@ class Feed {
   /// Makes sure that the log has the entity's whole state at this step, flagged as a reset.
   void AddReset(uint32_t slot);
 
-  /// Whether an entity is too large for its feet to stand for it, as a long hazard is.
-  static bool IsLarge(const Entity& entity) {
-    const Vec2 size = entity.body.shape.Size();
-    return std::max(size.x, size.y) > 4;
-  }
-
-  /// Calls `visit(slot)` for each entity that has its feet, or if it is large any part, in `area`.
+  /// Calls `visit(slot, at)` for each entity that is in `area`. `at` is its feet or, for one as
+  /// large as a long hazard, its nearest point to the area's centre.
   template <typename Visit>
   void ForEachNear(const Box& area, Visit visit) {
     if (grid_step_ != room_.step()) BuildGrid();
     grid_.ForEachIn(area, visit);
     for (const uint32_t slot : large_) {
-      if (area.Overlaps(room_.entities()[slot].body.Bounds())) visit(slot);
+      const Vec2 at = room_.entities()[slot].body.Bounds().Clamp(area.Centre());
+      if (area.Contains(at)) visit(slot, at);
     }
   }
 

@@ -77,15 +77,10 @@ void SnapshotWriter::UpdateView() {
 
   const std::optional<Vec2>& range = room.game().view;
   const Box view = Box::Around(character_->body.feet, range.value_or(Vec2{}));
-  // An area is in view when any part of it is.
-  const auto inside = [&](uint32_t slot) {
-    const Entity& entity = room.entities()[slot];
-    return !range || view.Contains(entity.body.feet) ||
-           (Feed::IsLarge(entity) && view.Overlaps(entity.body.Bounds()));
-  };
-  const auto consider = [&](uint32_t slot) {
+  const auto inside = [&](Vec2 at) { return !range || view.Contains(at); };
+  const auto consider = [&](uint32_t slot, Vec2 at) {
     if (marks_[slot].stamp != was_seen) {
-      if (!inside(slot)) return;
+      if (!inside(at)) return;
       in_view.push_back(slot);
       Enter(slot);
     }
@@ -94,7 +89,7 @@ void SnapshotWriter::UpdateView() {
   if (range) {
     feed_->ForEachNear(view.Grown({kViewMarginMetres, kViewMarginMetres}), consider);
   } else {
-    std::ranges::for_each(room.present(), consider);
+    for (const uint32_t slot : room.present()) consider(slot, {});
   }
   std::erase_if(in_view, [&](uint32_t slot) {
     const bool gone = marks_[slot].stamp != is_seen;
@@ -102,7 +97,9 @@ void SnapshotWriter::UpdateView() {
     return gone;
   });
   for (const uint32_t slot : feed_->brief()) {
-    if (feed_->life(slot).born_step + kStepsPerSnapshot <= now_ || !inside(slot)) continue;
+    if (feed_->life(slot).born_step + kStepsPerSnapshot <= now_ ||
+        !inside(room.entities()[slot].body.feet))
+      continue;
     Enter(slot);
     Leave(slot);
   }

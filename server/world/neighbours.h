@@ -69,8 +69,8 @@ class Neighbours {
       const int index = std::countr_zero(left);
       if ((built_ >> index & 1) == 0) Build(index);
       const Bucket& bucket = buckets_[index];
-      budget_ -=
-          static_cast<int64_t>(bucket.grid.ForEachIn(area(bucket.shapes), [&](uint32_t slot) {
+      budget_ -= static_cast<int64_t>(
+          bucket.grid.ForEachIn(area(bucket.shapes), [&](uint32_t slot, Vec2 /*at*/) {
             if (InGroup(self, group, entities_[slot])) visit(entities_[slot]);
           }));
     }

@@ -4,6 +4,7 @@
 
 #include "server/behaviour/runner.h"
 #include "server/world/circles.h"
+#include "shared/base/prefetch.h"
 
 namespace statecraft {
 namespace {
@@ -22,6 +23,19 @@ Room::Room(std::shared_ptr<const Game> game, uint64_t seed)
       counts_(game_->kinds.size()) {
   entities_.reserve(map_->spawns.size() + std::min<size_t>(game_->room_size, map_->starts.size()));
   for (const Spawn& spawn : map_->spawns) births_.push_back({spawn});
+}
+
+void Room::Warm() const {
+  // A larger room would not fit in the cache.
+  constexpr size_t kMostEntities = 2048;
+  if (present_.size() > kMostEntities) return;
+  for (const uint32_t slot : present_) {
+    const Entity& entity = entities_[slot];
+    Prefetch(&entity, &entity.layers[1]);
+    Prefetch(&entity.kind, &entity.invulnerable_until);
+  }
+  PrefetchAll(players_);
+  for (const uint32_t slot : present_) __builtin_prefetch(entities_[slot].values.data());
 }
 
 void Room::Step() {

@@ -45,6 +45,8 @@ class Room final : public Stage {
   void SetInput(PlayerId id, const InputFrame& frame, uint32_t view_gap);
 
   void Step();
+  /// Starts to load what Step will read. It changes nothing.
+  void Warm() const;
 
   const Game& game() const { return *game_; }
   const Map& map() const { return *map_; }

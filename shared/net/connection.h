@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "shared/base/prefetch.h"
 #include "shared/net/address.h"
 #include "shared/net/packet.h"
 #include "shared/net/reliable.h"
@@ -49,6 +50,8 @@ class Connection {
   }
 
   const Route& route() const { return route_; }
+  /// Starts to load what a packet of play reads.
+  void Warm() const { Prefetch(this, reinterpret_cast<const char*>(&reliable_) + 64); }
   void set_id(uint32_t id) { cipher_.set_id(id); }
   bool TimedOut(Time now) const { return now - heard_at_ >= kSilenceLimit; }
 

@@ -147,7 +147,7 @@ TEST(PointGrid, FindsWhatAFullScanFinds) {
     grid.Build();
     const Box area = Box::Around(point(), {120, 60});
     std::vector<int> found(points.size());
-    grid.ForEachIn(area, [&](uint32_t id) { ++found[id]; });
+    grid.ForEachIn(area, [&](uint32_t id, Vec2 /*at*/) { ++found[id]; });
     for (size_t i = 0; i < points.size(); ++i)
       EXPECT_EQ(found[i], area.Contains(points[i]) ? 1 : 0);
   });

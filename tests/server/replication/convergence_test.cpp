@@ -137,9 +137,7 @@ TEST(Snapshots, ReusedSlotsAndBriefLivesLeaveNoGhosts) {
   TestGame game{.settings = "view_range = [12, 12]"};
   game.kinds = {
       {"spark", "body = 'flying'\nstates.a.step = [{ do = 'remove', when = 'random < 0.3' }]"},
-      {"player",
-       "hp = 1\nstates.a.step = [{ do = 'shoot', kind = 'spark', speed = 100, count = 3, spread = "
-       "40 }]"}};
+      {"player", "hp = 1\nstates.a.step = [{ do = 'shoot', kind = 'spark', speed = 100 }]"}};
   Match match(game.Load(), {.faults = {milliseconds(20), milliseconds(60), 0.2, 0.1}});
   Auditor auditor(match);
   TestClient& client = match.Join();

@@ -32,7 +32,10 @@ def read_inputs(build: Path) -> dict[Path, list[Path]]:
 
 
 def check(build: Path, source: Path, passed: Path) -> bool:
-    command = [TIDY, "--quiet", "-p", str(build), "--extra-arg=-Wno-unknown-warning-option"]
+    # libstdc++ 12's stable_sort calls a function that it has deprecated itself. GCC, which also
+    # checks this code, reports any other deprecation.
+    flags = ["-Wno-unknown-warning-option", "-Wno-deprecated-declarations"]
+    command = [TIDY, "--quiet", "-p", str(build), *(f"--extra-arg={flag}" for flag in flags)]
     result = subprocess.run([*command, str(source)], capture_output=True, text=True)
     if result.returncode == 0:
         passed.touch()

@@ -1,8 +1,11 @@
 statecraft_module(content
-  SOURCES content/field.cpp content/json_file.cpp content/kind_files.cpp content/node.cpp
-          content/problems.cpp
-          content/sheet.cpp content/tile_map.cpp content/toml_file.cpp
-  PUBLIC statecraft::base PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+  SOURCES content/cell_data.cpp content/field.cpp content/images.cpp content/json_file.cpp
+          content/kind_files.cpp content/map_objects.cpp content/node.cpp content/problems.cpp
+          content/sheet.cpp content/tile_map.cpp content/tilesets.cpp content/toml_file.cpp
+          content/xml_file.cpp
+  PUBLIC statecraft::base
+  PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus pugixml::pugixml
+          PkgConfig::sodium PkgConfig::zstd ZLIB::ZLIB)
 
 statecraft_module(behaviour
   SOURCES behaviour/arguments.cpp behaviour/behaviour.cpp behaviour/clip_library.cpp
@@ -14,32 +17,36 @@ statecraft_module(behaviour
   PUBLIC statecraft::content statecraft::motion)
 
 statecraft_module(physics
-  SOURCES physics/level.cpp physics/mover.cpp physics/nav_grid.cpp physics/path_search.cpp
-          physics/point_grid.cpp
+  SOURCES physics/brush.cpp physics/level.cpp physics/loose_bodies.cpp physics/mover.cpp
+          physics/nav_grid.cpp physics/path_search.cpp physics/point_grid.cpp physics/probes.cpp
+          physics/solid.cpp
   PUBLIC statecraft::motion PRIVATE box2d::box2d)
 
 statecraft_module(world
   SOURCES world/built_ins.cpp world/circles.cpp world/combat.cpp world/combat_actions.cpp
           world/entity.cpp world/entity_actions.cpp world/kind_compiler.cpp world/load_game.cpp
-          world/map_compiler.cpp world/movement_actions.cpp world/navigator.cpp
-          world/neighbours.cpp world/player.cpp world/room.cpp world/senses.cpp
+          world/map_compiler.cpp world/map_selectors.cpp world/map_survey.cpp
+          world/movement_actions.cpp world/navigator.cpp world/neighbours.cpp world/obstacles.cpp
+          world/player.cpp world/room.cpp world/senses.cpp
           world/steering_actions.cpp world/value_actions.cpp
   PUBLIC statecraft::behaviour statecraft::physics)
 
 statecraft_module(replication
-  SOURCES replication/change_log.cpp replication/feed.cpp replication/manifest.cpp
-          replication/snapshot_writer.cpp
+  SOURCES replication/assets.cpp replication/change_log.cpp replication/feed.cpp
+          replication/manifest.cpp replication/shapes.cpp replication/snapshot_writer.cpp
   PUBLIC statecraft::world statecraft::net PRIVATE ZLIB::ZLIB)
 
 statecraft_module(host
   SOURCES host/batch_socket.cpp host/commons.cpp host/directory.cpp host/gate.cpp
           host/hosted_room.cpp host/identity.cpp host/input_queue.cpp host/mailbox.cpp
-          host/peer_table.cpp host/server.cpp host/shard.cpp host/timetable.cpp
+          host/peer_table.cpp host/requests.cpp host/server.cpp host/shard.cpp host/timetable.cpp
   PUBLIC statecraft::replication PRIVATE asio spdlog::spdlog)
 
 statecraft_module(server
-  SOURCES app/game_commands.cpp app/serve.cpp app/server_main.cpp app/simulate.cpp
-  PUBLIC statecraft::host PRIVATE statecraft::program statecraft::script asio spdlog::spdlog)
+  SOURCES app/game_commands.cpp app/inspect.cpp app/map_svg.cpp app/new_game.cpp app/serve.cpp
+          app/server_main.cpp app/simulate.cpp
+  PUBLIC statecraft::host 
+  PRIVATE statecraft::program statecraft::script asio nlohmann_json::nlohmann_json spdlog::spdlog)
 
 statecraft_program(statecraft-server SOURCES app/main.cpp PRIVATE statecraft::server)
 

@@ -18,6 +18,9 @@ struct GameChoice {
   std::string map;
 };
 
+/// The folder of a game. Throws if there is none.
+std::filesystem::path FindGame(const std::string& game);
+
 /// Loads a game, and prints its problems to standard error. Null if it has an error.
 std::shared_ptr<const Game> OpenGame(const GameChoice& choice, const Registry& registry);
 
@@ -35,6 +38,24 @@ int Serve(const std::shared_ptr<const Game>& game, const ServeOptions& options);
 int Check(const GameChoice& choice, const Registry& registry);
 
 int Graph(const Game& game, const std::string& kind, GraphFormat format);
+
+struct InspectOptions {
+  /// A map, a sheet or a game.
+  std::string file;
+  /// Whose kinds and selectors to read a map with.
+  std::string game = "platformer";
+  bool json = false;
+  /// A file, or empty for standard output.
+  std::optional<std::string> svg;
+};
+
+int Inspect(const InspectOptions& options, const Registry& registry);
+
+/// What the server takes as solid in a game's first map, and where things spawn.
+std::string DrawMap(const Game& game);
+
+/// Copies a game to a new folder, with another map if `from` names one.
+int NewGame(const std::filesystem::path& folder, const GameChoice& from, const Registry& registry);
 
 struct SimulateOptions {
   std::string script;

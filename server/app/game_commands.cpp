@@ -6,12 +6,11 @@
 #include "shared/base/text.h"
 
 namespace statecraft {
-namespace {
 
 namespace fs = std::filesystem;
 
 fs::path FindGame(const std::string& game) {
-  const fs::path given = game;
+  fs::path given = game;
   if (fs::is_regular_file(given / "game.toml")) return given;
   if (given.filename() == "game.toml" && fs::is_regular_file(given)) return given.parent_path();
   const fs::path bundled =
@@ -31,8 +30,6 @@ fs::path FindGame(const std::string& game) {
                   Printable(game), fmt::join(names, ", ")));
 }
 
-}  // namespace
-
 std::shared_ptr<const Game> OpenGame(const GameChoice& choice, const Registry& registry) {
   Problems problems;
   std::shared_ptr<const Game> game =
@@ -47,7 +44,7 @@ int Check(const GameChoice& choice, const Registry& registry) {
       LoadGame({FindGame(choice.game), choice.map}, registry, problems);
   const std::vector<std::string> lines = problems.Lines();
   for (const std::string& line : lines) fmt::print("{}\n", line);
-  if (!lines.empty()) return 1;
+  if (problems.any()) return 1;
   const Map& map = game->maps.front();
   fmt::print("{} is sound. Kinds: {}. Map: {} x {}. Starts: {}. Entities: {}.\n", game->name,
              game->kinds.size(), map.size.x, map.size.y, map.starts.size(), map.spawns.size());

@@ -39,13 +39,10 @@ int Serve(const std::shared_ptr<const Game>& game, const ServeOptions& options) 
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   StartLogging();
 
-  const HostSettings settings{
-      .workers = options.threads,
-      .most_players = options.most_players,
-      .seed = options.seed ? *options.seed : RandomWord(),
-      .identity =
-          LoadIdentity(options.state_folder.empty() ? DefaultStateFolder()
-                                                    : std::filesystem::path(options.state_folder))};
+  const HostSettings settings{.workers = options.threads,
+                              .most_players = options.most_players,
+                              .seed = options.seed ? *options.seed : RandomWord(),
+                              .identity = LoadIdentity(StateFolder(options.state_folder))};
   Server server(game, settings, options.bind, options.port);
   const bool everywhere = options.bind.empty() || options.bind == "0.0.0.0" || options.bind == "::";
   const std::string address =

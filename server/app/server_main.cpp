@@ -67,7 +67,33 @@ int ServerMain(int argc, char** argv, const Registry& registry) {
   simulate.add_flag("--explain", simulation.explain,
                     "Say which transition fired, and on what values");
 
+  CLI::App& inspect = *app.add_subcommand("inspect", "Say what a map or a sheet holds");
+  InspectOptions inspection;
+  std::string svg_file;
+  inspect.add_option("FILE", inspection.file, "A Tiled map, an Aseprite sheet, or a game")
+      ->required();
+  CLI::Option* json = inspect.add_flag("--json", inspection.json, "Say it in JSON");
+  const CLI::Option* svg =
+      inspect
+          .add_option("--svg", svg_file,
+                      "Draw what is solid and where things spawn, to standard output or a file")
+          ->expected(0, 1)
+          ->type_name("[FILE]")
+          ->excludes(json);
+  inspect.add_option("--game", inspection.game, "Whose kinds and selectors to draw a map with")
+      ->capture_default_str();
+
+  CLI::App& create = *app.add_subcommand("new", "Start a game of your own from another");
+  std::string folder;
+  create.add_option("DIR", folder, "The folder to make")->required();
+  create.add_option("--from", choice.game, "The game to copy")->capture_default_str();
+  create.add_option("--map", choice.map, "A Tiled map to copy in, with its tilesets and images")
+      ->type_name("FILE");
+
   return RunProgram(app, argc, argv, [&] {
+    if (*svg) inspection.svg = svg_file;
+    if (inspect) return Inspect(inspection, registry);
+    if (create) return NewGame(folder, choice, registry);
     if (check) return Check(choice, registry);
     const std::shared_ptr<const Game> game = OpenGame(choice, registry);
     if (!game) return 1;

@@ -55,7 +55,7 @@ void PrintEntry(const Room& room, const Change& change, std::string_view why) {
                              .state = machine.states[change.playback.state].name,
                              .clip = clip ? behaviour.clips[*clip].name : std::string_view(),
                              .since = change.playback.since,
-                             .feet = {entity.body.feet.x, entity.body.feet.y, entity.body.z},
+                             .feet = {entity.body.feet.x, entity.body.feet.y, entity.height()},
                              .hp = entity.hp,
                              .why = why}));
 }

@@ -30,6 +30,8 @@ const std::vector<std::string>& Arguments::Names(std::string_view sort) {
 
 const Behaviour& Arguments::behaviour() const { return scope_.behaviour; }
 
+size_t Arguments::layer() const { return scope_.layer; }
+
 Slot Arguments::Memory() { return scope_.NewSlot(table_.field()); }
 
 Slot Arguments::Began() {

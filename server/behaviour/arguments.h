@@ -32,6 +32,9 @@ class Arguments {
   /// What has been compiled of the kind so far, which includes its parameters.
   const Behaviour& behaviour() const;
 
+  /// The layer whose state this is in.
+  size_t layer() const;
+
   /// A number that each entity keeps for this use, in `values[slot]`. It starts as 0.
   Slot Memory();
   /// A slot with the step at which this run began: the state's entry, the opening of the timeline

@@ -54,6 +54,8 @@ struct Parameter {
 struct Clip {
   std::string name;
   std::vector<uint32_t> frame_ms;
+  /// Indices into the sheet's frames; none for a clip that has no art.
+  std::vector<uint32_t> frames;
 };
 
 struct TimelineEvent {

@@ -49,7 +49,7 @@ ClipLibrary::Entry ClipLibrary::Find(std::string_view name, const Field& where) 
 
 uint16_t ClipLibrary::AddClip(const SheetClip& clip) {
   const uint16_t index = behaviour_.clips.size();
-  behaviour_.clips.push_back({clip.name, clip.frame_ms});
+  behaviour_.clips.push_back({clip.name, clip.frame_ms, clip.frames});
   one_shot_.push_back(clip.one_shot);
   ByFacing given;
   given[art_facing_] = index;

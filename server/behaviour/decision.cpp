@@ -14,6 +14,8 @@ namespace {
 using Op = Instruction::Op;
 using enum Instruction::Outcome;
 
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
 // Builds from the last test to the first, so that each one's successors are already known.
 class DecisionBuilder {
  public:
@@ -113,7 +115,7 @@ class PathWalker {
       const std::string key = Signature(test.left) + (plain ? "" : "-" + Signature(test.right));
       subjects_.push_back(known.try_emplace(key, known.size()).first->second);
     }
-    ranges_.assign(known.size(), {-INFINITY, INFINITY});
+    ranges_.assign(known.size(), {-kInfinity, kInfinity});
     Walk(state.first_test, 0);
     if (budget_ > 0) return;
     for (const Branch& test : tests_) {
@@ -137,9 +139,9 @@ class PathWalker {
     const double pivot = test.right.op == Op::kConstant ? test.right.constant : 0;
     Range& range = ranges_[subjects_[next]];
     const Range before = range;
-    const std::array<Range, 3> outcomes = {{{-INFINITY, std::nextafter(pivot, -INFINITY)},
+    const std::array<Range, 3> outcomes = {{{-kInfinity, std::nextafter(pivot, -kInfinity)},
                                             {pivot, pivot},
-                                            {std::nextafter(pivot, INFINITY), INFINITY}}};
+                                            {std::nextafter(pivot, kInfinity), kInfinity}}};
     for (size_t i = 0; i < outcomes.size(); ++i) {
       const int result = test.accepted >> i & 1;
       Range outcome = outcomes[i];

@@ -18,12 +18,21 @@ constexpr size_t kDeepestState = 8;
 constexpr size_t kMostTests = 200'000;
 constexpr size_t kLongestHook = 64;
 
-// Any table in a state is a state inside it, unless its key is one of these.
+// Any table in a state is a state inside it, unless its key is one of these. One that is nearly so
+// and holds no key of a state's is a misspelling.
 bool IsInnerState(const Field& member) {
-  static const std::set<std::string_view> keys = {"enter", "update",     "step",       "exit",
+  static const std::vector<std::string> tables = {"enter", "update",     "step",       "exit",
                                                   "tree",  "events",     "blend_tree", "variants",
                                                   "with",  "transitions"};
-  return member.Is(Node::Type::kTable) && !keys.contains(member.node().key);
+  static const std::vector<std::string> others = {"clip",    "speed", "loop",    "select",
+                                                  "initial", "class", "external"};
+  if (!member.Is(Node::Type::kTable) || FindName(tables, member.node().key)) return false;
+  const std::vector<Node>& keys = member.node().children;
+  return keys.empty() || !IsSlipFor(member.node().key, tables) ||
+         std::ranges::any_of(keys, [](const Node& it) {
+           return it.type == Node::Type::kTable || FindName(tables, it.key) ||
+                  FindName(others, it.key);
+         });
 }
 
 // States are all named first, so that any part of the file can refer to any of them.

@@ -40,7 +40,7 @@ const Animation& AnimationOf(const Agent& agent, size_t layer) {
 double PhaseOf(const Agent& agent, size_t layer) { return ProgressOf(agent, layer).phase; }
 
 bool PlayedOnce(const Agent& agent, size_t layer) {
-  return PhaseOf(agent, layer) + kPhaseSlack >= 1;
+  return AnimationOf(agent, layer).points.empty() || PhaseOf(agent, layer) + kPhaseSlack >= 1;
 }
 
 double ReachedExitTime(Agent& agent, int transition) {

@@ -42,6 +42,8 @@ void ReadWeights(const Field& field, TreeNode& node) {
   if (field && node.weights.size() != node.children.size()) {
     field.Expected(fmt::format("{} numbers, one for each choice", node.children.size()));
   }
+  if (field && std::ranges::count(node.weights, 0.0) == std::ssize(node.weights))
+    field.Error("the weights are all 0");
   node.weights.resize(node.children.size(), 1);
 }
 

@@ -89,6 +89,7 @@ bool Field::Flag(bool fallback) const {
   if (Is(Type::kFlag)) return node_->number != 0;
   const std::string text = Fold(Trim(node_->text));
   if (text == "true" || text == "false") return text == "true";
+  if (const auto number = Amount(*node_, ""); number == 0 || number == 1) return number == 1;
   Expected("true or false");
   return fallback;
 }

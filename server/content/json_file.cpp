@@ -9,7 +9,6 @@
 namespace statecraft {
 namespace {
 
-constexpr size_t kLargestFile = size_t{256} << 20;
 constexpr size_t kMostNodes = 4'000'000;
 
 // Builds nodes straight from the parser's events, which is the only way to learn their lines.
@@ -109,12 +108,9 @@ class Builder final : public nlohmann::json::json_sax_t {
 
 }  // namespace
 
-std::optional<Node> ReadJson(const std::filesystem::path& path, Place named_at,
-                             Problems& problems) {
-  auto text = ReadContentFile(path, kLargestFile, named_at, problems);
-  if (!text) return std::nullopt;
-  std::istringstream stream(std::move(*text));
-  Builder builder(stream, problems.StartOf(path.string()), problems);
+std::optional<Node> ParseJson(std::string text, Place file, Problems& problems) {
+  std::istringstream stream(std::move(text));
+  Builder builder(stream, file, problems);
   if (!nlohmann::json::sax_parse(stream, &builder)) return std::nullopt;
   return builder.TakeRoot();
 }

@@ -26,9 +26,16 @@ void Problems::Error(Place place, std::string_view message) {
 }
 
 void Problems::Warn(Place place, std::string_view message) {
+  warned_ = true;
   // Half the room, so that warnings cannot crowd out the error that stops a game.
   if (problems_.size() >= kMostProblems / 2) return;
   problems_.insert({*place.file, place.line, "warning: " + Printable(message)});
+}
+
+void Problems::Note(Place place, std::string_view message) {
+  constexpr size_t kMostNotes = 10;
+  if (problems_.size() < kMostNotes)
+    problems_.insert({*place.file, place.line, "note: " + Printable(message)});
 }
 
 std::vector<std::string> Problems::Lines() const {

@@ -26,6 +26,11 @@ class Problems {
   /// For something that is surely a mistake, but does not stop the game from running.
   void Warn(Place place, std::string_view message);
 
+  /// For something worth knowing that is no mistake, such as art that is missing.
+  void Note(Place place, std::string_view message);
+
+  /// Whether there is any error or warning.
+  bool any() const { return errors_ > 0 || warned_; }
   /// Counts a repeated error each time, so a rise shows that some piece of work failed.
   size_t errors() const { return errors_; }
 
@@ -48,6 +53,7 @@ class Problems {
   std::set<Problem> problems_;
   std::set<std::string> known_keys_;
   size_t errors_ = 0;
+  bool warned_ = false;
 };
 
 }  // namespace statecraft

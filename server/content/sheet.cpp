@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "server/content/field.h"
+#include "server/content/map_objects.h"
 
 namespace statecraft {
 namespace {
@@ -36,29 +36,60 @@ std::vector<size_t> PlayOrder(const Field& tag, size_t frames, int repeat) {
   return order;
 }
 
+PixelRect ReadRect(const Field& field) {
+  constexpr Range kPixels{-1e6, 1e6};
+  return {field["x"].Whole(0, kPixels), field["y"].Whole(0, kPixels),
+          field["w"].Whole(0, {0, kPixels.most}), field["h"].Whole(0, {0, kPixels.most})};
+}
+
+SheetFrame ReadFrame(const Field& frame) {
+  const PixelRect source = ReadRect(frame["frame"]);
+  const PixelRect trim = ReadRect(frame["spriteSourceSize"]);
+  const PixelRect canvas = frame["sourceSize"] ? ReadRect(frame["sourceSize"]) : source;
+  return {source, trim.x, trim.y, canvas.width, canvas.height};
+}
+
+SheetSlice ReadSlice(const Field& field) {
+  SheetSlice slice{field["name"].Required().Text()};
+  for (const Field& key : field["keys"].Items()) {
+    slice.keys.push_back(
+        {static_cast<uint32_t>(key["frame"].Whole(0, {0, 1e6})), ReadRect(key["bounds"])});
+  }
+  std::ranges::stable_sort(slice.keys, {}, &SheetSlice::Key::frame);
+  return slice;
+}
+
 }  // namespace
 
-std::optional<Sheet> ReadSheet(const std::filesystem::path& path, Place named_at,
-                               Problems& problems) {
+std::optional<Sheet> ReadSheet(const Node& root, Problems& problems) {
   const size_t errors = problems.errors();
-  const std::optional<Node> root = ReadJson(path, named_at, problems);
-  if (!root) return std::nullopt;
-  const Field file(*root, problems);
+  const Field file(root, problems);
   const Field frames = file["frames"];
+  Sheet sheet{.place = file["meta"]["image"].place()};
   std::vector<uint32_t> frame_ms;
   for (const Field& frame : frames.Is(Node::Type::kTable) ? frames.Members() : frames.Items()) {
     frame_ms.push_back(frame["duration"].Required().Whole(1, {1, UINT16_MAX}));
+    sheet.frames.push_back(ReadFrame(frame));
   }
   if (frame_ms.empty()) {
     file.Error("no frames; expected a sheet from Aseprite's Export Sprite Sheet, with JSON data");
     return std::nullopt;
   }
-  Sheet sheet;
+  // Aseprite often writes the artist's own whole path, and the image travels beside the sheet.
+  if (const Field image = file["meta"]["image"]) {
+    const std::filesystem::path stated = PathIn(image);
+    std::error_code missing;
+    sheet.image =
+        exists(stated, missing)
+            ? stated
+            : std::filesystem::path(*file.place().file).replace_filename(stated.filename());
+  }
   size_t played = 0;
   for (const Field& tag : file["meta"]["frameTags"].Items()) {
     const int repeat = tag["repeat"].Whole(0, {0, UINT16_MAX});
     SheetClip clip{.name = tag["name"].Required().Text(), .one_shot = repeat > 0};
     for (const size_t frame : PlayOrder(tag, frame_ms.size(), repeat)) {
+      clip.frames.push_back(frame);
       clip.frame_ms.push_back(frame_ms[frame]);
     }
     played += clip.frame_ms.size();
@@ -66,9 +97,18 @@ std::optional<Sheet> ReadSheet(const std::filesystem::path& path, Place named_at
       tag.Error(fmt::format("the tags play more than {} frames in all", kMostFramesPlayed));
       break;
     }
+    for (const size_t frame : PlayOrder(tag, frame_ms.size(), 1)) clip.pass_ms += frame_ms[frame];
     sheet.clips.push_back(std::move(clip));
   }
+  for (const Field& slice : file["meta"]["slices"].Items())
+    sheet.slices.push_back(ReadSlice(slice));
   return problems.errors() == errors ? std::optional(std::move(sheet)) : std::nullopt;
+}
+
+std::optional<Sheet> ReadSheet(const std::filesystem::path& path, Place named_at,
+                               Problems& problems) {
+  const std::optional<Node> root = ReadJsonOrXml(path, named_at, problems);
+  return root ? ReadSheet(*root, problems) : std::nullopt;
 }
 
 }  // namespace statecraft

@@ -5,24 +5,55 @@
 #include <string>
 #include <vector>
 
-#include "server/content/problems.h"
+#include "server/content/tile_map.h"
 
 namespace statecraft {
+
+struct SheetFrame {
+  /// In the image.
+  PixelRect source;
+  /// Where that goes in the sprite's canvas, from its top left corner, and the canvas's size.
+  int trim_x = 0;
+  int trim_y = 0;
+  int canvas_width = 0;
+  int canvas_height = 0;
+};
 
 /// A tag of an Aseprite sheet, laid out in order of play.
 struct SheetClip {
   std::string name;
   std::vector<uint32_t> frame_ms;
+  /// Indices into the sheet's frames; none for a clip that has no art.
+  std::vector<uint32_t> frames;
   /// The tag has a repeat count, so it plays that often and stops.
   bool one_shot = false;
+  /// The length of its frames, each shown once.
+  uint32_t pass_ms = 0;
+};
+
+/// A named rectangle of the canvas, which may move from frame to frame.
+struct SheetSlice {
+  struct Key {
+    /// It holds from this frame until the next key.
+    uint32_t frame = 0;
+    PixelRect bounds;
+  };
+
+  std::string name;
+  std::vector<Key> keys;
 };
 
 struct Sheet {
+  Place place;
+  std::filesystem::path image;
+  std::vector<SheetFrame> frames;
   std::vector<SheetClip> clips;
+  std::vector<SheetSlice> slices;
 };
 
 /// Reads Aseprite's JSON export, in its hash or array form.
 std::optional<Sheet> ReadSheet(const std::filesystem::path& path, Place named_at,
                                Problems& problems);
+std::optional<Sheet> ReadSheet(const Node& root, Problems& problems);
 
 }  // namespace statecraft

@@ -2,101 +2,258 @@
 
 #include <fmt/core.h>
 
-#include "server/content/field.h"
+#include <charconv>
+#include <utility>
+
+#include "server/content/cell_data.h"
+#include "server/content/tilesets.h"
 #include "shared/base/text.h"
 
 namespace statecraft {
 namespace {
 
-constexpr double kLongestSide = 8192;
+constexpr int kLongestSide = 8192;
 constexpr size_t kMostCells = size_t{64} << 20;
-constexpr Range kPixels{-1e7, 1e7};
+constexpr size_t kLongestTemplateChain = 16;
 
-Node ReadProperties(const Field& owner) {
-  Node table{.type = Node::Type::kTable, .place = owner.place()};
-  for (const Field& property : owner["properties"].Items()) {
-    if (!property["value"]) continue;
-    Node& member = table.children.emplace_back(property["value"].node());
-    member.name = property["name"].Required().Text();
-    member.key = Fold(Trim(member.name));
+// A piece of a tile layer, in tiles, y down.
+struct Chunk {
+  int x = 0;
+  int y = 0;
+  int width = 0;
+  int height = 0;
+
+  explicit Chunk(const Field& field)
+      : x(field["x"].Whole(0, {-1e6, 1e6})),
+        y(field["y"].Whole(0, {-1e6, 1e6})),
+        width(field["width"].Required().Whole(1, {1, kLongestSide})),
+        height(field["height"].Required().Whole(1, {1, kLongestSide})) {}
+};
+
+std::optional<uint32_t> ReadColour(const Field& field) {
+  const std::string text = field.Text();
+  uint32_t colour = 0;
+  if (text.size() < 6 ||
+      std::from_chars(&text[text.size() - 6], text.data() + text.size(), colour, 16).ec !=
+          std::errc()) {
+    return std::nullopt;
   }
-  return table;
+  return colour;
 }
 
 class MapReader {
  public:
-  explicit MapReader(const Field& file) {
-    map_.place = file.place();
-    map_.width = file["width"].Required().Whole(1, {1, kLongestSide});
-    map_.height = file["height"].Required().Whole(1, {1, kLongestSide});
-    tile_pixels_ = {static_cast<float>(file["tilewidth"].Required().Number(1, {1, 1e5})),
-                    static_cast<float>(file["tileheight"].Required().Number(1, {1, 1e5}))};
-    if (const std::string way = file["orientation"].Text("orthogonal"); way != "orthogonal") {
-      file["orientation"].Error(fmt::format("{} maps are not supported, only orthogonal", way));
-    } else if (file["infinite"].Flag(false)) {
-      file["infinite"].Error("infinite maps are not supported; untick Infinite in Map Properties");
-    } else {
-      ReadLayers(file["layers"].Required(), {});
-    }
+  MapReader(const Field& file, TileMap& map) : map_(map), infinite_(file["infinite"].Flag(false)) {
+    const Range side{infinite_ ? 0.0 : 1.0, infinite_ ? 1e9 : kLongestSide};
+    map.place = file.place();
+    map.width = map.stated_width = file["width"].Required().Whole(1, side);
+    map.height = map.stated_height = file["height"].Required().Whole(1, side);
+    map.tile_pixels = {static_cast<float>(file["tilewidth"].Required().Number(1, {1, 1e5})),
+                       static_cast<float>(file["tileheight"].Required().Number(1, {1, 1e5}))};
+    map.background = ReadColour(file["backgroundcolor"]);
+    if (infinite_) MeasureExtent(file);
+    tilesets_.emplace(file, files_, map);
   }
 
-  TileMap Take() { return std::move(map_); }
+  void Read(const Field& file) {
+    ReadLayers(file["layers"], {});
+    tilesets_->Finish();
+    map_.files = files_.paths();
+  }
 
  private:
-  Vec2 Metres(const Field& x, const Field& y) const {
-    return {static_cast<float>(x.Number(0, kPixels)) / tile_pixels_.x,
-            static_cast<float>(y.Number(0, kPixels)) / tile_pixels_.y};
-  }
-
-  void ReadLayers(const Field& layers, Vec2 outer_offset) {
+  void AddChunks(const Field& layers, std::vector<Vec2>& corners) const {
     for (const Field& layer : layers.Items()) {
-      const Vec2 offset = outer_offset + Metres(layer["offsetx"], layer["offsety"]);
-      if (layer["type"].Text() == "tilelayer") ReadTiles(layer);
-      for (const Field& object : layer["objects"].Items()) ReadObject(object, offset);
-      ReadLayers(layer["layers"], offset);
+      for (const Field& field : layer["chunks"].Items()) {
+        const Chunk chunk(field);
+        corners.push_back({static_cast<float>(chunk.x), static_cast<float>(chunk.y)});
+        corners.push_back({static_cast<float>(chunk.x + chunk.width),
+                           static_cast<float>(chunk.y + chunk.height)});
+      }
+      for (const Field& object : layer["objects"].Items()) {
+        const Vec2 at = ReadPixels(object["x"], object["y"]);
+        const Vec2 tile{std::floor(at.x / map_.tile_pixels.x),
+                        std::floor(at.y / map_.tile_pixels.y)};
+        corners.insert(corners.end(), {tile, tile + Vec2{1, 1}});
+      }
+      AddChunks(layer["layers"], corners);
     }
   }
 
-  void ReadTiles(const Field& layer) {
-    const Field data = layer["data"];
-    const size_t cells = static_cast<size_t>(map_.width) * map_.height;
-    if (!data.Is(Node::Type::kList) || data.node().cells.size() != cells) {
-      return data.Expected(fmt::format("{} tile ids (set Tile Layer Format to CSV)", cells));
+  void MeasureExtent(const Field& file) {
+    std::vector<Vec2> corners;
+    AddChunks(file["layers"], corners);
+    const Box extent = corners.empty() ? Box{{}, {1, 1}} : BoundsOf(corners);
+    left_ = static_cast<int>(extent.low.x);
+    top_ = static_cast<int>(extent.low.y);
+    map_.width = static_cast<int>(extent.Size().x);
+    map_.height = static_cast<int>(extent.Size().y);
+    if (map_.width > kLongestSide || map_.height > kLongestSide) {
+      file.Error(fmt::format("the map spans {} x {} tiles; the limit is {} a side", map_.width,
+                             map_.height, kLongestSide));
     }
-    if ((map_.tile_layers.size() + 1) * cells > kMostCells) {
-      return data.Error(fmt::format("the layers have more than {} cells in all", kMostCells));
-    }
-    map_.tile_layers.push_back(
-        {layer["name"].Text(), layer.place(), data.node().cells, ReadProperties(layer)});
   }
 
-  void ReadObject(const Field& object, Vec2 offset) {
-    const Vec2 size = Metres(object["width"], object["height"]);
-    Vec2 top_left = offset + Metres(object["x"], object["y"]);
-    // A tile object is placed by its bottom edge.
-    if (object["gid"]) top_left.y -= size.y;
-    top_left.y = static_cast<float>(map_.height) - top_left.y;
-    map_.objects.push_back({.id = object["id"].Whole(0),
-                            .name = object["name"].Text(),
-                            .type = object["class"].Text(object["type"].Text()),
-                            .place = object.place(),
-                            .bounds = Box::Spanning(top_left, top_left + Vec2{size.x, -size.y}),
-                            .properties = ReadProperties(object)});
+  void ReadLayers(const Field& layers, const MapLayer& group) {
+    for (const Field& field : layers.Items()) {
+      const std::string type = field["type"].Text();
+      MapLayer layer{ReadLabels(field)};
+      layer.type = field["class"].Text(group.type);
+      Inherit(layer.properties, group.properties);
+      layer.path = group.path + layer.name;
+      layer.visible = group.visible && field["visible"].Flag(true);
+      layer.opacity = group.opacity * static_cast<float>(field["opacity"].Number(1, {0, 1}));
+      layer.offset = PixelSpace{map_.tile_pixels, group.offset}.ToMetres(
+          ReadPixels(field["offsetx"], field["offsety"]));
+      const PixelSpace space{
+          map_.tile_pixels,
+          layer.offset + Vec2{static_cast<float>(-left_), static_cast<float>(map_.height + top_)}};
+      if (type == "group") {
+        layer.path += "/";
+        ReadLayers(field["layers"], layer);
+        continue;
+      }
+      if (type == "tilelayer") {
+        ReadTiles(field, layer);
+      } else if (type == "imagelayer") {
+        ReadImage(field, space, layer);
+      } else {
+        layer.holds = MapLayer::Type::kObjects;
+        for (const Field& object : field["objects"].Items())
+          layer.objects.push_back(ReadObject(object, space));
+      }
+      map_.layers.push_back(std::move(layer));
+    }
   }
 
-  TileMap map_;
-  Vec2 tile_pixels_;
+  // False once the layers have too many cells in all.
+  bool Afford(size_t cells, const Field& where) {
+    if (cells_ <= kMostCells && (cells_ += cells) > kMostCells) {
+      where.Error(fmt::format("the layers have more than {} cells in all", kMostCells));
+    }
+    return cells_ <= kMostCells;
+  }
+
+  void ReadTiles(const Field& field, MapLayer& layer) {
+    const size_t area = static_cast<size_t>(map_.width) * map_.height;
+    if (!Afford(area, field)) return;
+    layer.cells.resize(area);
+    const auto paste = [&](const Field& data, int x, int y, int width, int height) {
+      uint32_t last_gid = 0;
+      uint32_t cell = 0;
+      const size_t errors = field.problems().errors();
+      const std::vector<uint32_t> gids =
+          ReadCells(data, field, static_cast<size_t>(width) * height);
+      for (size_t i = 0; i < gids.size(); ++i) {
+        if (gids[i] == 0) continue;
+        if (std::exchange(last_gid, gids[i]) != gids[i]) cell = tilesets_->CellOf(gids[i], data);
+        if (field.problems().errors() > errors) return;
+        layer.cells[(y + i / width) * map_.width + x + i % width] = cell;
+      }
+    };
+    if (!infinite_) return paste(field["data"], 0, 0, map_.width, map_.height);
+    size_t covered = 0;
+    for (const Field& piece : field["chunks"].Items()) {
+      const Chunk chunk(piece);
+      if ((covered += static_cast<size_t>(chunk.width) * chunk.height) > area)
+        return piece.Error("the chunks overlap");
+      paste(piece["data"], chunk.x - left_, chunk.y - top_, chunk.width, chunk.height);
+    }
+  }
+
+  // The image becomes a tile of its own, of unknown size unless the file states it.
+  void ReadImage(const Field& field, const PixelSpace& space, MapLayer& layer) {
+    layer.holds = MapLayer::Type::kImage;
+    if (field["image"].Text().empty()) return;
+    Tile tile;
+    tile.image = PathIn(field["image"]);
+    tile.place = field.place();
+    map_.tiles.push_back(std::move(tile));
+    MapObject picture;
+    picture.cell = map_.tiles.size() << 3;
+    picture.outline = {space.origin};
+    layer.objects.push_back(std::move(picture));
+  }
+
+  uint32_t CellOf(const Field& gid, const std::optional<Field>& template_tileset) {
+    const auto number = static_cast<uint32_t>(gid.Number(0, {0, UINT32_MAX}));
+    return template_tileset ? tilesets_->CellOf(number, *template_tileset, gid)
+                            : tilesets_->CellOf(number, gid);
+  }
+
+  MapObject ReadObject(const Field& field, const PixelSpace& space) {
+    Problems& problems = field.problems();
+    uint32_t cell = field["gid"] ? CellOf(field["gid"], std::nullopt) : 0;
+    std::vector<const Node*> bases;
+    for (Field at = field; at["template"];) {
+      const Node* file = files_.Open(at["template"]);
+      const Node* base = file != nullptr ? file->Find("object") : nullptr;
+      if (file != nullptr && base == nullptr)
+        at["template"].Error("this file is not a template: it has no object");
+      if (base == nullptr) break;
+      if (std::ranges::count(bases, base) != 0 || bases.size() == kLongestTemplateChain) {
+        at["template"].Error("this template leads back to itself, or through more than 16 others");
+        break;
+      }
+      bases.push_back(base);
+      at = Field(*base, problems);
+      if (cell == 0 && at["gid"]) cell = CellOf(at["gid"], Field(*file, problems)["tileset"]);
+    }
+    std::optional<Node> merged;
+    if (!bases.empty()) merged = Merge(field, bases);
+    MapObject object = ReadMapObject(merged ? Field(*merged, problems) : field,
+                                     cell != 0 ? &map_.TileOf(cell) : nullptr, space);
+    object.cell = cell;
+    return object;
+  }
+
+  // The object with whatever its templates have and it lacks. Properties merge by name.
+  static Node Merge(const Field& object, const std::vector<const Node*>& bases) {
+    Node merged = object.node();
+    Node properties = ReadLabels(object).properties;
+    for (const Node* base : bases) {
+      Inherit(properties, ReadLabels(Field(*base, object.problems())).properties);
+      Inherit(merged, *base);
+    }
+    properties.key = "properties";
+    merged.children.insert(merged.children.begin(), std::move(properties));
+    return merged;
+  }
+
+  TileMap& map_;
+  bool infinite_;
+  /// The first column and row of an infinite map.
+  int left_ = 0;
+  int top_ = 0;
+  size_t cells_ = 0;
+  TiledFiles files_;
+  std::optional<Tilesets> tilesets_;
 };
 
 }  // namespace
 
+std::optional<TileMap> ReadTileMap(const Node& root, Problems& problems) {
+  const size_t errors = problems.errors();
+  const Field file(root, problems);
+  if (!file["width"] || !file["tilewidth"]) {
+    file.Error("this is not a Tiled map: it has no width and tile size");
+    return std::nullopt;
+  }
+  if (const std::string way = Fold(file["orientation"].Text("orthogonal")); way != "orthogonal") {
+    file["orientation"].Error(
+        fmt::format("this map is {}; only orthogonal maps are supported", way));
+    return std::nullopt;
+  }
+  TileMap map;
+  MapReader reader(file, map);
+  if (problems.errors() == errors) reader.Read(file);
+  return problems.errors() == errors ? std::optional(std::move(map)) : std::nullopt;
+}
+
 std::optional<TileMap> ReadTileMap(const std::filesystem::path& path, Place named_at,
                                    Problems& problems) {
-  const size_t errors = problems.errors();
-  const std::optional<Node> root = ReadJson(path, named_at, problems);
-  if (!root) return std::nullopt;
-  MapReader reader(Field(*root, problems));
-  return problems.errors() == errors ? std::optional(reader.Take()) : std::nullopt;
+  const std::optional<Node> root = ReadJsonOrXml(path, named_at, problems);
+  return root ? ReadTileMap(*root, problems) : std::nullopt;
 }
 
 }  // namespace statecraft

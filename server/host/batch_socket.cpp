@@ -64,7 +64,7 @@ udp::socket Bind(asio::io_context& io, const udp::endpoint& endpoint, bool share
   socket.set_option(udp::socket::receive_buffer_size(kBufferBytes));
   socket.set_option(udp::socket::send_buffer_size(kBufferBytes));
   // Datagrams fit any path, so they need no fragment ids and no path discovery.
-  SetOption(socket, IPPROTO_IP, IP_MTU_DISCOVER, int{IP_PMTUDISC_PROBE});
+  SetOption(socket, IPPROTO_IP, IP_MTU_DISCOVER, IP_PMTUDISC_PROBE);
   if (endpoint.address().is_unspecified()) {
     SetOption(socket, v6 ? IPPROTO_IPV6 : IPPROTO_IP, v6 ? IPV6_RECVPKTINFO : IP_PKTINFO, 1);
   }

@@ -29,8 +29,9 @@ struct Commons {
   const std::shared_ptr<const Game> game;
   const HostSettings settings;
   const Key cookie_key = RandomKey();
-  /// A wire::ServerMessage.
-  const std::shared_ptr<const std::string> manifest;
+  /// Each is a wire::ServerMessage, and does not change.
+  std::shared_ptr<const std::string> manifest;
+  std::vector<std::shared_ptr<const std::string>> assets;
   Directory directory;
   /// By worker.
   std::deque<Mailbox> mailboxes;

@@ -16,6 +16,7 @@ struct Seat {
   uint64_t room = 0;
   std::string room_name;
   uint8_t worker = 0;
+  bool spectator = false;
 };
 
 /// Which rooms exist, on which worker, and how full they are. Safe from any thread.
@@ -25,12 +26,19 @@ class Directory {
     std::string why;
   };
 
-  Directory(uint32_t room_size, uint32_t most_players, size_t workers)
-      : room_size_(room_size), most_players_(most_players), loads_(workers) {}
+  struct Limits {
+    /// In each room.
+    uint32_t players = 0;
+    uint32_t spectators = 0;
+    /// Of both together, in all rooms.
+    uint32_t total = 0;
+  };
+
+  Directory(const Limits& limits, size_t workers) : limits_(limits), loads_(workers) {}
 
   /// A seat in the named room, which is made if need be. With no name, a seat in the oldest unnamed
   /// room that has one: strangers are never put in a room that somebody named.
-  std::variant<Seat, Full> Claim(const std::string& room_name);
+  std::variant<Seat, Full> Claim(const std::string& room_name, bool spectator);
 
   /// True if that was the room's last seat, so that the room is gone.
   bool Release(const Seat& seat);
@@ -41,14 +49,16 @@ class Directory {
  private:
   struct Entry {
     Seat seat;
-    uint32_t taken = 0;
+    uint32_t players = 0;
+    uint32_t spectators = 0;
     bool open_to_all = false;
   };
 
   Entry& Open(std::string name, bool open_to_all);
 
-  const uint32_t room_size_;
-  const uint32_t most_players_;
+  Entry& Choose(const std::string& room_name, bool spectator);
+
+  const Limits limits_;
   mutable std::mutex mutex_;
   uint32_t players_ = 0;
   uint64_t last_room_ = 0;

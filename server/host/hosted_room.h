@@ -24,9 +24,14 @@ class HostedRoom {
   const std::vector<Peer*>& peers() const { return peers_; }
 
   void Seat(Peer& peer);
-  /// Gives a seated peer its character.
+  /// Starts a seated peer's snapshots, and gives it a character unless it is a spectator.
   void Admit(Peer& peer);
   void Unseat(Peer& peer);
+
+  /// Moves a spectator on to the next player, or back to the one before.
+  void Watch(Peer& spectator, bool backward);
+  /// Sends a line of chat to everyone in the room.
+  void Say(const Peer& speaker, std::string_view text);
 
   /// `sends` says that snapshots will follow.
   void Step(bool sends);
@@ -35,6 +40,9 @@ class HostedRoom {
                     DatagramSink& sink);
 
  private:
+  const Entity* CharacterOf(const Peer& peer);
+  void AddShapes(const Peer& peer, Vec2 eye, size_t room_bytes, wire::Snapshot& message);
+
   Room room_;
   Feed feed_;
   std::vector<Peer*> peers_;

@@ -36,6 +36,7 @@ struct Peer {
   }
 
   Stage stage = Stage::kGreeted;
+  bool wants_shapes = false;
   PlayerId player = kNoPlayer;
   uint32_t view_gap = 0;
   uint32_t id = 0;
@@ -50,6 +51,12 @@ struct Peer {
   HostedRoom* room = nullptr;
   Seat seat;
   std::string name;
+  /// Whom a spectator follows.
+  PlayerId watching = kNoPlayer;
+  /// The assets that it has asked for.
+  std::vector<bool> downloaded;
+  /// When its chat will have been paid for, at one line a second.
+  Time chat_paid_at;
   /// While greeted: the client's Noise message and the answer, in case it asks again.
   std::string hello;
   std::string welcome;

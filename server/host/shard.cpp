@@ -4,6 +4,7 @@
 
 #include "proto/connection.pb.h"
 #include "proto/play.pb.h"
+#include "server/host/requests.h"
 #include "shared/base/text.h"
 
 namespace statecraft {
@@ -15,7 +16,7 @@ using std::chrono::seconds;
 
 constexpr milliseconds kSweepPeriod{20};
 constexpr seconds kLinger{2};
-constexpr seconds kLongestLoad{120};
+constexpr seconds kLongestLoad{600};
 constexpr int kGoodbyeCopies = 3;
 
 }  // namespace
@@ -94,24 +95,49 @@ void Shard::OnInput(Peer& peer, Bytes bytes) {
   if (peer.stage == PeerStage::kLoading) peer.room->Admit(peer);
   peer.viewpoint.Acknowledge(input.snapshot_step());
   peer.view_gap = input.view_gap();
+  peer.wants_shapes = input.wants_shapes();
+  if (input.ping() == 0) return;
+  wire::Snapshot answer;
+  answer.set_pong(input.ping());
+  peer.connection.Send(PacketType::kPlay, answer, sink_);
 }
 
 void Shard::OnMessages(Peer& peer, Time now) {
-  if (const std::optional<std::string> bytes = peer.connection.TakeMessage()) {
+  while (const std::optional<std::string> bytes = peer.connection.TakeMessage()) {
     wire::ClientMessage message;
-    if (!Parse(AsBytes(*bytes), message) || !message.has_join() ||
-        peer.stage != PeerStage::kGreeted) {
+    const bool readable = Parse(AsBytes(*bytes), message);
+    // After this the peer may be another worker's.
+    if (readable && message.has_join() && peer.stage == PeerStage::kGreeted)
+      return Join(peer, message.join(), now);
+    const Verdict verdict = readable && peer.room != nullptr ? Answer(message, peer, commons_, now)
+                                                             : Verdict::kMalformed;
+    if (verdict == Verdict::kFlooding)
+      return Close(peer, wire::Goodbye::KICKED, "kicked for flooding the chat", now);
+    if (verdict == Verdict::kMalformed) {
       counters_.Count(Drop::kMalformed);
       return Close(peer, wire::Goodbye::REFUSED, "the client sent a message that was not expected",
                    now);
     }
-    // The peer may now be another worker's.
-    return Join(peer, Trim(message.join().name()), Trim(message.join().room()), now);
   }
-  peer.connection.Flush(now, sink_);
+  Flush(peer, now);
 }
 
-void Shard::Join(Peer& peer, std::string_view name, std::string_view room, Time now) {
+// All downloads together get a share of each slice, so that they cannot make a room late.
+void Shard::Flush(Peer& peer, Time now) {
+  constexpr int kBulkPerSlice = 128;
+  constexpr int kAlwaysAllowed = 2;
+  if (peer.connection.reliable().idle()) return;
+  if (now >= bulk_renewed_at_ + Timetable::kSlice) {
+    bulk_renewed_at_ = now;
+    bulk_left_ = kBulkPerSlice;
+  }
+  bulk_left_ -=
+      peer.connection.Flush(now, sink_, std::clamp(bulk_left_, kAlwaysAllowed, Connection::kBurst));
+}
+
+void Shard::Join(Peer& peer, const wire::Join& request, Time now) {
+  const std::string_view name = Trim(request.name());
+  const std::string_view room = Trim(request.room());
   for (const auto& [what, text] : {std::pair("name", name), std::pair("room's name", room)}) {
     if (text.size() <= kLongestName && IsPlainText(text)) continue;
     return Close(peer, wire::Goodbye::REFUSED,
@@ -119,7 +145,8 @@ void Shard::Join(Peer& peer, std::string_view name, std::string_view room, Time 
                              what, kLongestName),
                  now);
   }
-  std::variant<Seat, Directory::Full> claim = commons_.directory.Claim(std::string(room));
+  std::variant<Seat, Directory::Full> claim =
+      commons_.directory.Claim(std::string(room), request.spectate());
   if (auto* full = std::get_if<Directory::Full>(&claim)) {
     return Close(peer, wire::Goodbye::FULL, std::move(full->why), now);
   }
@@ -149,7 +176,7 @@ void Shard::TakeSeat(Peer& peer, Time now) {
   message.mutable_joined()->set_connection_id(peer.id);
   peer.connection.SendReliably(commons_.manifest);
   peer.connection.SendReliably(message);
-  peer.connection.Flush(now, sink_);
+  Flush(peer, now);
 }
 
 void Shard::ReadMail(Time now) {
@@ -184,7 +211,7 @@ void Shard::Serve(HostedRoom& room, Time now) {
       continue;
     }
     room.SendSnapshot(*peer, writer_, messages_->snapshot, sink_);
-    peer->connection.Flush(now, sink_);
+    Flush(*peer, now);
   }
 }
 

@@ -12,6 +12,10 @@
 
 namespace statecraft {
 
+namespace wire {
+class Join;
+}
+
 /// All that one worker does, with no socket and no clock: it is handed datagrams and the time.
 class Shard {
  public:
@@ -43,10 +47,11 @@ class Shard {
   void OnPacket(Peer& peer, std::span<uint8_t> datagram, Time now);
   void OnInput(Peer& peer, Bytes bytes);
   void OnMessages(Peer& peer, Time now);
-  void Join(Peer& peer, std::string_view name, std::string_view room, Time now);
+  void Join(Peer& peer, const wire::Join& request, Time now);
   void TakeSeat(Peer& peer, Time now);
 
   void Serve(HostedRoom& room, Time now);
+  void Flush(Peer& peer, Time now);
   void SweepLobby(Time now);
 
   /// Frees the seat and says goodbye. The peer stays a little, in case that is lost.
@@ -72,6 +77,9 @@ class Shard {
   Time next_sweep_;
   std::vector<Peer*> expired_;
   LogLimit log_limit_;
+  /// The packets that downloads may still send in this slice, and when the next begins.
+  int bulk_left_ = 0;
+  Time bulk_renewed_at_;
 };
 
 }  // namespace statecraft

@@ -21,6 +21,11 @@ struct MoverDefinition {
     kGhost,
     /// Never moves.
     kFixed,
+    /// Passes through the map, and carries and pushes others.
+    kPlatform,
+    /// Loose bodies, which Box2D moves.
+    kCrate,
+    kBall,
   };
 
   Type type = Type::kWalking;
@@ -28,6 +33,12 @@ struct MoverDefinition {
   /// In m/s² and m/s.
   float gravity = 0;
   float max_fall_speed = kTopSpeed;
+  /// The highest step that a side-view walker takes in its stride.
+  float step_height = 0;
+
+  /// Whether it slides along what it meets.
+  bool collides() const { return type <= Type::kFlying; }
+  bool loose() const { return type >= Type::kCrate; }
 };
 
 /// A box that slides along the map. It is no solver body: it keeps exactly the velocity that it is
@@ -36,7 +47,8 @@ struct Mover {
   /// The middle of the bottom edge in a side view, and the centre from above.
   Vec2 feet;
   Vec2 velocity;
-  /// Height and its rate, seen from above.
+  /// Height and its rate, seen from above. A loose body has no height, and keeps its angle and spin
+  /// here, in radians anticlockwise; the wire does the same.
   float z = 0;
   float vz = 0;
   /// The body about its feet.
@@ -46,8 +58,12 @@ struct Mover {
   bool falling = false;
   /// Whether the last step was cut short by anything but ground that it was walking on.
   bool bumped = false;
+  /// For the next step it holds on to a ladder, and moves as if it flew.
+  bool climbing = false;
   /// The rise for each metre to the right of the ground underfoot.
   float slope = 0;
+  /// What to add to the velocity to get its real motion, while it rides or pushes something.
+  Vec2 drift;
 
   /// Where the feet can go in a straight line with no query: nothing is in the way and, in a side
   /// view, the same flat ground stays underfoot. Most steps stay inside it.
@@ -55,19 +71,45 @@ struct Mover {
   /// The ends of that ground, and the last answer of a probe.
   float ground_left = 0;
   float ground_right = 0;
-  float probed_x = NAN;
+  float probed_x = std::numeric_limits<float>::quiet_NaN();
   bool probed_blocked = false;
   /// 1 or -1 if it has walked into a wall on that side, and not moved since.
   int8_t wall_side = 0;
 
   Box Bounds() const { return shape.Moved(feet); }
   Vec2 Centre() const { return feet + shape.Centre(); }
+  /// Drops what it remembers of its surroundings, because they can change.
+  void Forget() {
+    clear = {{1, 1}, {0, 0}};
+    probed_x = std::numeric_limits<float>::quiet_NaN();
+    wall_side = 0;
+  }
 };
 
-/// The height to query a Level with. From above, whatever flies is over the low obstacles.
+/// The map, and whatever else is solid near one body.
+struct Terrain {
+  // NOLINTNEXTLINE(google-explicit-constructor): a level alone is the usual terrain
+  Terrain(const Level& map, std::span<const Brush> nearby = {}) : level(map), others(nearby) {}
+
+  std::optional<Contact> Sweep(const Box& box, Vec2 travel, float z) const {
+    std::optional<Contact> first = level.Sweep(box, travel, z);
+    for (const Brush& brush : others) brush.Sweep(box, travel, z, first);
+    return first;
+  }
+
+  const Level& level;
+  std::span<const Brush> others;
+};
+
+/// What a body met in a step.
+struct Touches {
+  const Brush* ground = nullptr;
+  const Brush* wall = nullptr;
+};
+
+/// The height to query with.
 inline float AltitudeOf(const MoverDefinition& definition, float z) {
-  const bool aloft = definition.top_down && definition.type != MoverDefinition::Type::kWalking;
-  return aloft ? std::numeric_limits<float>::max() : z;
+  return definition.type != MoverDefinition::Type::kWalking ? kAloft : z;
 }
 
 /// The body about its feet, for a size.
@@ -79,12 +121,19 @@ void PlaceMover(Mover& mover, const MoverDefinition& definition, const Level& le
 /// Gives it an upward speed, which takes it off the ground.
 void Launch(Mover& mover, const MoverDefinition& definition, float speed);
 
-void SweepMover(Mover& mover, const MoverDefinition& definition, const Level& level);
+/// Lets a body that stands on a one-way platform fall through. False if it stands on anything else.
+bool DropThrough(Mover& mover, const Terrain& terrain);
 
-/// One step.
+/// Moves it by `travel`, or as far as it can go, sliding. Its velocity stays as it is.
+void Shove(Mover& mover, const MoverDefinition& definition, const Terrain& terrain, Vec2 travel);
+
+/// One step, with no short cuts.
+Touches SweepMover(Mover& mover, const MoverDefinition& definition, const Terrain& terrain);
+
+/// One step of a body that has nothing but the map near it.
 inline void StepMover(Mover& mover, const MoverDefinition& definition, const Level& level) {
   mover.bumped = false;
-  if (mover.grounded && mover.velocity.y == 0) {
+  if (mover.grounded && mover.velocity.y == 0 && !mover.climbing) {
     if (mover.velocity.x == 0) return;
     const Vec2 next{mover.feet.x + mover.velocity.x * kStepSeconds, mover.feet.y};
     if (mover.clear.Contains(next) && std::abs(mover.velocity.x) <= kTopSpeed) {
@@ -100,17 +149,5 @@ inline void StepMover(Mover& mover, const MoverDefinition& definition, const Lev
   }
   SweepMover(mover, definition, level);
 }
-
-/// How far past the body the probes for walls and ledges look, and how deep a drop is a ledge.
-inline constexpr float kProbeAhead = 0.1F;
-inline constexpr float kProbeDown = 0.5F;
-
-/// Whether a wall is just ahead in `direction`, a unit vector. A slope that can be walked is none.
-bool WallAhead(const Mover& mover, const MoverDefinition& definition, const Level& level,
-               Vec2 direction, float ahead = kProbeAhead);
-/// In a side view, whether the ground ends just ahead. `side` is 1 or -1.
-bool LedgeAhead(const Mover& mover, const Level& level, float side, float ahead = kProbeAhead);
-/// Either of those, for a body on the ground in a side view. Usually needs no query.
-bool BlockedAhead(Mover& mover, const MoverDefinition& definition, const Level& level, float side);
 
 }  // namespace statecraft

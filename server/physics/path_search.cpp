@@ -64,7 +64,7 @@ bool PathSearch::Expand(int& budget) {
   while (!open_.empty() && nearest_ != goal_ && expanded_ < kMostNodes) {
     if (budget <= 0) return false;
     --budget;
-    std::pop_heap(open_.begin(), open_.end());
+    std::ranges::pop_heap(open_, std::less());
     const NodeId node = open_.back().node;
     open_.pop_back();
     Visit& visit = visits_[node];
@@ -79,7 +79,7 @@ bool PathSearch::Expand(int& budget) {
       if (!added && (known->second.closed || known->second.cost <= cost)) continue;
       known->second = {cost, node};
       open_.push_back({cost + Remaining(next), next});
-      std::push_heap(open_.begin(), open_.end());
+      std::ranges::push_heap(open_, std::less());
     }
   }
   return true;

@@ -37,8 +37,8 @@ class PointGrid {
       for (; i < end; ++i) {
         // Without branches, as which of the four tests fails is a toss-up.
         const Vec2 at = sorted_[i].at;
-        const float outside = std::max(std::max(area.low.x - at.x, at.x - area.high.x),
-                                       std::max(area.low.y - at.y, at.y - area.high.y));
+        const float outside = std::max(
+            {area.low.x - at.x, at.x - area.high.x, area.low.y - at.y, at.y - area.high.y});
         if (outside <= 0) visit(sorted_[i].id, at);
       }
     }

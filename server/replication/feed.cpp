@@ -110,7 +110,8 @@ void Feed::StartSegment(const Entity& entity, Track& track) {
   const Segment next{
       .start = room_.step(),
       .position = {place(body.feet.x), place(body.feet.y), place(body.z)},
-      .velocity = {speed(body.velocity.x), speed(body.velocity.y + body.slope * body.velocity.x),
+      .velocity = {speed(body.velocity.x + body.drift.x),
+                   speed(body.velocity.y + body.slope * body.velocity.x + body.drift.y),
                    speed(body.vz)},
       .falling = body.falling,
       .facing = entity.facing};

@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include "proto/manifest.pb.h"
+#include "shared/net/noise.h"
 
 namespace statecraft {
 namespace {
@@ -62,6 +63,8 @@ void Describe(const Kind& kind, wire::Kind& out) {
   out.set_name(kind.name);
   out.set_width(kind.size.x);
   out.set_height(kind.size.y);
+  out.set_turns(kind.mover.loose());
+  out.set_solid(kind.solid);
   out.set_max_hp(kind.max_hp);
   out.set_gravity(GravityOf(kind).strength);
   for (const Clip& clip : behaviour.clips) {
@@ -88,13 +91,24 @@ float UsualSpeed(const State& state) {
   return speed.is_constant() ? static_cast<float>(speed.constant()) : 1;
 }
 
-std::string EncodeManifest(const Game& game) {
+std::string EncodeManifest(const Game& game, std::span<const std::string> assets) {
   wire::Manifest manifest;
   manifest.set_game(game.name);
   manifest.set_top_down(game.top_down);
   manifest.set_width(game.maps[0].size.x);
   manifest.set_height(game.maps[0].size.y);
-  for (const Button& button : game.buttons) manifest.add_buttons(button.name);
+  manifest.set_uses_aim(game.player->uses_aim);
+  manifest.set_uses_clicks(game.player->uses_clicks);
+  for (const Button& button : game.buttons) {
+    wire::Button& it = *manifest.add_buttons();
+    it.set_name(button.name);
+    for (const std::string& binding : button.bindings) it.add_bindings(binding);
+  }
+  for (const std::string& content : assets) {
+    wire::Asset& it = manifest.has_scenery() ? *manifest.add_images() : *manifest.mutable_scenery();
+    it.set_hash(std::string(AsText(HashOf(content))));
+    it.set_size(content.size());
+  }
   for (const std::string& team : game.teams) manifest.add_teams(team);
   for (const Kind& kind : game.kinds) Describe(kind, *manifest.add_kinds());
   return manifest.SerializeAsString();

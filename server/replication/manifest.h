@@ -12,7 +12,7 @@ Gravity GravityOf(const Kind& kind);
 /// The speed that the manifest gives a state, which its records can leave out.
 float UsualSpeed(const State& state);
 
-/// The game's wire::Manifest, encoded.
-std::string EncodeManifest(const Game& game);
+/// The game's wire::Manifest, encoded. `assets` are from EncodeAssets.
+std::string EncodeManifest(const Game& game, std::span<const std::string> assets);
 
 }  // namespace statecraft

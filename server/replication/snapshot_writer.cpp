@@ -15,10 +15,10 @@ uint64_t Aged(uint64_t bits, uint32_t snapshots) { return snapshots < 64 ? bits 
 
 }  // namespace
 
-Words SnapshotWriter::Write(Feed& feed, const Entity& character, Viewpoint& viewpoint) {
+Words SnapshotWriter::Write(Feed& feed, const Eye& eye, Viewpoint& viewpoint) {
   feed_ = &feed;
   viewpoint_ = &viewpoint;
-  character_ = &character;
+  eye_ = eye;
   now_ = feed.room().step();
   if (marks_.size() < feed.room().entities().size()) marks_.resize(feed.room().entities().size());
 
@@ -76,7 +76,7 @@ void SnapshotWriter::UpdateView() {
   for (const uint32_t slot : in_view) marks_[slot].stamp = was_seen;
 
   const std::optional<Vec2>& range = room.game().view;
-  const Box view = Box::Around(character_->body.feet, range.value_or(Vec2{}));
+  const Box view = Box::Around(eye_.feet, range.value_or(Vec2{}));
   const auto inside = [&](Vec2 at) { return !range || view.Contains(at); };
   const auto consider = [&](uint32_t slot, Vec2 at) {
     if (marks_[slot].stamp != was_seen) {
@@ -163,9 +163,9 @@ void SnapshotWriter::SortDue() {
     const uint32_t index = marks_[slot].exception;
     const uint32_t since =
         index == 0 ? viewpoint_->written_step : viewpoint_->exceptions[index - 1].waiting_step;
-    const float distance = Length(entities[slot].body.feet - character_->body.feet);
+    const float distance = Length(entities[slot].body.feet - eye_.feet);
     const float rank = (distance + 2) / static_cast<float>(now_ - since + kStepsPerSnapshot);
-    ranked_.emplace_back(slot == character_->slot ? 0 : rank, slot);
+    ranked_.emplace_back(slot == eye_.own_slot ? 0 : rank, slot);
   }
   // No snapshot holds more entities than this, so the order of the rest does not matter.
   const auto middle = ranked_.begin() + std::min<ptrdiff_t>(std::ssize(ranked_), kBudgetBytes / 3);
@@ -193,7 +193,7 @@ size_t SnapshotWriter::Gather(uint32_t slot, const Exception& known) {
   if (known.start == Start::kWantsReset) return bytes;
   const uint32_t reset_step = known.start == Start::kReset ? known.confirmed + 1 : 0;
   const uint32_t last_step = known.left_step != 0 ? known.left_step : now_;
-  const uint8_t hidden = slot == character_->slot ? 0 : ChangeLog::kOwnerOnly;
+  const uint8_t hidden = slot == eye_.own_slot ? 0 : ChangeLog::kOwnerOnly;
   feed_->log().ForEachAfter(slot, known.confirmed, [&](const ChangeLog::Record& record) {
     const bool resets = (record.flags & ChangeLog::kReset) != 0;
     if (resets != (record.step == reset_step) || (record.flags & hidden) != 0 ||

@@ -14,13 +14,21 @@ inline constexpr float kViewMarginMetres = 1;
 class SnapshotWriter {
  public:
   /// The most that the records of a snapshot take. The rest of a datagram is headers and the tag.
-  static constexpr size_t kBudgetBytes = 1150;
+  static constexpr size_t kBudgetBytes = 1140;
+
+  /// Where a client looks from, and its own character's slot if it has one.
+  struct Eye {
+    Vec2 feet;
+    uint32_t own_slot = UINT32_MAX;
+  };
 
   SnapshotWriter() : words_(kBudgetBytes) {}
 
-  /// The records that the player with `character` has not acknowledged, valid until the next call.
+  /// The records that a client has not acknowledged, valid until the next call.
   /// Call every kStepsPerSnapshot steps. What does not fit waits, the far and the recent longest.
-  Words Write(Feed& feed, const Entity& character, Viewpoint& viewpoint);
+  Words Write(Feed& feed, const Eye& eye, Viewpoint& viewpoint);
+  /// How much of the budget the last call left.
+  size_t spare_bytes() const { return kBudgetBytes - bytes_; }
 
  private:
   using Exception = Viewpoint::Exception;
@@ -49,7 +57,7 @@ class SnapshotWriter {
   // Of the call in progress.
   Feed* feed_ = nullptr;
   Viewpoint* viewpoint_ = nullptr;
-  const Entity* character_ = nullptr;
+  Eye eye_;
   uint32_t now_ = 0;
 
   uint32_t call_ = 0;

@@ -31,6 +31,8 @@ Toward::Toward(Arguments& args, Way fallback) : way_(fallback) {
                                                 "away",   "attacker", "home",  "click"};
   if (const auto way = args["toward"].Choice("direction", ways)) way_ = static_cast<Way>(*way);
   if (way_ == Way::kTarget || way_ == Way::kAway) args.Need("target");
+  if (way_ == Way::kAim) args.Need("aiming");
+  if (way_ == Way::kClick) args.Need("clicked");
 }
 
 Vec2 Toward::operator()(Entity& self) const {
@@ -65,12 +67,14 @@ Vec2 Toward::operator()(Entity& self) const {
 }
 
 const std::vector<std::string>& Destination::Words() {
-  static const std::vector<std::string> words = {"destination", "home", "click", "target", "owner"};
+  static const std::vector<std::string> words = {"destination", "home",  "click",
+                                                 "target",      "owner", "caller"};
   return words;
 }
 
 Destination::Destination(Arguments& args) : index_(args.Name("to", "place").value_or(0)) {
   if (index_ == static_cast<size_t>(Type::kTarget)) args.Need("target");
+  if (index_ == static_cast<size_t>(Type::kClick)) args.Need("clicked");
 }
 
 std::optional<Vec2> Destination::operator()(Entity& self) const {
@@ -89,6 +93,8 @@ std::optional<Vec2> Destination::operator()(Entity& self) const {
       return feet_of(self.target);
     case Type::kOwner:
       return feet_of(self.owner);
+    case Type::kCaller:
+      return self.call;
     case Type::kPlace:
       break;
   }
@@ -103,14 +109,7 @@ Recipients::Recipients(Arguments& args, Who::Type fallback)
 }
 
 void Heal(Entity& entity, double amount) {
-  if (entity.dead()) return;
-  entity.hp = static_cast<int32_t>(
-      std::clamp<double>(std::round(entity.hp + amount), 0, entity.kind->max_hp));
-}
-
-void AddScore(Entity& entity, double amount) {
-  entity.score = static_cast<int32_t>(
-      std::clamp<double>(std::round(entity.score + amount), -INT32_MAX, INT32_MAX));
+  if (!entity.dead()) entity.AddHp(amount);
 }
 
 void AddToParameter(Entity& entity, size_t name, double amount) {

@@ -60,7 +60,7 @@ class Toward {
 /// The key `to`: a place that is worked out when it is needed.
 class Destination {
  public:
-  enum class Type : uint8_t { kDestination, kHome, kClick, kTarget, kOwner, kPlace };
+  enum class Type : uint8_t { kDestination, kHome, kClick, kTarget, kOwner, kCaller, kPlace };
 
   explicit Destination(Arguments& args);
   std::optional<Vec2> operator()(Entity& self) const;
@@ -117,9 +117,8 @@ class Recipients {
   std::optional<Expression> radius_;
 };
 
-/// These keep the result within its range. The dead are not healed.
+/// The dead are not healed.
 void Heal(Entity& entity, double amount);
-void AddScore(Entity& entity, double amount);
 /// Adds to the parameter with one of the game's names, if the entity has it.
 void AddToParameter(Entity& entity, size_t name, double amount);
 

@@ -20,7 +20,15 @@ bool InReach(const Hit& hit, const Entity& attacker, Vec2 gap) {
          Dot(gap, attacker.heading) >= hit.strike->arc_cosine * distance - 1e-4F;
 }
 
-// False if this swing has hit the target already.
+// Whether `box` overlaps `other` anywhere on its way along `travel`.
+bool Crosses(const Box& box, Vec2 travel, const Box& other) {
+  if (!box.Including(box.low + travel).Including(box.high + travel).Overlaps(other)) return false;
+  const Vec2 half = (box.Size() + other.Size()) * 0.5F;
+  return std::abs(Cross(travel, other.Centre() - box.Centre())) <=
+         std::abs(travel.x) * half.y + std::abs(travel.y) * half.x;
+}
+
+// False if this swing has hit the target already, or as many as it may.
 bool NoteStruck(Entity& attacker, const Hit& hit, const Entity& target, uint32_t now) {
   std::erase_if(attacker.struck, [&](const Struck& struck) {
     return now >= struck.again_step || (struck.strike == hit.strike && struck.swing != hit.swing);
@@ -28,7 +36,9 @@ bool NoteStruck(Entity& attacker, const Hit& hit, const Entity& target, uint32_t
   const bool known = std::ranges::any_of(attacker.struck, [&](const Struck& struck) {
     return struck.strike == hit.strike && struck.target == target.id;
   });
-  if (known || attacker.struck.size() == kMostStruck) return false;
+  const size_t count = std::ranges::count(attacker.struck, hit.strike, &Struck::strike);
+  const bool spent = hit.strike->most_targets != 0 && count >= hit.strike->most_targets;
+  if (known || spent || attacker.struck.size() == kMostStruck) return false;
   const uint32_t every = hit.strike->every_steps;
   attacker.struck.push_back(
       {hit.strike, hit.swing, target.id, every > 0 ? now + every : UINT32_MAX});
@@ -48,8 +58,7 @@ void KnockBack(const Entity& attacker, Vec2 speed, Entity& target, uint32_t now)
 void Wound(Room& room, const Hit& hit, Entity& attacker, Entity& target) {
   const uint32_t now = room.step();
   target.damage_taken =
-      (target.hurt_step == now ? target.damage_taken : 0) + std::min(hit.damage, target.hp);
-  target.hp = std::max(0, target.hp - hit.damage);
+      (target.hurt_step == now ? target.damage_taken : 0) - target.AddHp(-hit.damage);
   target.hurt_step = attacker.landed_hit_step = now;
   const bool tool = attacker.kind->max_hp == 0 && attacker.owner.id != 0;
   target.attacker = tool ? attacker.owner : attacker.ref();
@@ -61,12 +70,14 @@ void Wound(Room& room, const Hit& hit, Entity& attacker, Entity& target) {
 
 }  // namespace
 
-Box Strike::BoxFor(const Entity& attacker) const {
-  Vec2 extent = size.value_or(attacker.body.shape.Size());
-  if (size && std::abs(attacker.heading.y) > std::abs(attacker.heading.x) + 0.01F) {
+Box Hit::AreaFor(const Entity& self) const {
+  const Vec2 offset = Oriented(strike->offset, self);
+  if (reach) return Box::Around(offset, {*reach, *reach});
+  if (slice) return slice->Moved(offset);
+  Vec2 extent = strike->size.value_or(self.body.shape.Size());
+  if (strike->size && std::abs(self.heading.y) > std::abs(self.heading.x) + 0.01F)
     std::swap(extent.x, extent.y);
-  }
-  return Box::Around(attacker.body.Centre() + Oriented(offset, attacker), extent * 0.5F);
+  return Box::Around(self.body.shape.Centre() + offset, extent * 0.5F);
 }
 
 void Combat::Remember(const Room& room) {
@@ -78,7 +89,7 @@ void Combat::Remember(const Room& room) {
   moment.travel = 0;
   for (const uint32_t slot : room.present()) {
     const Entity& entity = room.entities()[slot];
-    moment.poses[slot] = {entity.body.feet, entity.body.z};
+    moment.poses[slot] = {entity.body.feet, entity.height()};
     if (entity.placed_step + 1 >= room.step() || slot >= before.poses.size()) continue;
     const Vec2 moved = entity.body.feet - before.poses[slot].feet;
     moment.travel = std::max({moment.travel, std::abs(moved.x), std::abs(moved.y)});
@@ -88,7 +99,7 @@ void Combat::Remember(const Room& room) {
 Combat::Pose Combat::PoseOf(const Entity& entity, uint32_t step, uint32_t now) const {
   // Never back across a teleport, a respawn or the entity's birth.
   step = std::max({step, entity.placed_step + 1, first_step_});
-  if (step >= now) return {entity.body.feet, entity.body.z};
+  if (step >= now) return {entity.body.feet, entity.height()};
   return past_[step % past_.size()].poses[entity.slot];
 }
 
@@ -96,6 +107,7 @@ void Combat::Resolve(Room& room) {
   for (const Hit& hit : hits_) {
     if (Entity* attacker = room.Find(hit.attacker)) ResolveHit(room, hit, *attacker);
   }
+  hits_.swap(recent_[room.step() % recent_.size()]);
   hits_.clear();
 }
 
@@ -104,28 +116,36 @@ void Combat::ResolveHit(Room& room, const Hit& hit, Entity& attacker) {
   const uint32_t now = room.step();
   const uint32_t gap = attacker.player == kNoPlayer ? 0 : room.player(attacker.player).view_gap;
   const uint32_t seen_step = now - std::min(gap, now);
-  const Vec2 origin = attacker.body.feet + Oriented(strike.offset, attacker);
-  const Box area =
-      hit.reach ? Box::Around(origin, {*hit.reach, *hit.reach}) : strike.BoxFor(attacker);
+  const Box area = hit.AreaFor(attacker).Moved(attacker.body.feet);
+  // A box covers all the way that it came in this step, so that a fast one skips nobody.
+  const Vec2 back =
+      hit.reach || attacker.placed_step == now ? Vec2{} : hit.from - attacker.body.feet;
 
+  touched_.clear();
   const auto try_target = [&](Entity& target) {
     if (target.hp <= 0 || now < target.invulnerable_until) return;
     if (strike.who.is_group() && target.ref() == attacker.owner) return;
     const Pose pose = PoseOf(target, seen_step, now);
-    const bool touches = hit.reach ? InReach(hit, attacker, pose.feet - origin)
-                                   : area.Overlaps(target.body.shape.Moved(pose.feet));
-    if (touches && pose.z < strike.height && NoteStruck(attacker, hit, target, now)) {
-      Wound(room, hit, attacker, target);
-    }
+    const Box body = target.body.shape.Moved(pose.feet);
+    const bool touches =
+        hit.reach ? InReach(hit, attacker, pose.feet - area.Centre()) : Crosses(area, back, body);
+    if (touches && pose.z < strike.height)
+      touched_.emplace_back(LengthSquared(pose.feet - hit.from), target.slot);
   };
-  if (!strike.who.is_group()) {
-    if (Entity* target = room.Find(attacker, strike.who)) try_target(*target);
-    return;
+  if (strike.who.is_group()) {
+    float moved = 0;
+    for (uint32_t step = seen_step + 1; step <= now; ++step)
+      moved += past_[step % past_.size()].travel;
+    const Box swept = area.Including(area.low + back).Including(area.high + back);
+    room.neighbours().ForEachNear(attacker, strike.who, swept.Grown({moved, moved}), try_target);
+  } else if (Entity* target = room.Find(attacker, strike.who)) {
+    try_target(*target);
   }
-  float moved = 0;
-  for (uint32_t step = seen_step + 1; step <= now; ++step)
-    moved += past_[step % past_.size()].travel;
-  room.neighbours().ForEachNear(attacker, strike.who, area.Grown({moved, moved}), try_target);
+  std::ranges::sort(touched_);
+  for (const auto& [distance, slot] : touched_) {
+    Entity& target = *room.Find(room.entities()[slot].ref());
+    if (NoteStruck(attacker, hit, target, now)) Wound(room, hit, attacker, target);
+  }
 }
 
 }  // namespace statecraft

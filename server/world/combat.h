@@ -25,9 +25,8 @@ struct Strike {
   uint32_t invulnerable_steps = 0;
   /// How soon one swing can hit a target again; 0 for never.
   uint32_t every_steps = 0;
-
-  /// The box that it covers, when it has no reach.
-  Box BoxFor(const Entity& attacker) const;
+  /// The most that one swing hits, nearest first; 0 for any number.
+  uint32_t most_targets = 0;
 };
 
 /// A strike in one step.
@@ -36,8 +35,15 @@ struct Hit {
   EntityRef attacker;
   /// The step at which the swing began.
   uint32_t swing = 0;
-  int32_t damage = 0;
+  double damage = 0;
   std::optional<float> reach;
+  /// A box from the sheet, about the attacker's feet.
+  std::optional<Box> slice;
+  /// Where the attacker's feet were before it moved in this step.
+  Vec2 from;
+
+  /// What it covers, about the attacker's feet. For a reach, that is the box round the circle.
+  Box AreaFor(const Entity& attacker) const;
 };
 
 /// Collects the hits of a step and resolves them together, after everything has moved, so that two
@@ -52,6 +58,8 @@ class Combat {
   void NoteGap(uint32_t steps) { remembering_ = remembering_ || steps > 0; }
 
   void Resolve(Room& room);
+  /// The hits of the last kStepsPerSnapshot steps, whether or not they landed.
+  const std::array<std::vector<Hit>, kStepsPerSnapshot>& recent() const { return recent_; }
 
  private:
   struct Pose {
@@ -69,6 +77,8 @@ class Combat {
   Pose PoseOf(const Entity& entity, uint32_t step, uint32_t now) const;
 
   std::vector<Hit> hits_;
+  std::array<std::vector<Hit>, kStepsPerSnapshot> recent_;
+  std::vector<std::pair<float, uint32_t>> touched_;
   bool remembering_ = false;
   /// The first step that was remembered, or 0.
   uint32_t first_step_ = 0;

@@ -3,6 +3,7 @@
 #include <memory>
 #include <numbers>
 
+#include "server/behaviour/timeline.h"
 #include "server/world/built_ins.h"
 #include "server/world/circles.h"
 
@@ -13,7 +14,11 @@ Strike ReadStrike(Arguments& args) {
   Strike strike{.who = ReadWho(args, Who::Type::kEnemies),
                 .offset = args["offset"].Pair({}, {-1000, 1000})};
   if (args["size"]) strike.size = args["size"].Pair({1, 1}, {0.01, 1000});
-  if (args["size"] && args["reach"]) args["size"].Error("give 'size' or 'reach', not both");
+  const std::array shapes = {args["size"], args["reach"], args["slice"]};
+  if (std::ranges::count(shapes, true, [](const Field& it) { return static_cast<bool>(it); }) > 1) {
+    args["do"].Error("give only one of 'size', 'reach' and 'slice'");
+  }
+  strike.most_targets = args["targets"].Whole(0, {1, 1000});
   if (args["arc"] && !args["reach"]) args["arc"].Error("'arc' needs 'reach'");
   strike.arc_cosine =
       static_cast<float>(std::cos(args["arc"].Number(180, {0, 360}) * std::numbers::pi / 360));
@@ -28,15 +33,40 @@ Strike ReadStrike(Arguments& args) {
   return strike;
 }
 
+// The box that one of the sheet's slices has in the frame which a layer shows, if it has any.
+std::optional<Box> SliceBox(const Entity& self, size_t layer, size_t slice) {
+  const Animation& animation = AnimationOf(self, layer);
+  const Progress progress = ProgressAt(self.layers[layer].playback, animation, self.stage->step());
+  const std::optional<size_t> index = animation.MainClip(progress.value, self.facing);
+  if (!index || self.behaviour->clips[*index].frames.empty()) return std::nullopt;
+  const Clip& clip = self.behaviour->clips[*index];
+  const uint32_t frame =
+      clip.frames[FrameAt(clip.frame_ms, ShownPhase(progress.phase, animation.loop))];
+  const Sheet& sheet = self.kind->sheet;
+  const auto after =
+      std::ranges::upper_bound(sheet.slices[slice].keys, frame, {}, &SheetSlice::Key::frame);
+  if (after == sheet.slices[slice].keys.begin()) return std::nullopt;
+  const Box box = self.kind->CanvasToFeet(sheet.frames[frame], std::prev(after)->bounds);
+  if (box.Size().x * box.Size().y == 0) return std::nullopt;
+  const bool mirrored = (animation.points[0].mirrored >> self.facing & 1) != 0;
+  return mirrored ? Box{{-box.high.x, box.low.y}, {-box.low.x, box.high.y}} : box;
+}
+
 auto HitAction(Arguments& args) {
-  return [strike = std::make_shared<const Strike>(ReadStrike(args)), damage = args.Number("damage"),
-          reach = args.OptionalNumber("reach"), began = args.Began()](Entity& self) {
+  const Expression damage = args.Number("damage");
+  if (damage.is_constant() && damage.constant() < 0)
+    args["damage"].Expected("0 or more; use heal to give hp");
+  return [strike = std::make_shared<const Strike>(ReadStrike(args)), damage,
+          reach = args.OptionalNumber("reach"), slice = args.Name("slice", "slice"),
+          layer = args.layer(), began = args.Began()](Entity& self) {
     Hit hit{.strike = strike.get(),
             .attacker = self.ref(),
             .swing = static_cast<uint32_t>(self.values[began]),
-            .damage = static_cast<int32_t>(std::clamp(std::round(damage(self)), 0.0, 1e9))};
+            .damage = std::max(damage(self), 0.0),
+            .from = self.body.feet};
     if (reach) hit.reach = reach->Within(self, 0, 1e5);
-    self.room().combat().Queue(hit);
+    if (slice) hit.slice = SliceBox(self, layer, *slice);
+    if (!slice || hit.slice) self.room().combat().Queue(hit);
   };
 }
 
@@ -56,6 +86,7 @@ auto Protect(Arguments& args) {
 auto Respawn(Arguments& args) {
   return [moves = args["at_home"].Flag(true)](Entity& self) {
     self.hp = self.kind->max_hp;
+    self.spare_hp = 0;
     self.hurt_step = 0;
     self.attacker = {};
     self.click.reset();

@@ -3,10 +3,33 @@
 #include <numbers>
 
 namespace statecraft {
+namespace {
+
+double TakeWhole(double& spare, double amount) {
+  spare += amount;
+  // The slack makes ten tenths a whole.
+  const double whole = std::trunc(spare + std::copysign(1e-9, spare));
+  spare -= whole;
+  return whole;
+}
+
+}  // namespace
 
 bool Entity::CanJump() const {
-  return body.grounded || (launched_step <= grounded_step && grounded_step != 0 &&
-                           stage->step() - grounded_step <= kind->coyote_steps + 1);
+  return body.grounded ||
+         (launched_step <= grounded_step && grounded_step != 0 &&
+          stage->step() - grounded_step <= kind->coyote_steps + 1);
+}
+
+int32_t Entity::AddHp(double amount) {
+  const int32_t before = hp;
+  hp = static_cast<int32_t>(std::clamp<double>(hp + TakeWhole(spare_hp, amount), 0, kind->max_hp));
+  return hp - before;
+}
+
+void Entity::AddScore(double amount) {
+  score = static_cast<int32_t>(
+      std::clamp<double>(score + TakeWhole(spare_score, amount), -INT32_MAX, INT32_MAX));
 }
 
 void Entity::Launch(float speed) {

@@ -60,8 +60,8 @@ struct Path {
 
 /// A character, projectile, pickup or area. What every step reads comes first.
 struct Entity : Agent {
-  const Kind* kind = nullptr;
   Mover body;
+  const Kind* kind = nullptr;
   /// A unit vector; left or right in a side view. `facing` is the nearest of the eight.
   Vec2 heading{1, 0};
   uint8_t facing = kFacingRight;
@@ -70,6 +70,7 @@ struct Entity : Agent {
   uint8_t circles = 0;
   /// False once it has been removed. Its slot then rests for kHistorySteps.
   bool present = false;
+  bool near_obstacles = false;
   int32_t hp = 0;
   int32_t score = 0;
   uint32_t slot = 0;
@@ -90,6 +91,17 @@ struct Entity : Agent {
 
   uint32_t invulnerable_until = 0;
   int32_t damage_taken = 0;
+  /// The fractions of a point that healing, damage and scoring have left over.
+  double spare_hp = 0;
+  double spare_score = 0;
+  /// What it stands on, and how far it went in the last step. Kept only near obstacles.
+  EntityRef carrier;
+  Vec2 travel;
+  /// The last step at which a teleport brought it, or would have taken it straight back.
+  uint32_t portal_step = 0;
+  const Track* track = nullptr;
+  /// Where whoever last signalled it was standing.
+  std::optional<Vec2> call;
   /// Who made it, and who last hurt it. A projectile's hits count as its owner's.
   EntityRef owner;
   EntityRef attacker;
@@ -111,6 +123,11 @@ struct Entity : Agent {
     return kind->mover.top_down || kind->mover.type != MoverDefinition::Type::kWalking;
   }
   bool CanJump() const;
+  /// Above the ground, seen from above.
+  float height() const { return kind->mover.loose() ? 0 : body.z; }
+  /// Changes hp, within its range, and returns by how much. Fractions add up over calls.
+  int32_t AddHp(double amount);
+  void AddScore(double amount);
 
   /// Sets its velocity; only across, unless it roams.
   void Drive(Vec2 velocity) {

@@ -31,7 +31,7 @@ class Brood {
     const Box shape = ShapeOf(kind.size, game.top_down);
     Vec2 feet = by_centre ? self.body.Centre() - shape.Centre() : self.body.feet;
     // It must not appear on the far side of a wall that the parent stands against.
-    const bool solid = kind.mover.type <= MoverDefinition::Type::kFlying;
+    const bool solid = kind.mover.collides() || kind.mover.loose();
     const float z = AltitudeOf(kind.mover, 0);
     const auto wall =
         solid ? self.room().level().Sweep(shape.Moved(feet), offset, z) : std::nullopt;
@@ -113,7 +113,7 @@ auto PickUp(Arguments& args) {
     });
     if (taker == nullptr || self.leaving) return Status::kFailure;
     Heal(*taker, heal(self));
-    AddScore(*taker, score(self));
+    taker->AddScore(score(self));
     if (parameter) AddToParameter(*taker, *parameter, amount(self));
     self.owner = taker->ref();
     if (own_trigger != nullptr) {
@@ -130,7 +130,13 @@ auto Teleport(Arguments& args) {
       [whom = Recipients(args, Who::Type::kSelf), destination = Destination(args)](Entity& self) {
         const std::optional<Vec2> feet = destination(self);
         if (!feet) return Status::kFailure;
-        return whom.ForEach(self, [&](Entity& other) { other.room().Teleport(other, *feet); });
+        return whom.ForEach(self, [&](Entity& other) {
+          // Whoever arrives in another teleport's area has to leave it before it works on them.
+          const uint32_t now = self.stage->step();
+          const bool just_came = other.portal_step != 0 && other.portal_step + 1 >= now;
+          if (whom.who().is_group()) other.portal_step = now;
+          if (!just_came || !whom.who().is_group()) other.room().Teleport(other, *feet);
+        });
       };
 }
 

@@ -5,11 +5,14 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "server/behaviour/behaviour.h"
-#include "server/physics/mover.h"
+#include "server/content/images.h"
+#include "server/content/sheet.h"
+#include "server/physics/loose_bodies.h"
 #include "server/physics/nav_grid.h"
 
 namespace statecraft {
@@ -81,9 +84,45 @@ struct Kind {
   uint32_t coyote_steps = 0;
   /// The most that it turns in a step, as a unit vector; none for at once.
   std::optional<Vec2> turn;
+  /// Whether others run into it. Of characters, only those that are solid too.
+  bool solid = false;
+  bool one_way = false;
+  /// The most that it pushes loose bodies with, in newtons.
+  float strength = 0;
+  Material material;
   bool needs_paths = false;
+  /// What its machines use, which clients adapt to.
+  bool uses_probes = false;
+  bool uses_aim = false;
+  bool uses_clicks = false;
+
+  Sheet sheet;
+  /// The sheet's scale, and the point of its canvas that is at the feet; none for the bottom
+  /// middle.
+  float pixels_per_metre = 16;
+  std::optional<Vec2> pivot;
+  /// A rectangle of one of the sheet's frames, in metres from the feet, as it is drawn unmirrored.
+  Box CanvasToFeet(const SheetFrame& frame, const PixelRect& rect) const {
+    const Vec2 canvas{static_cast<float>(frame.canvas_width),
+                      static_cast<float>(frame.canvas_height)};
+    // From above, the art stands on the near edge of the body's box.
+    const Vec2 feet = pivot.value_or(
+        Vec2{canvas.x / 2, canvas.y - (mover.top_down ? size.y / 2 * pixels_per_metre : 0)});
+    const Vec2 low{static_cast<float>(rect.x) - feet.x,
+                   feet.y - static_cast<float>(rect.y + rect.height)};
+    const Vec2 extent{static_cast<float>(rect.width), static_cast<float>(rect.height)};
+    return {low * (1 / pixels_per_metre), (low + extent) * (1 / pixels_per_metre)};
+  }
+
   /// For each of the game's parameter names, this kind's parameter of that name or null.
   std::vector<const Parameter*> named;
+};
+
+/// Points to go through, from where the entity began.
+struct Track {
+  std::vector<Vec2> points;
+  /// It goes round, and not there and back.
+  bool closed = false;
 };
 
 /// What to make, and where.
@@ -97,9 +136,13 @@ struct Spawn {
   /// Where a teleport leads.
   std::optional<Vec2> destination;
   std::vector<std::pair<const Parameter*, double>> overrides;
+  std::shared_ptr<const Track> track;
 };
 
 struct Map {
+  std::shared_ptr<const TileMap> source;
+  /// Its objects that stand for entities, and so are not drawn as scenery.
+  std::set<const MapObject*> spawning_objects;
   Vec2 size;
   std::unique_ptr<const Level> level;
   std::vector<Spawn> spawns;
@@ -115,6 +158,8 @@ struct Button {
   std::string name;
   /// How long a press waits to be used.
   uint32_t buffer_steps = 0;
+  /// The keys and buttons that a client should bind to it.
+  std::vector<std::string> bindings;
 };
 
 struct Game {
@@ -122,7 +167,10 @@ struct Game {
   bool top_down = false;
   float gravity = 0;
   float dead_zone = 0;
+  /// The usual scale of sheets.
+  float pixels_per_metre = 0;
   uint32_t room_size = 0;
+  uint32_t spectators = 0;
   /// How many entities that actions have made a room can hold.
   uint32_t spawn_limit = 0;
   uint32_t rewind_steps = 0;
@@ -136,6 +184,7 @@ struct Game {
   const Kind* player = nullptr;
   /// Rooms begin on the first.
   std::vector<Map> maps;
+  Images images;
 };
 
 }  // namespace statecraft

@@ -26,6 +26,7 @@ KindCompiler::KindCompiler(const Field& file, const Vocabulary& vocabulary, Kind
 void KindCompiler::Finish(const Game& game, const std::filesystem::path& folder,
                           const NameLists& names) {
   scope_.names.insert(names.begin(), names.end());
+  kind_.pixels_per_metre = game.pixels_per_metre;
   kind_.max_hp = table_["hp"].Whole(0, {0, 1e9});
   kind_.team = table_["team"].Choice("team", game.teams);
   ReadBody(game);
@@ -44,6 +45,10 @@ void KindCompiler::Finish(const Game& game, const std::filesystem::path& folder,
     table_["circles"].Error(fmt::format("a kind has at most {} circles", kMostCircles));
   }
   const bool roams = game.top_down || kind_.mover.type != MoverDefinition::Type::kWalking;
+  kind_.uses_probes =
+      !roams && (scope_.needs.contains("wall_ahead") || scope_.needs.contains("ledge_ahead"));
+  kind_.uses_aim = scope_.needs.contains("aiming");
+  kind_.uses_clicks = scope_.needs.contains("clicked");
   kind_.needs_paths = roams && scope_.needs.contains("paths");
   const std::vector<Parameter>& parameters = kind_.behaviour.parameters;
   for (size_t i = 0; i < parameters.size(); ++i) {
@@ -56,7 +61,8 @@ void KindCompiler::Finish(const Game& game, const std::filesystem::path& folder,
 }
 
 void KindCompiler::ReadBody(const Game& game) {
-  static const std::vector<std::string> types = {"walking", "flying", "ghost", "fixed"};
+  static const std::vector<std::string> types = {"walking",  "flying", "ghost", "fixed",
+                                                 "platform", "crate",  "ball"};
   kind_.size = table_["size"].Pair({1, 1}, {0.05, 1000});
   // In the wire's units, so that a fall is one segment.
   const double gravity =
@@ -67,6 +73,17 @@ void KindCompiler::ReadBody(const Game& game) {
       .gravity = static_cast<float>(gravity / Segment::kSpeedUnits),
       .max_fall_speed =
           static_cast<float>(table_["max_fall_speed"].Number(kTopSpeed, {0.1, kTopSpeed}))};
+  const bool strides = !game.top_down && kind_.mover.type == MoverDefinition::Type::kWalking;
+  const double step_height =
+      table_["step_height"].Number(std::min(0.3, kind_.size.y / 3.0), {0, 100});
+  kind_.mover.step_height = strides ? static_cast<float>(step_height) : 0;
+  kind_.one_way = table_["one_way"].Flag(false) && !game.top_down;
+  kind_.solid =
+      table_["solid"].Flag(kind_.one_way) || kind_.mover.type >= MoverDefinition::Type::kPlatform;
+  kind_.strength = static_cast<float>(table_["strength"].Number(60, {0, 1e6}));
+  kind_.material = {static_cast<float>(table_["mass"].Number(0, {0.001, 1e6})),
+                    static_cast<float>(table_["friction"].Number(Material().friction, {0, 10})),
+                    static_cast<float>(table_["bounce"].Number(0, {0, 1}))};
   kind_.coyote_steps = ToSteps(table_["coyote_time"].Seconds(0, {0, 10}));
   const double degrees = table_["turn_rate"].Number(1e6, {1, 1e6}) / kStepsPerSecond;
   if (degrees < 180) kind_.turn = FromAngle(static_cast<float>(degrees * std::numbers::pi / 180));
@@ -75,7 +92,11 @@ void KindCompiler::ReadBody(const Game& game) {
 void KindCompiler::ReadCircles() {
   const std::vector<Field> members = table_["circles"].Members();
   for (const Field& member : members) scope_.names["circle"].push_back(member.name());
-  for (const Field& member : members) kind_.circles.push_back(ReadCircle(member));
+  for (const Field& member : members) {
+    if (member.node().key == "hp")
+      member.Error("this is read as a circle; move it above the line [circles]");
+    kind_.circles.push_back(ReadCircle(member));
+  }
 }
 
 Circle KindCompiler::ReadCircle(const Field& field) {
@@ -99,9 +120,14 @@ Circle KindCompiler::ReadCircle(const Field& field) {
 
 void KindCompiler::ReadMachines(const std::filesystem::path& folder) {
   const Field file = table_["sheet"];
-  const std::optional<Sheet> sheet =
+  std::optional<Sheet> sheet =
       file ? ReadSheet(folder / file.Text(), file.place(), file.problems()) : Sheet{};
-  const ClipLibrary clips(table_, sheet.value_or(Sheet{}), !sheet, kind_.behaviour);
+  if (sheet) kind_.sheet = std::move(*sheet);
+  kind_.pixels_per_metre =
+      static_cast<float>(table_["pixels_per_metre"].Number(kind_.pixels_per_metre, {0.1, 1e5}));
+  if (table_["pivot"]) kind_.pivot = table_["pivot"].Pair({}, {-1e5, 1e5});
+  scope_.names["slice"] = NamesOf(kind_.sheet.slices);
+  const ClipLibrary clips(table_, kind_.sheet, !sheet, kind_.behaviour);
   CompileMachines(table_, clips, scope_);
 }
 

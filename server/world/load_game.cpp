@@ -39,6 +39,7 @@ void ReadButtons(const Field& field, Game& game) {
     if (detailed) {
       Table table(item);
       button.buffer_steps = ToSteps(table["buffer"].Seconds(0, {0, 2}));
+      for (const Field& key : table["bind"].Items()) button.bindings.push_back(key.Text());
       table.Finish();
     }
     game.buttons.push_back(std::move(button));
@@ -72,6 +73,7 @@ void ReadSettings(Table& table, const GameSource& source, Game& game) {
   game.gravity = static_cast<float>(table["gravity"].Number(30, {0, 1000}));
   game.dead_zone = static_cast<float>(table["dead_zone"].Number(0.1, {0, 0.9}));
   game.room_size = table["room_size"].Whole(16, {1, 4096});
+  game.spectators = table["spectators"].Whole(16, {0, 4096});
   game.spawn_limit = table["spawn_limit"].Whole(2000, {0, 100'000});
   constexpr double kLongestRewind = static_cast<double>(kLongestRewindSteps) / kStepsPerSecond;
   game.rewind_steps =
@@ -123,8 +125,8 @@ const Kind* FindPlayer(const Field& field, const Game& game) {
 
 }  // namespace
 
-std::shared_ptr<const Game> LoadGame(const GameSource& source, const Vocabulary& vocabulary,
-                                     Problems& problems) {
+std::shared_ptr<const Game> DraftGame(const GameSource& source, const Vocabulary& vocabulary,
+                                      Problems& problems) {
   const std::filesystem::path path = source.folder / "game.toml";
   const Place start = problems.StartOf(path.string());
   const std::optional<Node> root = ReadToml(path, start, problems);
@@ -151,11 +153,26 @@ std::shared_ptr<const Game> LoadGame(const GameSource& source, const Vocabulary&
     compilers.emplace_back(Field(file.root, problems), vocabulary, kind);
   }
   game->player = FindPlayer(table["player"], *game);
+  game->pixels_per_metre = static_cast<float>(
+      table["pixels_per_metre"].Number(map ? map->tile_pixels.x : 1, {0.1, 1e5}));
+  const MapRules rules = MapRules::Read(table, NamesOf(game->kinds));
   table.Finish();
   const NameLists names = ListNames(*game, map);
   for (KindCompiler& compiler : compilers) compiler.Finish(*game, source.folder, names);
 
-  if (map) game->maps.push_back(CompileMap(*map, *game, problems));
+  if (!map) return game;
+  game->maps.push_back(
+      CompileMap(std::make_shared<const TileMap>(std::move(*map)), rules, *game, problems));
+  for (const Kind& kind : game->kinds)
+    game->images.Add(kind.sheet.image, kind.sheet.place, problems);
+  for (const Tile& tile : game->maps[0].source->tiles)
+    game->images.Add(tile.image, tile.place, problems);
+  return game;
+}
+
+std::shared_ptr<const Game> LoadGame(const GameSource& source, const Vocabulary& vocabulary,
+                                     Problems& problems) {
+  std::shared_ptr<const Game> game = DraftGame(source, vocabulary, problems);
   return problems.errors() == 0 ? game : nullptr;
 }
 

@@ -24,4 +24,8 @@ struct GameSource {
 std::shared_ptr<const Game> LoadGame(const GameSource& source, const Vocabulary& vocabulary,
                                      Problems& problems);
 
+/// The same, but it gives as much as could be compiled despite errors, to look at and not to run.
+std::shared_ptr<const Game> DraftGame(const GameSource& source, const Vocabulary& vocabulary,
+                                      Problems& problems);
+
 }  // namespace statecraft

@@ -7,13 +7,12 @@
 
 #include "server/behaviour/parameters.h"
 #include "server/behaviour/scope.h"
+#include "server/world/map_survey.h"
 #include "shared/base/text.h"
 
 namespace statecraft {
 namespace {
 
-constexpr size_t kMostSpawns = 100'000;
-constexpr size_t kMostSolids = 1'000'000;
 constexpr float kLargestAreaWithPaths = 2048 * 2048;
 // The open space above and below a side-view map.
 constexpr float kSky = 64;
@@ -23,95 +22,75 @@ constexpr float kPit = 8;
 std::vector<const MapObject*> NamedObjects(const TileMap& source) {
   std::vector<const MapObject*> named;
   std::set<std::string> seen;
-  for (const MapObject& object : source.objects) {
-    if (!object.name.empty() && seen.insert(Fold(object.name)).second) named.push_back(&object);
+  for (const MapLayer& layer : source.layers) {
+    for (const MapObject& object : layer.objects) {
+      if (!object.name.empty() && seen.insert(Fold(object.name)).second) named.push_back(&object);
+    }
   }
   return named;
 }
 
+std::shared_ptr<const Track> TrackAlong(const MapObject& object) {
+  Track track{.closed = object.shape == MapObject::Shape::kArea};
+  for (const Vec2 point : object.outline) track.points.push_back(point - object.outline[0]);
+  return std::make_shared<const Track>(std::move(track));
+}
+
 class MapCompiler {
  public:
-  MapCompiler(const TileMap& source, const Game& game, Problems& problems)
-      : source_(source), game_(game), problems_(problems), kind_names_(NamesOf(game.kinds)) {
-    map_.size = {static_cast<float>(source.width), static_cast<float>(source.height)};
-    for (const Kind& kind : game.kinds) kinds_[Fold(kind.name)] = &kind;
-    if (game.player != nullptr) kinds_["player"] = game.player;
-    for (const MapObject* object : NamedObjects(source)) {
-      map_.places.push_back(FeetOf(*object));
+  MapCompiler(std::shared_ptr<const TileMap> source, const Game& game, Problems& problems)
+      : source_(*source), game_(game), problems_(problems) {
+    map_.source = std::move(source);
+    map_.size = {static_cast<float>(source_.width), static_cast<float>(source_.height)};
+    for (const MapObject* object : NamedObjects(source_)) {
+      map_.places.push_back(FeetOf(object->bounds));
       by_name_[Fold(object->name)] = object;
     }
-    for (const MapObject& object : source.objects) by_id_[object.id] = &object;
+    for (const MapLayer& layer : source_.layers) {
+      for (const MapObject& object : layer.objects) by_id_[object.id] = &object;
+    }
   }
 
-  Map Compile() {
+  Map Compile(const MapRules& rules) {
     const size_t errors = problems_.errors();
-    BuildLevel();
-    for (const MapObject& object : source_.objects) AddSpawn(object);
-    if (map_.starts.empty() && game_.player != nullptr) {
-      problems_.Error(source_.place, "the map has no start; add a point whose class is 'player'");
-    }
-    if (map_.spawns.size() > kMostSpawns) {
-      problems_.Error(source_.place, fmt::format("a map has at most {} entities", kMostSpawns));
-    }
+    MapSurvey survey = SurveyMap(source_, rules, game_, problems_);
+    const Box limits =
+        game_.top_down ? Box{{}, map_.size} : Box{{0, -kPit}, map_.size + Vec2{0, kSky}};
+    map_.level = std::make_unique<const Level>(limits, std::move(survey.solids));
+    for (const MapSurvey::Marker& marker : survey.markers) AddSpawn(marker);
+    for (const Vec2 feet : rules.start_points) map_.starts.push_back({game_.player, feet});
     if (problems_.errors() == errors) BuildNavGrids();
     return std::move(map_);
   }
 
  private:
-  Vec2 FeetOf(const MapObject& object) const {
-    const Vec2 centre = object.bounds.Centre();
-    return {centre.x, game_.top_down ? centre.y : object.bounds.low.y};
+  Vec2 FeetOf(const Box& bounds) const {
+    const Vec2 centre = bounds.Centre();
+    return {centre.x, game_.top_down ? centre.y : bounds.low.y};
   }
 
-  void BuildLevel() {
-    std::vector<Solid> solids;
-    bool any_layer = false;
-    for (const TileLayer& layer : source_.tile_layers) {
-      const Field properties(layer.properties, problems_);
-      if (!properties["solid"].Flag(Fold(Trim(layer.name)) == "collision")) continue;
-      any_layer = true;
-      const float height = game_.top_down && properties["height"]
-                               ? static_cast<float>(properties["height"].Number(1, {0.01, 1000}))
-                               : kFullHeight;
-      const std::vector<Box> boxes = MergeCells(layer.cells, source_.width, source_.height);
-      if (solids.size() + boxes.size() > kMostSolids) {
-        return problems_.Error(layer.place,
-                               fmt::format("a map has at most {} solid pieces", kMostSolids));
-      }
-      for (const Box& box : boxes) solids.push_back(Solid::FromBox(box, height));
+  void AddSpawn(const MapSurvey::Marker& marker) {
+    const Kind& kind = *marker.kind;
+    Spawn spawn{.kind = &kind, .feet = FeetOf(marker.bounds)};
+    const Vec2 size = marker.bounds.Size();
+    const bool sized = kind.mover.type >= MoverDefinition::Type::kFixed;
+    if (marker.object != nullptr && marker.object->shape == MapObject::Shape::kLine) {
+      spawn.feet = marker.object->outline[0];
+      spawn.track = TrackAlong(*marker.object);
+    } else if (sized && size.x > 0 && size.y > 0) {
+      spawn.size = Box{{0.05F, 0.05F}, {8192, 8192}}.Clamp(size);
     }
-    if (!any_layer && !game_.top_down) {
-      problems_.Error(source_.place,
-                      fmt::format("nothing is solid; call a tile layer 'collision' (there are: {})",
-                                  fmt::join(NamesOf(source_.tile_layers), ", ")));
-    }
-    const Box limits =
-        game_.top_down ? Box{{}, map_.size} : Box{{0, -kPit}, map_.size + Vec2{0, kSky}};
-    map_.level = std::make_unique<const Level>(limits, solids);
-  }
-
-  void AddSpawn(const MapObject& object) {
-    const std::string& type = object.type.empty() ? object.name : object.type;
-    const auto found = kinds_.find(Fold(Trim(type)));
-    if (found == kinds_.end()) {
-      // Maps hold objects for other purposes, so only a near miss is worth a word.
-      if (!object.type.empty() && missed_.insert(type).second &&
-          NearestName(type, kind_names_) != nullptr) {
-        problems_.Warn(object.place, UnknownName("kind", type, kind_names_));
-      }
-      return;
-    }
-    const Kind& kind = *found->second;
-    Spawn spawn{.kind = &kind, .feet = FeetOf(object)};
-    const Vec2 size = object.bounds.Size();
-    if (kind.mover.type == MoverDefinition::Type::kFixed && size.x > 0 && size.y > 0)
-      spawn.size = size;
+    if (marker.object != nullptr) map_.spawning_objects.insert(marker.object);
     if (!Box{{}, map_.size}.Grown({1, 1}).Contains(spawn.feet)) {
-      problems_.Error(object.place,
-                      fmt::format("object {} ({}) is outside the map", object.id, type));
+      problems_.Warn(
+          marker.labels->place,
+          fmt::format("this {} is outside the map, and is moved to its edge", kind.name));
     }
-    for (const Field& property : Field(object.properties, problems_).Members())
+    for (const Field& property : Field(marker.labels->properties, problems_).Members())
       ReadProperty(property, spawn);
+    if (spawn.destination && !spawn.track) {
+      spawn.track = std::make_shared<const Track>(Track{{{}, *spawn.destination - spawn.feet}});
+    }
     (&kind == game_.player ? map_.starts : map_.spawns).push_back(std::move(spawn));
   }
 
@@ -127,33 +106,36 @@ class MapCompiler {
     } else if (key == "team") {
       spawn.team = property.Choice("team", game_.teams);
     } else if (key == "destination") {
-      spawn.destination = ReadDestination(property);
-    } else if (const auto names = NamesOf(behaviour.parameters);
-               NearestName(key, names) != nullptr) {
+      if (const MapObject* object = ReadReference(property))
+        spawn.destination = FeetOf(object->bounds);
+    } else if (key == "path") {
+      if (const MapObject* object = ReadReference(property)) spawn.track = TrackAlong(*object);
+    } else if (const auto names = NamesOf(behaviour.parameters); IsSlipFor(key, names)) {
       problems_.Warn(property.place(), UnknownName("parameter", property.name(), names));
     }
   }
 
   // An object's name, or its id as Tiled stores a reference.
-  std::optional<Vec2> ReadDestination(const Field& property) {
+  const MapObject* ReadReference(const Field& property) {
     if (property.Is(Node::Type::kNumber)) {
       const int id = property.Whole(0);
-      if (const auto found = by_id_.find(id); found != by_id_.end()) return FeetOf(*found->second);
+      if (const auto found = by_id_.find(id); id != 0 && found != by_id_.end())
+        return found->second;
       if (id != 0) property.Expected("the id of an object");
     } else if (const auto found = by_name_.find(Fold(Trim(property.Text())));
                found != by_name_.end()) {
-      return FeetOf(*found->second);
+      return found->second;
     } else {
       property.Error(UnknownName("object", property.Text(), PlaceNames(source_)));
     }
-    return std::nullopt;
+    return nullptr;
   }
 
   void BuildNavGrids() {
     std::map<std::array<float, 3>, std::shared_ptr<const NavGrid>> grids;
     map_.nav_grids.resize(game_.kinds.size());
     for (const Kind& kind : game_.kinds) {
-      if (!kind.needs_paths || kind.mover.type > MoverDefinition::Type::kFlying) continue;
+      if (!kind.needs_paths || !kind.mover.collides()) continue;
       if (map_.size.x * map_.size.y > kLargestAreaWithPaths) {
         return problems_.Error(
             source_.place, fmt::format("'{}' finds paths, which needs a map of at most {} tiles",
@@ -169,11 +151,8 @@ class MapCompiler {
   const TileMap& source_;
   const Game& game_;
   Problems& problems_;
-  std::vector<std::string> kind_names_;
-  std::map<std::string, const Kind*> kinds_;
   std::map<std::string, const MapObject*> by_name_;
   std::map<int, const MapObject*> by_id_;
-  std::set<std::string> missed_;
   Map map_;
 };
 
@@ -185,8 +164,9 @@ std::vector<std::string> PlaceNames(const TileMap& source) {
   return names;
 }
 
-Map CompileMap(const TileMap& source, const Game& game, Problems& problems) {
-  return MapCompiler(source, game, problems).Compile();
+Map CompileMap(std::shared_ptr<const TileMap> source, const MapRules& rules, const Game& game,
+               Problems& problems) {
+  return MapCompiler(std::move(source), game, problems).Compile(rules);
 }
 
 }  // namespace statecraft

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "server/content/tile_map.h"
 #include "server/world/game.h"
+#include "server/world/map_selectors.h"
 
 namespace statecraft {
 
@@ -12,6 +12,7 @@ namespace statecraft {
 std::vector<std::string> PlaceNames(const TileMap& source);
 
 /// Builds a map's geometry and spawns, for a game whose kinds are compiled.
-Map CompileMap(const TileMap& source, const Game& game, Problems& problems);
+Map CompileMap(std::shared_ptr<const TileMap> source, const MapRules& rules, const Game& game,
+               Problems& problems);
 
 }  // namespace statecraft

@@ -1,5 +1,6 @@
 // Actions that drive a body by input or in a straight line.
 
+#include "server/physics/probes.h"
 #include "server/world/built_ins.h"
 
 namespace statecraft {
@@ -46,6 +47,30 @@ auto LimitRise(Arguments& args) {
   };
 }
 
+auto Climb(Arguments& args) {
+  return [speed = Speed(args)](Entity& self) {
+    if (self.roams() ||
+        !(OnLadder(self.body, self.room().level()) || OverLadder(self.body, self.room().level()))) {
+      return Status::kFailure;
+    }
+    self.Drive(self.input.stick * speed(self));
+    self.body.velocity.y = self.input.stick.y * speed(self);
+    self.body.climbing = true;
+    // A ladder is as good as the ground to jump from.
+    self.grounded_step = self.stage->step();
+    return Status::kRunning;
+  };
+}
+
+auto Drop(Arguments& /*args*/) {
+  return [](Entity& self) {
+    if (self.roams() || !DropThrough(self.body, self.room().obstacles().Around(self)))
+      return Status::kFailure;
+    self.grounded_step = 0;
+    return Status::kSuccess;
+  };
+}
+
 auto Dash(Arguments& args) {
   return [speed = Speed(args), toward = Toward(args, Toward::Way::kFacing),
           turns = args["turn"].Flag(true)](Entity& self) {
@@ -67,6 +92,8 @@ void AddMovementActions(Registry& registry) {
   registry.AddAction("stop", Stop);
   registry.AddAction("jump", Jump);
   registry.AddAction("limit_rise", LimitRise);
+  registry.AddAction("climb", Climb);
+  registry.AddAction("drop", Drop);
   registry.AddAction("dash", Dash);
   registry.AddAction("face", Face);
 }

@@ -20,6 +20,7 @@ Room::Room(std::shared_ptr<const Game> game, uint64_t seed)
       map_(&game_->maps.front()),
       level_(map_->level.get()),
       neighbours_(*game_, entities_),
+      obstacles_(*level_, entities_),
       counts_(game_->kinds.size()) {
   entities_.reserve(map_->spawns.size() + std::min<size_t>(game_->room_size, map_->starts.size()));
   for (const Spawn& spawn : map_->spawns) births_.push_back({spawn});
@@ -32,7 +33,7 @@ void Room::Warm() const {
   for (const uint32_t slot : present_) {
     const Entity& entity = entities_[slot];
     Prefetch(&entity, &entity.layers[1]);
-    Prefetch(&entity.kind, &entity.invulnerable_until);
+    Prefetch(&entity.body, &entity.invulnerable_until);
   }
   PrefetchAll(players_);
   for (const uint32_t slot : present_) __builtin_prefetch(entities_[slot].values.data());
@@ -52,6 +53,7 @@ void Room::Step() {
   for (const uint32_t slot : present_) StepMachines(entities_[slot]);
   navigator_.Search(*this);
 
+  if (!obstacles_.empty()) obstacles_.MoveScenery(present_);
   for (const uint32_t slot : present_) Move(entities_[slot]);
   neighbours_.OnMoved();
 
@@ -62,12 +64,20 @@ void Room::Step() {
 }
 
 void Room::Move(Entity& entity) {
-  StepMover(entity.body, entity.kind->mover, *level_);
+  if (obstacles_.empty() && !entity.near_obstacles) {
+    StepMover(entity.body, entity.kind->mover, *level_);
+  } else if (!obstacles_.Move(entity)) {
+    Lose(entity);
+  }
   if (entity.body.grounded) entity.grounded_step = step();
-  if (entity.body.feet.y >= -kLostDepth) return;
+  if (entity.body.feet.y < -kLostDepth) Lose(entity);
+}
+
+// For whoever is crushed, or falls out of the map.
+void Room::Lose(Entity& entity) {
   if (entity.kind->max_hp > 0) {
     entity.hp = 0;
-  } else if (entity.player != kNoPlayer) {
+  } else if (entity.player != kNoPlayer || (entity.kind->mover.loose() && !entity.made_by_action)) {
     Teleport(entity, entity.home);
   } else {
     Remove(entity);
@@ -124,6 +134,7 @@ void Room::MarkLeaving(Entity& entity) {
 void Room::Teleport(Entity& entity, Vec2 feet) {
   PlaceMover(entity.body, entity.kind->mover, *level_, feet);
   entity.placed_step = step();
+  entity.carrier = {};
   entity.grounded_step = entity.body.grounded ? step() : 0;
 }
 
@@ -135,6 +146,7 @@ void Room::RemoveAndSpawn() {
   for (const uint32_t slot : leaving_) {
     Entity& entity = entities_[slot];
     entity.present = false;
+    obstacles_.Remove(entity);
     --counts_[entity.kind->index];
     if (entity.made_by_action) --made_;
     // Until no client can still be told of the old entity.
@@ -211,6 +223,7 @@ void Room::Make(const Birth& birth) {
   entity.owner = birth.owner;
   entity.made_by_action = birth.by_action;
   entity.destination = spawn.destination;
+  entity.track = spawn.track.get();
   entity.target_distance = kNoTargetDistance;
   entity.team = spawn.team.value_or(kind.team.value_or(played ? 0 : game_->teams.size() - 1));
   entity.body.shape = ShapeOf(spawn.size == Vec2{} ? kind.size : spawn.size, game_->top_down);
@@ -221,6 +234,7 @@ void Room::Make(const Birth& birth) {
   if (!entity.roams() && birth.velocity.y != 0) entity.Launch(birth.velocity.y);
   if (played) players_[birth.player].character = entity.ref();
   ++counts_[kind.index];
+  obstacles_.Add(entity);
   changes_.push_back({.type = Change::Type::kSpawned, .slot = entity.slot});
   StartMachines(entity);
 }

@@ -8,6 +8,7 @@
 #include "server/world/combat.h"
 #include "server/world/navigator.h"
 #include "server/world/neighbours.h"
+#include "server/world/obstacles.h"
 #include "server/world/player.h"
 #include "shared/base/ring.h"
 
@@ -51,6 +52,8 @@ class Room final : public Stage {
   const Game& game() const { return *game_; }
   const Map& map() const { return *map_; }
   const Level& level() const { return *level_; }
+  /// By id, with the seats that are empty.
+  std::span<const Player> players() const { return players_; }
   const Player& player(PlayerId id) const { return players_[id]; }
   /// By slot, with those that are no longer present. References last until the end of a step.
   std::span<const Entity> entities() const { return entities_; }
@@ -80,6 +83,7 @@ class Room final : public Stage {
 
   int CountOf(size_t kind) const { return counts_[kind]; }
   Neighbours& neighbours() { return neighbours_; }
+  Obstacles& obstacles() { return obstacles_; }
   Combat& combat() { return combat_; }
   Navigator& navigator() { return navigator_; }
 
@@ -101,6 +105,7 @@ class Room final : public Stage {
   void OnEvent(Agent& agent, uint16_t event) override;
 
   void Move(Entity& entity);
+  void Lose(Entity& entity);
   void MarkLeaving(Entity& entity);
   void RemoveAndSpawn();
   Entity& TakeSlot();
@@ -117,6 +122,7 @@ class Room final : public Stage {
   std::vector<Birth> births_;
   std::vector<uint32_t> leaving_;
   Neighbours neighbours_;
+  Obstacles obstacles_;
   Navigator navigator_;
   Combat combat_;
 

@@ -1,3 +1,4 @@
+#include "server/physics/probes.h"
 #include "server/world/built_ins.h"
 
 namespace statecraft {
@@ -47,17 +48,27 @@ void AddBodySenses(Registry& registry) {
   registry.AddCondition("rising", [](Entity& self) { return RisingSpeed(self) > 0; });
   registry.AddCondition("bumped", [](Entity& self) { return self.body.bumped; });
   registry.AddCondition("wall_ahead", [](Entity& self) {
-    return WallAhead(self.body, self.kind->mover, self.room().level(), self.heading);
+    return WallAhead(self.body, self.kind->mover, self.room().obstacles().Around(self),
+                     self.heading);
   });
   registry.AddCondition("ledge_ahead", [](Entity& self) {
-    return !self.roams() && LedgeAhead(self.body, self.room().level(), self.heading.x);
+    return !self.roams() &&
+           LedgeAhead(self.body, self.room().obstacles().Around(self), self.heading.x);
   });
   registry.AddCondition("arrived", [](Entity& self) {
     return LastStep(self, self.arrived_step) && !self.input.clicked;
   });
+  registry.AddCondition("on_ladder",
+                        [](Entity& self) { return OnLadder(self.body, self.room().level()); });
+  registry.AddCondition("over_ladder",
+                        [](Entity& self) { return OverLadder(self.body, self.room().level()); });
+  registry.AddCondition("on_one_way", [](Entity& self) {
+    Mover trial = self.body;
+    return !self.roams() && DropThrough(trial, self.room().obstacles().Around(self));
+  });
   registry.AddSense("x", [](Entity& self) { return self.body.feet.x; });
   registry.AddSense("y", [](Entity& self) { return self.body.feet.y; });
-  registry.AddSense("z", [](Entity& self) { return self.body.z; });
+  registry.AddSense("z", [](Entity& self) { return self.height(); });
   registry.AddSense("vx", [](Entity& self) { return self.body.velocity.x; });
   registry.AddSense("vy", [](Entity& self) { return self.body.velocity.y; });
   registry.AddSense("ground_speed", [](Entity& self) {

@@ -2,15 +2,21 @@
 
 #include <numbers>
 
+#include "server/physics/probes.h"
 #include "server/world/built_ins.h"
 
 namespace statecraft {
 namespace {
 
+void Steers(Arguments& args) {
+  StopOnHalt(args);
+  args.Need("wall_ahead");
+}
+
 bool Blocked(Entity& self, Vec2 direction) {
-  const Level& level = self.room().level();
-  return self.roams() ? WallAhead(self.body, self.kind->mover, level, direction)
-                      : BlockedAhead(self.body, self.kind->mover, level, direction.x);
+  const Terrain terrain = self.room().obstacles().Around(self);
+  return self.roams() ? WallAhead(self.body, self.kind->mover, terrain, direction)
+                      : BlockedAhead(self.body, self.kind->mover, terrain, direction.x);
 }
 
 // A walker in the air keeps the speed that it has, so that a throw carries it.
@@ -29,9 +35,9 @@ void PaceBackAndForth(Entity& self, float speed) {
   if (Airborne(self) || WalkOn(self, speed)) return;
   // On a perch too small to walk on it stands, rather than flipping on every step.
   constexpr float kLeastRoom = 0.4F;
-  const Level& level = self.room().level();
-  if (WallAhead(self.body, self.kind->mover, level, -self.heading, kLeastRoom) ||
-      (!self.roams() && LedgeAhead(self.body, level, -self.heading.x, kLeastRoom))) {
+  const Terrain terrain = self.room().obstacles().Around(self);
+  if (WallAhead(self.body, self.kind->mover, terrain, -self.heading, kLeastRoom) ||
+      (!self.roams() && LedgeAhead(self.body, terrain, -self.heading.x, kLeastRoom))) {
     return;
   }
   self.Face(-self.heading);
@@ -39,7 +45,7 @@ void PaceBackAndForth(Entity& self, float speed) {
 }
 
 auto Patrol(Arguments& args) {
-  StopOnHalt(args);
+  Steers(args);
   return [speed = Speed(args)](Entity& self) {
     PaceBackAndForth(self, speed(self));
     return Status::kRunning;
@@ -47,7 +53,7 @@ auto Patrol(Arguments& args) {
 }
 
 auto Wander(Arguments& args) {
-  StopOnHalt(args);
+  Steers(args);
   return [speed = Speed(args), radius = args.OptionalNumber("radius"), began = args.Began(),
           until = args.Memory(), angle = args.Memory()](Entity& self) {
     const double now = self.stage->step();
@@ -97,7 +103,7 @@ Status Fail(Entity& self) {
 }
 
 auto Chase(Arguments& args) {
-  StopOnHalt(args);
+  Steers(args);
   args.Need("target");
   args.Need("paths");
   return [speed = Speed(args), stop_at = args.Number("stop_at", 0)](Entity& self) {
@@ -117,7 +123,7 @@ auto Chase(Arguments& args) {
 }
 
 auto GoTo(Arguments& args) {
-  StopOnHalt(args);
+  Steers(args);
   args.Need("paths");
   return [speed = Speed(args), destination = Destination(args)](Entity& self) {
     const std::optional<Vec2> goal = destination(self);
@@ -127,8 +133,31 @@ auto GoTo(Arguments& args) {
   };
 }
 
-auto Flee(Arguments& args) {
+auto FollowPath(Arguments& args) {
   StopOnHalt(args);
+  return [speed = Speed(args), wait = args.Number("wait", 0), leg = args.Memory(),
+          until = args.Memory()](Entity& self) {
+    if (self.track == nullptr || self.track->points.size() < 2) return Fail(self);
+    const std::vector<Vec2>& points = self.track->points;
+    // There and back is a round of twice the legs.
+    const size_t legs = self.track->closed ? points.size() : 2 * points.size() - 2;
+    const size_t next = (static_cast<size_t>(self.values[leg]) + 1) % legs;
+    Vec2 gap = self.home + points[next < points.size() ? next : legs - next] - self.body.feet;
+    if (!self.roams()) gap.y = 0;
+    const double now = self.stage->step();
+    const float pace = now < self.values[until] ? 0 : speed(self);
+    self.Drive(Approach({}, gap, pace * kStepSeconds) * kStepsPerSecond);
+    if (self.kind->mover.collides() && pace > 0) self.Turn(gap);
+    if (pace > 0 && Length(gap) <= pace * kStepSeconds) {
+      self.values[leg] = static_cast<double>(next);
+      self.values[until] = now + 1 + ToSteps(wait(self));
+    }
+    return Status::kRunning;
+  };
+}
+
+auto Flee(Arguments& args) {
+  Steers(args);
   args.Need("target");
   return [speed = Speed(args)](Entity& self) {
     const Entity* target = self.room().Find(self.target);
@@ -152,6 +181,7 @@ void AddSteeringActions(Registry& registry) {
   registry.AddAction("wander", Wander);
   registry.AddAction("chase", Chase);
   registry.AddAction("go_to", GoTo);
+  registry.AddAction("follow_path", FollowPath);
   registry.AddAction("flee", Flee);
 }
 

@@ -29,17 +29,15 @@ bool IsFlag(Arguments& args) {
   return own->type == Parameter::Type::kBool || own->type == Parameter::Type::kTrigger;
 }
 
-Status SetOn(const Recipients& whom, Entity& self, size_t name, double value) {
-  return whom.ForEach(self, [&](Entity& other) {
-    if (const Parameter* parameter = other.kind->named[name]) parameter->Set(other, value);
-  });
-}
-
 auto Set(Arguments& args) {
   const Recipients whom(args, Who::Type::kSelf);
   return [whom, name = ReadParameter(args, "param", "parameter", whom.who()),
           value = args.Value("value", IsFlag(args) ? ValueType::kBool : ValueType::kNumber)](
-             Entity& self) { return SetOn(whom, self, name, value(self)); };
+             Entity& self) {
+    return whom.ForEach(self, [name, to = value(self)](Entity& other) {
+      if (const Parameter* parameter = other.kind->named[name]) parameter->Set(other, to);
+    });
+  };
 }
 
 auto Add(Arguments& args) {
@@ -55,7 +53,12 @@ auto Add(Arguments& args) {
 auto Signal(Arguments& args) {
   const Recipients whom(args, Who::Type::kSelf);
   return [whom, name = ReadParameter(args, "trigger", "trigger", whom.who())](Entity& self) {
-    return SetOn(whom, self, name, 1);
+    return whom.ForEach(self, [&](Entity& other) {
+      if (const Parameter* trigger = other.kind->named[name]) {
+        trigger->Set(other, 1);
+        other.call = self.body.feet;
+      }
+    });
   };
 }
 
@@ -73,7 +76,7 @@ auto StartCooldown(Arguments& args) {
 auto Score(Arguments& args) {
   return
       [whom = Recipients(args, Who::Type::kSelf), amount = args.Number("amount", 1)](Entity& self) {
-        return whom.ForEach(self, [by = amount(self)](Entity& other) { AddScore(other, by); });
+        return whom.ForEach(self, [by = amount(self)](Entity& other) { other.AddScore(by); });
       };
 }
 

@@ -54,18 +54,28 @@ void CreatePrivateFile(const fs::path& path, std::string_view content) {
   if (!made) throw fail(error);
 }
 
-fs::path DefaultStateFolder() {
+namespace {
+
+fs::path UserFolder(const char* xdg_name, const char* under_home) {
   const auto variable = [](const char* name) -> fs::path {
     const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets one
     return value != nullptr ? value : "";
   };
-  if (const fs::path state = variable("XDG_STATE_HOME"); state.is_absolute()) {
-    return state / "statecraft";
-  }
-  if (const fs::path home = variable("HOME"); !home.empty()) {
-    return home / ".local/state/statecraft";
-  }
-  throw std::runtime_error("neither XDG_STATE_HOME nor HOME is set; give --state-dir");
+  if (const fs::path folder = variable(xdg_name); folder.is_absolute())
+    return folder / "statecraft";
+  if (const fs::path home = variable("HOME"); !home.empty())
+    return home / under_home / "statecraft";
+  throw std::runtime_error(fmt::format("neither {} nor HOME is set; give --state-dir", xdg_name));
+}
+
+}  // namespace
+
+fs::path StateFolder(const fs::path& chosen) {
+  return chosen.empty() ? UserFolder("XDG_STATE_HOME", ".local/state") : chosen;
+}
+
+fs::path CacheFolder(const fs::path& chosen) {
+  return chosen.empty() ? UserFolder("XDG_CACHE_HOME", ".cache") : chosen / "cache";
 }
 
 }  // namespace statecraft

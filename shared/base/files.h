@@ -14,7 +14,9 @@ std::string ReadFile(const std::filesystem::path& path, size_t most_bytes);
 /// all, and one that exists already is left as it is. Throws std::runtime_error.
 void CreatePrivateFile(const std::filesystem::path& path, std::string_view content);
 
-/// Where keys are kept: "statecraft" in the XDG state folder.
-std::filesystem::path DefaultStateFolder();
+/// Where keys are kept: `chosen` if it is not empty, and else "statecraft" in the XDG state folder.
+std::filesystem::path StateFolder(const std::filesystem::path& chosen);
+/// The same for what can be fetched again, in the XDG cache folder.
+std::filesystem::path CacheFolder(const std::filesystem::path& chosen);
 
 }  // namespace statecraft

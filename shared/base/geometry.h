@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 namespace statecraft {
 
@@ -68,5 +69,12 @@ struct Box {
            other.low.y < high.y;
   }
 };
+
+/// Needs at least one point.
+inline Box BoundsOf(std::span<const Vec2> points) {
+  Box bounds{points[0], points[0]};
+  for (const Vec2 point : points) bounds = bounds.Including(point);
+  return bounds;
+}
 
 }  // namespace statecraft

@@ -49,12 +49,27 @@ bool IsControl(utf8proc_int32_t code) {
          category == UTF8PROC_CATEGORY_ZP;
 }
 
+const std::string* NearestName(std::string_view name, std::span<const std::string> known) {
+  const std::string folded = Fold(name.substr(0, kLongestCompared));
+  const std::string* nearest = nullptr;
+  size_t least = folded.size() / 3 + 2;
+  for (const std::string& candidate : known.first(std::min(known.size(), kMostCompared))) {
+    const size_t distance = EditDistance(folded, Fold(candidate.substr(0, kLongestCompared)));
+    if (distance < least && distance < std::max<size_t>(folded.size(), 2)) {
+      least = distance;
+      nearest = &candidate;
+    }
+  }
+  return nearest;
+}
+
 }  // namespace
 
 std::string Fold(std::string_view name) {
   utf8proc_uint8_t* folded = nullptr;
   const utf8proc_ssize_t size = utf8proc_map(
       BytesOf(name), std::ssize(name), &folded,
+      // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): they are flags
       static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD));
   const std::unique_ptr<void, void (*)(void*)> owner(folded, std::free);
   if (size < 0) return std::string(name);
@@ -68,18 +83,10 @@ std::optional<size_t> FindName(std::span<const std::string> names, std::string_v
   return found - names.begin();
 }
 
-const std::string* NearestName(std::string_view name, std::span<const std::string> known) {
-  const std::string folded = Fold(name.substr(0, kLongestCompared));
-  const std::string* nearest = nullptr;
-  size_t least = folded.size() / 3 + 2;
-  for (const std::string& candidate : known.first(std::min(known.size(), kMostCompared))) {
-    const size_t distance = EditDistance(folded, Fold(candidate.substr(0, kLongestCompared)));
-    if (distance < least && distance < std::max<size_t>(folded.size(), 2)) {
-      least = distance;
-      nearest = &candidate;
-    }
-  }
-  return nearest;
+bool IsSlipFor(std::string_view name, std::span<const std::string> known) {
+  const std::string* nearest = NearestName(name, known);
+  return nearest != nullptr && name.size() <= kLongestCompared &&
+         EditDistance(Fold(name), Fold(*nearest)) == 1;
 }
 
 std::string UnknownName(std::string_view what, std::string_view name,

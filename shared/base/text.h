@@ -14,8 +14,8 @@ std::string Fold(std::string_view name);
 /// Where `name` is in `names`, by Fold.
 std::optional<size_t> FindName(std::span<const std::string> names, std::string_view name);
 
-/// The one of `known` that `name` is most likely a misspelling of, if any is close.
-const std::string* NearestName(std::string_view name, std::span<const std::string> known);
+/// Whether `name` is one slip of the fingers from one of `known`.
+bool IsSlipFor(std::string_view name, std::span<const std::string> known);
 
 /// Says that `name` is an unknown `what`, and offers the nearest of `known`, or else lists them.
 std::string UnknownName(std::string_view what, std::string_view name,

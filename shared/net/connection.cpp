@@ -28,12 +28,12 @@ void Connection::SendReliably(const Message& message) {
   SendReliably(std::make_shared<const std::string>(message.SerializeAsString()));
 }
 
-void Connection::FlushReliable(Time now, DatagramSink& sink) {
-  constexpr int kBurst = 32;
+int Connection::FlushReliable(Time now, DatagramSink& sink, int most) {
   wire::Reliable packet;
-  for (int sent = 0; sent < kBurst && reliable_.NextPacket(now, packet); ++sent) {
+  int sent = 0;
+  for (; sent < most && reliable_.NextPacket(now, packet); ++sent)
     Send(PacketType::kReliable, packet, sink);
-  }
+  return sent;
 }
 
 }  // namespace statecraft

@@ -42,6 +42,8 @@ class Connection {
     Bytes message;
   };
 
+  static constexpr int kBurst = 32;
+
   static Connection ToServer(const Handshake& handshake, uint32_t id, Time now) {
     return {PacketCipher(handshake, id), {}, kLargestServerMessage, now};
   }
@@ -51,7 +53,7 @@ class Connection {
 
   const Route& route() const { return route_; }
   /// Starts to load what a packet of play reads.
-  void Warm() const { Prefetch(this, reinterpret_cast<const char*>(&reliable_) + 64); }
+  void Warm() const { Prefetch(this, reinterpret_cast<const char*>(&reliable_) + 1); }
   void set_id(uint32_t id) { cipher_.set_id(id); }
   bool TimedOut(Time now) const { return now - heard_at_ >= kSilenceLimit; }
 
@@ -67,16 +69,21 @@ class Connection {
   void SendReliably(const std::shared_ptr<const std::string>& message) { reliable_.Send(message); }
   void SendReliably(const Message& message);
 
-  /// Sends the reliable channel's fragments and acknowledgements that are due, up to a burst.
-  void Flush(Time now, DatagramSink& sink) {
-    if (!reliable_.idle()) FlushReliable(now, sink);
+  const ReliableChannel& reliable() const { return reliable_; }
+  /// The share of the other end's packets that has arrived, as two totals.
+  std::pair<uint64_t, uint64_t> arrived_and_sent() const { return cipher_.opened_and_expected(); }
+
+  /// Sends the reliable channel's fragments and acknowledgements that are due, up to `most`.
+  /// Returns how many packets that was.
+  int Flush(Time now, DatagramSink& sink, int most = kBurst) {
+    return reliable_.idle() ? 0 : FlushReliable(now, sink, most);
   }
 
  private:
   Connection(const PacketCipher& cipher, const Route& route, size_t largest_message, Time now)
       : cipher_(cipher), route_(route), heard_at_(now), reliable_(largest_message) {}
 
-  void FlushReliable(Time now, DatagramSink& sink);
+  int FlushReliable(Time now, DatagramSink& sink, int most);
 
   PacketCipher cipher_;
   Route route_;

@@ -11,8 +11,9 @@ void Link::Send(Bytes datagram, Time now) {
   }
 }
 
-std::optional<std::vector<uint8_t>> Link::Receive(Time now) {
+std::optional<std::vector<uint8_t>> Link::Receive(Time now, Time* arrived) {
   if (in_flight_.empty() || in_flight_.begin()->first > now) return std::nullopt;
+  if (arrived != nullptr) *arrived = in_flight_.begin()->first;
   return std::move(in_flight_.extract(in_flight_.begin()).mapped());
 }
 

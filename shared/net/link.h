@@ -18,6 +18,8 @@ struct LinkFaults {
   /// Shares from 0 to 1.
   double loss = 0;
   double doubling = 0;
+
+  bool operator==(const LinkFaults&) const = default;
 };
 
 /// One direction of a simulated network path. The same seed and calls give the same deliveries.
@@ -29,8 +31,9 @@ class Link {
 
   void Send(Bytes datagram, Time now);
 
-  /// The next datagram that has arrived by `now`.
-  std::optional<std::vector<uint8_t>> Receive(Time now);
+  /// The next datagram that has arrived by `now`. `arrived` gets when.
+  std::optional<std::vector<uint8_t>> Receive(Time now, Time* arrived = nullptr);
+  bool empty() const { return in_flight_.empty(); }
 
  private:
   LinkFaults faults_;

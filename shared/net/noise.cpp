@@ -122,6 +122,12 @@ std::optional<Key> KeyFromHex(std::string_view hex) {
   return key;
 }
 
+Key HashOf(std::string_view content) {
+  Key hash{};
+  crypto_hash_sha256(hash.data(), AsBytes(content).data(), content.size());
+  return hash;
+}
+
 Key Authenticate(const Key& key, Bytes message) {
   Key tag{};
   crypto_auth_hmacsha256(tag.data(), message.data(), message.size(), key.data());

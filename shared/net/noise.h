@@ -29,6 +29,8 @@ uint32_t RandomWord();
 std::string ToHex(const Key& key);
 std::optional<Key> KeyFromHex(std::string_view hex);
 
+/// SHA-256.
+Key HashOf(std::string_view content);
 /// HMAC-SHA256.
 Key Authenticate(const Key& key, Bytes message);
 /// Compares in constant time.

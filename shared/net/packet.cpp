@@ -64,6 +64,7 @@ std::optional<Bytes> PacketCipher::Open(std::span<uint8_t> datagram) {
     opened_ = shift < kWindow ? opened_ << shift : 0;
     expected_ = number + 1;
   }
+  ++open_count_;
   opened_ |= uint64_t{1} << (expected_ - 1 - number);
   return datagram.subspan(header, datagram.size() - header - kTagBytes);
 }

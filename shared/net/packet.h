@@ -24,7 +24,8 @@ inline constexpr std::string_view kNoisePrologue = "statecraft";
 inline constexpr size_t kLargestDatagram = 1200;
 inline constexpr size_t kSmallestHello = 128;
 inline constexpr size_t kLongestName = 64;
-inline constexpr size_t kLargestClientMessage = size_t{4} << 10;
+inline constexpr size_t kLongestChat = 400;
+inline constexpr size_t kLargestClientMessage = size_t{16} << 10;
 inline constexpr size_t kLargestServerMessage = size_t{16} << 20;
 inline constexpr std::chrono::seconds kSilenceLimit{10};
 
@@ -62,6 +63,9 @@ class PacketCipher {
 
   void set_id(uint32_t id) { id_ = id; }
 
+  /// How many packets have been opened, and how many the other end had sent by the newest.
+  std::pair<uint64_t, uint64_t> opened_and_expected() const { return {open_count_, expected_}; }
+
   /// Returns the datagram's size. The message must fit.
   size_t Seal(PacketType type, const Message& message, DatagramBuffer out);
 
@@ -78,6 +82,7 @@ class PacketCipher {
   /// One more than the highest number opened. Bit i of `opened_` is for `expected_ - 1 - i`.
   uint64_t expected_ = 0;
   uint64_t opened_ = 0;
+  uint64_t open_count_ = 0;
   std::optional<uint32_t> id_;
 };
 

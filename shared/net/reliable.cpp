@@ -6,31 +6,58 @@ namespace statecraft {
 
 using std::chrono::milliseconds;
 
-void ReliableChannel::Send(const std::shared_ptr<const std::string>& message) {
-  for (std::string_view left = *message; !left.empty();) {
-    const std::string_view bytes = left.substr(0, kFragmentBytes);
-    left.remove_prefix(bytes.size());
-    outgoing_.Push({.message = message, .bytes = bytes, .more = !left.empty()});
+std::optional<uint64_t> ReliableChannel::DueFragment(Time now) {
+  // Repeats keep within the allowance too, so that a dead path is not flooded.
+  uint32_t waiting = 0;
+  for (uint64_t number = outgoing_.first(); number < outgoing_.next() && waiting < allowed_;
+       ++number) {
+    const Outgoing& fragment = outgoing_[number];
+    if (fragment.acknowledged) continue;
+    if (now >= fragment.sent_at + RepeatDelay(fragment.sends)) return number;
+    ++waiting;
   }
+  if (queued_.empty() || in_flight_ >= allowed_ || outgoing_.size() == kWindow) return std::nullopt;
+  const std::string_view left = std::string_view(*queued_.front()).substr(cut_);
+  const bool more = left.size() > kFragmentBytes;
+  outgoing_.Push(
+      {.message = queued_.front(), .bytes = left.substr(0, kFragmentBytes), .more = more});
+  cut_ = more ? cut_ + kFragmentBytes : 0;
+  if (!more) {
+    queued_.front().reset();
+    queued_.Pop();
+  }
+  ++in_flight_;
+  return outgoing_.next() - 1;
+}
+
+void ReliableChannel::Adapt(Time now) {
+  if (now < round_began_ + RepeatDelay(1)) return;
+  if (round_repeats_ * 8 > round_sends_) {
+    allowed_ = std::max(allowed_ / 2, kFewestInFlight);
+  } else if (round_sends_ >= allowed_) {
+    allowed_ = std::min(allowed_ * 2, kMostInFlight);
+  }
+  round_began_ = now;
+  round_sends_ = round_repeats_ = 0;
 }
 
 bool ReliableChannel::NextPacket(Time now, wire::Reliable& packet) {
   packet.Clear();
-  const uint64_t end = std::min(outgoing_.next(), outgoing_.first() + kWindow);
-  for (uint64_t number = outgoing_.first(); number < end; ++number) {
-    Outgoing& fragment = outgoing_[number];
-    if (fragment.acknowledged) continue;
-    if (fragment.sends > 0 && now < fragment.sent_at + RepeatDelay(fragment.sends)) continue;
-    ++fragment.sends;
+  Adapt(now);
+  const std::optional<uint64_t> number = DueFragment(now);
+  if (number) {
+    Outgoing& fragment = outgoing_[*number];
+    ++round_sends_;
+    if (++fragment.sends > 1) ++round_repeats_;
     fragment.sent_at = now;
-    packet.set_number(number);
+    packet.set_number(*number);
     packet.set_fragment(fragment.bytes.data(), fragment.bytes.size());
     packet.set_more(fragment.more);
-    break;
   }
-  if (packet.fragment().empty() && !owes_ack_) return false;
-  WriteAcks(packet);
-  return true;
+  const bool due = number || owes_ack_;
+  if (due) WriteAcks(packet);
+  busy_ = backlog() > 0;
+  return due;
 }
 
 Duration ReliableChannel::RepeatDelay(int sends) const {
@@ -60,6 +87,7 @@ void ReliableChannel::Acknowledge(uint64_t number, Time now) {
     round_trip_ = (round_trip_.value_or(sample) * 7 + sample) / 8;
   }
   fragment = {.acknowledged = true};
+  --in_flight_;
 }
 
 bool ReliableChannel::OnPacket(const wire::Reliable& packet, Time now) {
@@ -73,8 +101,12 @@ bool ReliableChannel::OnPacket(const wire::Reliable& packet, Time now) {
   }
   while (!outgoing_.empty() && outgoing_.front().acknowledged) outgoing_.Pop();
 
-  if (packet.fragment().empty()) return true;
-  owes_ack_ = true;
+  owes_ack_ = owes_ack_ || !packet.fragment().empty();
+  busy_ = owes_ack_ || backlog() > 0;
+  return packet.fragment().empty() || Take(packet);
+}
+
+bool ReliableChannel::Take(const wire::Reliable& packet) {
   if (packet.number() < received_) return true;
   if (packet.number() - received_ >= kWindow || packet.fragment().size() > kFragmentBytes) {
     return false;

@@ -16,19 +16,29 @@ class Reliable;
 }
 
 /// Delivers messages once and in order, over packets that may be lost, doubled or reordered.
+///
+/// It doubles the number of fragments in flight each round trip, and halves it when many had to be
+/// repeated. So a download fills a path with a little random loss, and yields on a congested one.
 class ReliableChannel {
  public:
-  static constexpr size_t kFragmentBytes = 1120;
-  static constexpr uint32_t kWindow = 128;
+  static constexpr size_t kFragmentBytes = 1080;
+  static constexpr uint32_t kWindow = 512;
 
   /// `largest_message` limits what the other end may send.
   explicit ReliableChannel(size_t largest_message) : largest_message_(largest_message) {}
 
   /// The message must not be empty. It is shared, so one manifest can go to every client.
-  void Send(const std::shared_ptr<const std::string>& message);
+  void Send(const std::shared_ptr<const std::string>& message) {
+    queued_.Push(message);
+    busy_ = true;
+  }
 
   /// Whether there is nothing to send, repeat or acknowledge.
-  bool idle() const { return outgoing_.empty() && !owes_ack_; }
+  bool idle() const { return !busy_; }
+  /// How many messages and fragments the other end has yet to take.
+  size_t backlog() const { return queued_.size() + outgoing_.size(); }
+  /// How much has arrived of a message that is not yet whole.
+  size_t partial_bytes() const { return partial_.size(); }
 
   /// Fills `packet` and returns true if one is due.
   bool NextPacket(Time now, wire::Reliable& packet);
@@ -40,6 +50,9 @@ class ReliableChannel {
   std::optional<std::string> TakeMessage();
 
  private:
+  static constexpr uint32_t kFewestInFlight = 8;
+  static constexpr uint32_t kMostInFlight = 256;
+
   struct Outgoing {
     std::shared_ptr<const std::string> message;
     std::string_view bytes;
@@ -54,13 +67,26 @@ class ReliableChannel {
     bool more = false;
   };
 
+  std::optional<uint64_t> DueFragment(Time now);
+  void Adapt(Time now);
   void Acknowledge(uint64_t number, Time now);
+  [[nodiscard]] bool Take(const wire::Reliable& packet);
   void WriteAcks(wire::Reliable& packet);
   Duration RepeatDelay(int sends) const;
 
+  bool busy_ = false;
   bool owes_ack_ = false;
+  Ring<std::shared_ptr<const std::string>> queued_;
+  /// How much of the first queued message has been cut into fragments.
+  size_t cut_ = 0;
   Ring<Outgoing> outgoing_;
   std::optional<Duration> round_trip_;
+  uint32_t in_flight_ = 0;
+  uint32_t allowed_ = 2 * kFewestInFlight;
+  /// Since `allowed_` was last considered.
+  Time round_began_;
+  uint32_t round_sends_ = 0;
+  uint32_t round_repeats_ = 0;
 
   size_t largest_message_;
   uint32_t received_ = 0;

@@ -42,13 +42,18 @@ void Controls::Click(Vec2 point) {
                   Quantise(point.y, kFurthest, InputFrame::kClicksPerMetre)};
 }
 
+bool Controls::changed() const {
+  return frame_.held != taken_.held || frame_.stick_x != taken_.stick_x ||
+         frame_.stick_y != taken_.stick_y || frame_.click || presses_ != decltype(presses_){};
+}
+
 InputFrame Controls::TakeFrame() {
   for (size_t button = 0; button < kMostButtons; ++button) {
     if (presses_[button] == 0) continue;
     --presses_[button];
     frame_.pressed |= 1U << button;
   }
-  return std::exchange(frame_, frame_.Continued());
+  return taken_ = std::exchange(frame_, frame_.Continued());
 }
 
 }  // namespace statecraft

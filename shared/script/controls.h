@@ -23,11 +23,15 @@ class Controls {
   /// A point of the map, in metres.
   void Click(Vec2 point);
 
+  /// Whether the next frame would be news. A change of aim alone is not urgent.
+  bool changed() const;
+
   /// The next step's input. Uses up the click, and one press of each button.
   InputFrame TakeFrame();
 
  private:
   InputFrame frame_;
+  InputFrame taken_;
   std::array<uint8_t, kMostButtons> presses_{};
 };
 

@@ -27,8 +27,9 @@ class BusyRoom {
     feed_.Capture();
     if (room_.step() % kStepsPerSnapshot != 0) return;
     for (Seat& seat : seats_) {
+      const Entity& character = *room_.Find(room_.player(seat.id).character);
       benchmark::DoNotOptimize(
-          writer.Write(feed_, *room_.Find(room_.player(seat.id).character), seat.viewpoint));
+          writer.Write(feed_, {character.body.feet, character.slot}, seat.viewpoint));
       seat.viewpoint.Acknowledge(room_.step());
     }
   }

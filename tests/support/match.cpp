@@ -16,12 +16,7 @@ TestClient::TestClient(ClientOptions options, const LinkFaults& faults, uint64_t
 ClientOptions TestClient::WithNotes(ClientOptions options) {
   options.on_snapshot = [this](Client& client, Time /*arrived*/) {
     for (const Happening& it : client.replica().happenings()) {
-      const Catalog::Kind& kind = *it.entity->kind;
-      heard.push_back({it.type, it.step, it.entity->id,
-                       it.type == Happening::Type::kEntered
-                           ? kind.layers[it.layer].states[it.playback.state].name
-                       : it.type == Happening::Type::kEvent ? kind.events[it.event]
-                                                            : kind.name});
+      heard.push_back({it.type, it.step, it.entity->id, it.name()});
     }
     if (on_snapshot) on_snapshot(client);
   };

@@ -110,7 +110,7 @@ TEST(Mover, RandomInputOnRandomGeometryNeverPenetrates) {
     Vec2 wish;
     for (int step = 0; step < 1500; ++step) {
       if (random.Chance(0.04))
-        wish = Vec2{between(-1, 1), between(-1, 0.6)} * (random.Chance(0.1) ? 100 : 10);
+        wish = Vec2{between(-1, 1), between(-1, 0.6)} * (random.Chance(0.1) ? 100.0F : 10.0F);
       if (top_down) rig.mover.velocity.y = wish.y;
       if (rig.mover.grounded && random.Chance(0.03))
         Launch(rig.mover, rig.definition, between(5, 25));
@@ -122,8 +122,8 @@ TEST(Mover, RandomInputOnRandomGeometryNeverPenetrates) {
 
 TEST(MergeCells, CoversExactlyTheSolidCells) {
   ForAllSeeds(50, [](Random& random) {
-    std::vector<uint32_t> cells(size_t{12} * 9);
-    for (uint32_t& cell : cells) cell = random.Chance(0.7) ? 3 : 0;
+    std::vector<uint8_t> cells(size_t{12} * 9);
+    for (uint8_t& cell : cells) cell = random.Chance(0.7) ? 3 : 0;
     const std::vector<Box> boxes = MergeCells(cells, 12, 9);
     for (size_t i = 0; i < cells.size(); ++i) {
       const size_t row = i / 12;

@@ -1,11 +1,15 @@
 statecraft_module(client
-  SOURCES core/catalog.cpp core/client.cpp core/draw_clocks.cpp core/input_sender.cpp
-          core/known_servers.cpp core/pose.cpp core/replica.cpp core/tracing.cpp core/udp_client.cpp
-  PUBLIC statecraft::net statecraft::script PRIVATE asio)
+  SOURCES core/catalog.cpp core/client.cpp core/downloads.cpp core/draw_clocks.cpp core/greeter.cpp
+          core/input_sender.cpp core/known_servers.cpp core/pose.cpp core/replica.cpp core/scene.cpp
+          core/scenery.cpp core/tracing.cpp core/udp_client.cpp
+  PUBLIC statecraft::net statecraft::script PRIVATE asio ZLIB::ZLIB)
 
-statecraft_program(statecraft-client
-  SOURCES app/main.cpp app/session.cpp
-  PRIVATE statecraft::client statecraft::program)
+statecraft_module(c_poses SOURCES bindings/c_poses.cpp PUBLIC statecraft::client)
+add_library(statecraft-c SHARED bindings/statecraft.cpp)
+set_target_properties(statecraft-c PROPERTIES OUTPUT_NAME statecraft)
+target_link_libraries(statecraft-c PRIVATE statecraft::c_poses)
+target_link_options(statecraft-c PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
+statecraft_warnings(statecraft-c)
 
 statecraft_module(load
   SOURCES load/bot.cpp load/bot_socket.cpp load/histogram.cpp load/random_player.cpp
@@ -16,3 +20,19 @@ statecraft_module(load
 statecraft_program(statecraft-load
   SOURCES load/main.cpp
   PRIVATE statecraft::load statecraft::program)
+
+if(STATECRAFT_VIEWER)
+  pkg_check_modules(graphics REQUIRED IMPORTED_TARGET sdl2 SDL2_image imgui)
+
+  statecraft_module(session SOURCES session/session.cpp PUBLIC statecraft::client)
+
+  statecraft_module(viewer
+    SOURCES viewer/chat_box.cpp viewer/connect_screen.cpp viewer/hit_effects.cpp viewer/hud.cpp
+            viewer/input_map.cpp viewer/overlay.cpp viewer/painter.cpp viewer/play_screen.cpp
+            viewer/viewer.cpp viewer/window.cpp
+    PUBLIC statecraft::session PkgConfig::graphics PRIVATE statecraft::program)
+
+  statecraft_program(statecraft-client
+    SOURCES app/main.cpp
+    PRIVATE statecraft::viewer statecraft::program)
+endif()

@@ -17,6 +17,6 @@ statecraft_module(script
   PUBLIC statecraft::motion PRIVATE nlohmann_json::nlohmann_json)
 
 statecraft_module(program
-  SOURCES program/interrupt.cpp program/program.cpp
-  PUBLIC CLI11::CLI11 PRIVATE statecraft::base)
+  SOURCES program/interrupt.cpp program/link_options.cpp program/program.cpp
+  PUBLIC CLI11::CLI11 statecraft::net)
 target_compile_definitions(statecraft_program PRIVATE STATECRAFT_VERSION="${PROJECT_VERSION}")

@@ -1,13 +1,13 @@
-#include "client/app/session.h"
+#include "client/viewer/viewer.h"
 #include "shared/program/interrupt.h"
-#include "shared/program/program.h"
+#include "shared/program/link_options.h"
 
 namespace statecraft {
 namespace {
 
 int RunHeadless(const SessionOptions& options) {
   Session session(options);
-  while (session.Poll(kStepDuration / 4)) continue;
+  while (session.Poll(kStepDuration / 4) && !Interrupted()) continue;
   if (const std::optional<std::string> failure = session.Failure())
     throw std::runtime_error(*failure);
   return 0;
@@ -25,18 +25,26 @@ int Main(int argc, char** argv) {
   app.add_option("--script", options.script, "Play the timed actions in this file")
       ->type_name("FILE");
   app.add_flag("--trace", options.trace, "Print each state that an entity enters, as JSON Lines");
-  bool headless = false;
-  app.add_flag("--headless", headless, "Open no window");
+  app.add_flag("--spectate", options.spectate, "Watch, with no character");
+  ViewerOptions viewer;
+  app.add_flag("--headless", viewer.hidden, "Open no window");
+  app.add_flag("--debug", viewer.debugging, "Start with the debug overlay on");
+  app.add_option("--screenshot", viewer.screenshot, "Save a picture on leaving")
+      ->type_name("FILE.png");
+  AddLinkOptions(app, options.faults);
   app.add_option("--state-dir", options.state_folder,
                  "Where servers' keys are pinned (default: ~/.local/state/statecraft)")
       ->type_name("DIR");
   return RunProgram(app, argc, argv, [&] {
     CatchInterrupts();
-    return RunHeadless(options);
+    if (viewer.hidden && viewer.screenshot.empty()) return RunHeadless(options);
+    RunViewer(options, viewer);
+    return 0;
   });
 }
 
 }  // namespace
 }  // namespace statecraft
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only a mistake in declaring the options can throw
 int main(int argc, char** argv) { return statecraft::Main(argc, argv); }

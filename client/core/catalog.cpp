@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "proto/manifest.pb.h"
+#include "shared/base/png.h"
 #include "shared/base/text.h"
 #include "shared/motion/input_frame.h"
 #include "shared/net/packet.h"
@@ -73,6 +74,8 @@ Catalog::Kind ReadKind(const wire::Kind& source, bool top_down) {
       .size = {Within(source.width(), 0, 1e5, "size"), Within(source.height(), 0, 1e5, "size")},
       .max_hp = source.max_hp(),
       .gravity = {source.gravity(), top_down},
+      .turns = source.turns(),
+      .solid = source.solid(),
       .events = ReadNames(source.events())};
   for (const wire::Clip& it : source.clips()) {
     Require(it.frame_ms_size() > 0, "clip");
@@ -92,19 +95,41 @@ Catalog::Kind ReadKind(const wire::Kind& source, bool top_down) {
   return kind;
 }
 
+std::vector<Catalog::Asset> ReadAssets(const wire::Manifest& source) {
+  Require(source.images_size() < static_cast<int>(kMostAssets), "number of images");
+  std::vector<Catalog::Asset> assets;
+  size_t bytes = 0;
+  const auto add = [&](const wire::Asset& it) {
+    Require(it.hash().size() == sizeof(Key), "hash");
+    Require(it.size() <= kLargestAsset && (bytes += it.size()) <= kMostAssetBytes, "size of art");
+    std::ranges::copy(AsBytes(it.hash()),
+                      assets.emplace_back(Catalog::Asset{.size = it.size()}).hash.begin());
+  };
+  add(source.scenery());
+  std::ranges::for_each(source.images(), add);
+  return assets;
+}
+
 }  // namespace
 
 Catalog Catalog::Decode(std::string_view manifest) {
   wire::Manifest source;
   Require(Parse(AsBytes(manifest), source), "encoding");
+  Require(source.kinds_size() <= 1024, "number of kinds");
   Require(source.buttons_size() <= static_cast<int>(kMostButtons), "number of buttons");
   Catalog catalog{.epoch = source.epoch(),
                   .game = Printable(source.game()),
                   .top_down = source.top_down(),
                   .map_size = {Within(source.width(), 1, 1e5, "map size"),
                                Within(source.height(), 1, 1e5, "map size")},
-                  .buttons = ReadNames(source.buttons()),
-                  .teams = ReadNames(source.teams())};
+                  .teams = ReadNames(source.teams()),
+                  .uses_aim = source.uses_aim(),
+                  .uses_clicks = source.uses_clicks(),
+                  .assets = ReadAssets(source)};
+  for (const wire::Button& button : source.buttons()) {
+    catalog.buttons.push_back(Printable(button.name()));
+    catalog.bindings.push_back(ReadNames(button.bindings()));
+  }
   for (const wire::Kind& kind : source.kinds())
     catalog.kinds.push_back(ReadKind(kind, catalog.top_down));
   return catalog;

@@ -7,6 +7,7 @@
 
 #include "shared/base/geometry.h"
 #include "shared/motion/animation.h"
+#include "shared/net/noise.h"
 
 namespace statecraft {
 
@@ -41,11 +42,18 @@ struct Catalog {
     float ease = 0;
   };
 
+  struct Asset {
+    Key hash{};
+    uint32_t size = 0;
+  };
+
   struct Kind {
     std::string name;
     Vec2 size;
     int32_t max_hp = 0;
     Gravity gravity;
+    bool turns = false;
+    bool solid = false;
     std::vector<Clip> clips;
     std::vector<Animation> animations;
     std::vector<Layer> layers;
@@ -60,6 +68,12 @@ struct Catalog {
   std::vector<std::string> buttons;
   std::vector<std::string> teams;
   std::vector<Kind> kinds;
+  bool uses_aim = false;
+  bool uses_clicks = false;
+  /// By button.
+  std::vector<std::vector<std::string>> bindings;
+  /// The scenery, and then each image.
+  std::vector<Asset> assets;
 
   /// Throws std::runtime_error, naming the part that is wrong.
   static Catalog Decode(std::string_view manifest);

@@ -1,5 +1,7 @@
 #include "client/core/pose.h"
 
+#include <utility>
+
 namespace statecraft {
 namespace {
 
@@ -35,11 +37,19 @@ BodyPose BodyAt(const RemoteEntity& entity, double step) {
   BodyPose pose{entity.FeetAt(before), entity.motion.At(before).segment.facing};
   const double share = step - before;
   const RemoteEntity::Leg& next = entity.motion.At(before + 1);
-  if (share <= 0 || (next.teleported && next.segment.start == before + 1)) return pose;
-  const Position after = entity.FeetAt(before + 1);
-  for (size_t axis = 0; axis < after.size(); ++axis)
-    pose.feet[axis] += (after[axis] - pose.feet[axis]) * share;
+  if (share > 0 && !(next.teleported && next.segment.start == before + 1)) {
+    const Position after = entity.FeetAt(before + 1);
+    for (size_t axis = 0; axis < after.size(); ++axis)
+      pose.feet[axis] += (after[axis] - pose.feet[axis]) * share;
+  }
+  if (entity.kind->turns) pose.angle = static_cast<float>(std::exchange(pose.feet[2], 0));
   return pose;
+}
+
+double ShownValue(const RemoteEntity& entity, size_t index, double step) {
+  const double value = entity.ValueAt(index, WholeStep(step));
+  const bool cooldown = entity.kind->values[index].type == Catalog::Value::Type::kCooldown;
+  return cooldown ? std::max(value - step, 0.0) / kStepsPerSecond : value;
 }
 
 LayerPose LayerAt(const RemoteEntity& entity, size_t layer, double step) {
@@ -52,6 +62,7 @@ LayerPose LayerAt(const RemoteEntity& entity, size_t layer, double step) {
                  .speed = shown.current.speed,
                  .fade = static_cast<float>(fade)};
   const Progress progress = AddClips(kind, shown.current, step, facing, fade, pose);
+  pose.own_clips = pose.clip_count;
   pose.phase = progress.phase;
   pose.blend = progress.value;
   if (fade < 1) AddClips(kind, shown.previous, step, facing, 1 - fade, pose);

@@ -33,6 +33,8 @@ struct LayerPose {
   /// The state's heaviest clip comes first. Two blend trees that cross-fade make four.
   std::array<ClipPose, 4> all_clips;
   size_t clip_count = 0;
+  /// How many of them are the state's own. The rest are fading out.
+  size_t own_clips = 0;
 
   std::span<const ClipPose> clips() const { return {all_clips.data(), clip_count}; }
 };
@@ -40,10 +42,15 @@ struct LayerPose {
 struct BodyPose {
   Position feet{};
   uint8_t facing = kFacingRight;
+  /// Of a loose body, about its centre, in radians anticlockwise.
+  float angle = 0;
 };
 
 /// Where an entity is at `step`, which may lie between two. It never streaks across a teleport.
 BodyPose BodyAt(const RemoteEntity& entity, double step);
+
+/// One of its kind's values. A cooldown gives the seconds left.
+double ShownValue(const RemoteEntity& entity, size_t index, double step);
 
 /// What one of its layers shows at `step`.
 LayerPose LayerAt(const RemoteEntity& entity, size_t layer, double step);

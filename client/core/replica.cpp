@@ -9,6 +9,12 @@ Position RemoteEntity::FeetAt(uint32_t step) const {
   return segment.At(std::max(step, segment.start), kind->gravity);
 }
 
+const std::string& Happening::name() const {
+  const Catalog::Kind& kind = *entity->kind;
+  if (type == Type::kEntered) return kind.layers[layer].states[playback.state].name;
+  return type == Type::kEvent ? kind.events[event] : kind.name;
+}
+
 bool Replica::Apply(uint32_t step, Words records) {
   step_ = step;
   happenings_.clear();
@@ -28,6 +34,7 @@ void Replica::Forget() {
     const auto found = entities_.find(slot);
     if (found == entities_.end() || found->second.gone_step == 0) return true;
     if (step_ - found->second.gone_step <= kHistorySteps) return false;
+    values_held_ -= found->second.values.size();
     entities_.erase(found);
     return true;
   });
@@ -52,9 +59,10 @@ void Replica::ApplyBlock(WordReader& in) {
     bool valid = !is_new || applies;
     switch (head.type) {
       case RecordType::kAppear: {
-        AppearRecord record = AppearRecord::Read(in);
-        valid = first && record.kind < catalog_->kinds.size();
-        if (valid && is_new) entity = Appear(slot, step, std::move(record));
+        const AppearRecord record = AppearRecord::Read(in);
+        valid = first && record.kind < catalog_->kinds.size() &&
+                Box{{}, {1e5, 1e5}}.Contains(record.size) && values_held_ < kMostValuesHeld;
+        if (valid && is_new) entity = Appear(slot, step, record);
         break;
       }
       case RecordType::kMotion: {
@@ -105,8 +113,9 @@ void Replica::ApplyBlock(WordReader& in) {
   }
 }
 
-RemoteEntity* Replica::Appear(uint32_t slot, uint32_t step, AppearRecord record) {
+RemoteEntity* Replica::Appear(uint32_t slot, uint32_t step, const AppearRecord& record) {
   const Catalog::Kind& kind = catalog_->kinds[record.kind];
+  values_held_ += kind.values.size() - entities_[slot].values.size();
   RemoteEntity& entity = entities_[slot] = {.kind = &kind,
                                             .id = record.id,
                                             .appeared_step = step,

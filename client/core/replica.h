@@ -59,6 +59,9 @@ struct Happening {
   Playback playback;
   /// Of kEvent: an index into the kind's events.
   uint32_t event = 0;
+
+  /// The state that was entered, the event, or else the kind.
+  const std::string& name() const;
 };
 
 /// A client's copy of the part of a room that it can see.
@@ -83,8 +86,11 @@ class Replica {
   const RemoteEntity* own() const;
 
  private:
+  /// Bounds the memory that a server can make a client hold.
+  static constexpr size_t kMostValuesHeld = size_t{4} * kMostSlots;
+
   void ApplyBlock(WordReader& in);
-  RemoteEntity* Appear(uint32_t slot, uint32_t step, AppearRecord record);
+  RemoteEntity* Appear(uint32_t slot, uint32_t step, const AppearRecord& record);
   bool Play(RemoteEntity& entity, uint32_t step, PlaybackRecord record);
   void Forget();
 
@@ -94,6 +100,7 @@ class Replica {
   std::vector<Happening> happenings_;
   std::vector<uint32_t> gone_slots_;
   std::optional<uint32_t> own_slot_;
+  size_t values_held_ = 0;
 };
 
 }  // namespace statecraft

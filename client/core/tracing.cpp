@@ -1,5 +1,6 @@
 #include "client/core/tracing.h"
 
+#include "client/core/pose.h"
 #include "shared/script/trace.h"
 
 namespace statecraft {
@@ -19,7 +20,7 @@ std::string LineOf(const RemoteEntity& entity, uint32_t step, size_t layer,
                  .state = kind.layers[layer].states[playback.state].name,
                  .clip = clip ? kind.clips[*clip].name : std::string_view(),
                  .since = playback.since,
-                 .feet = entity.FeetAt(step),
+                 .feet = BodyAt(entity, step).feet,
                  .hp = entity.HpAt(step),
                  .name = entity.name}) +
          "\n";

@@ -71,7 +71,12 @@ class UdpClient::Socket final : public DatagramSink {
 UdpClient::UdpClient(const HostPort& server, ClientOptions options)
     : socket_(std::make_unique<Socket>(server)), client_(std::move(options), *socket_) {}
 
-UdpClient::~UdpClient() { client_.Leave(); }
+UdpClient::~UdpClient() {
+  try {
+    client_.Leave();
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the server will time it out
+  }
+}
 
 void UdpClient::Poll(Duration wait) {
   constexpr int kMostDatagrams = 1024;

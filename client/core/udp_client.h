@@ -20,6 +20,7 @@ class UdpClient {
   UdpClient& operator=(const UdpClient&) = delete;
 
   Client& client() { return client_; }
+  const Client& client() const { return client_; }
 
   /// Reads what has arrived, waiting up to `wait` for the first datagram, and updates the client.
   void Poll(Duration wait = {});

@@ -13,6 +13,7 @@ Bot::Bot(const BotSettings& settings, uint32_t number, Tally& tally)
 ClientOptions Bot::Hooks(const BotSettings& settings, uint32_t number) {
   return {.name = fmt::format("bot{}", number + 1),
           .room = settings.room,
+          .faults = settings.faults,
           .on_joined = [this](Client& /*client*/) { ++tally_.joined; },
           .before_frame =
               [this](Client& client, uint32_t frame) {
@@ -23,10 +24,8 @@ ClientOptions Bot::Hooks(const BotSettings& settings, uint32_t number) {
 
 void Bot::TakeTurn(Time due, Time now) {
   tally_.lateness.Add(now - due);
-  socket_.Drain([this](std::span<uint8_t> datagram, Time arrived) {
-    tally_.bytes_down += datagram.size();
-    client_.Receive(datagram, arrived);
-  });
+  socket_.Drain(
+      [this](std::span<uint8_t> datagram, Time arrived) { client_.Receive(datagram, arrived); });
   client_.Update(due);
 }
 
@@ -63,7 +62,8 @@ void Bot::Finish(Time now) {
     ++tally_.failures["still connecting when the run ended"];
   }
   client_.Leave();
-  tally_.bytes_up += socket_.bytes_sent();
+  tally_.bytes_up += client_.figures().bytes_up;
+  tally_.bytes_down += client_.figures().bytes_down;
 }
 
 }  // namespace statecraft

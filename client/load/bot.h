@@ -16,6 +16,7 @@ struct BotSettings {
   uint16_t port = 0;
   std::string room;
   uint64_t seed = 0;
+  LinkFaults faults;
 };
 
 /// A real client with its own socket, which plays at random and measures what it gets.

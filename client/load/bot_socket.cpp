@@ -99,7 +99,7 @@ void BotSocket::Drain(const Handler& handler) const {
 DatagramBuffer BotSocket::Buffer() { return buffers.outgoing; }
 
 void BotSocket::Send(const Route& /*route*/, size_t size) {
-  if (send(descriptor_, buffers.outgoing.data(), size, 0) > 0) bytes_sent_ += size;
+  send(descriptor_, buffers.outgoing.data(), size, 0);
 }
 
 }  // namespace statecraft

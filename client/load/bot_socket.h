@@ -30,11 +30,8 @@ class BotSocket final : public DatagramSink {
   DatagramBuffer Buffer() override;
   void Send(const Route& route, size_t size) override;
 
-  uint64_t bytes_sent() const { return bytes_sent_; }
-
  private:
   int descriptor_ = -1;
-  uint64_t bytes_sent_ = 0;
 };
 
 }  // namespace statecraft

@@ -6,7 +6,7 @@
 #include "client/load/report.h"
 #include "client/load/swarm.h"
 #include "shared/program/interrupt.h"
-#include "shared/program/program.h"
+#include "shared/program/link_options.h"
 
 namespace statecraft {
 namespace {
@@ -60,6 +60,7 @@ int Main(int argc, char** argv) {
   app.add_option("--threads", plan.threads, "Threads (default: one for each core)")
       ->check(Between(1, 1024));
   app.add_option("--seed", plan.bots.seed, "Seeds the bots' play")->capture_default_str();
+  AddLinkOptions(app, plan.bots.faults);
   return RunProgram(app, argc, argv,
                     [&] { return RunLoad(plan, HostPort::Parse(server), json_path); });
 }
@@ -67,4 +68,5 @@ int Main(int argc, char** argv) {
 }  // namespace
 }  // namespace statecraft
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only a mistake in declaring the options can throw
 int main(int argc, char** argv) { return statecraft::Main(argc, argv); }

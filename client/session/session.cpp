@@ -1,11 +1,10 @@
-#include "client/app/session.h"
+#include "client/session/session.h"
 
 #include <fmt/core.h>
 
 #include "client/core/known_servers.h"
 #include "client/core/tracing.h"
 #include "shared/base/files.h"
-#include "shared/program/interrupt.h"
 
 namespace statecraft {
 namespace {
@@ -27,10 +26,12 @@ Session::Session(const SessionOptions& options)
 }
 
 ClientOptions Session::Hooks(const SessionOptions& options) {
-  ClientOptions hooks{.name = options.name, .room = options.room};
-  const std::filesystem::path folder = options.state_folder.empty()
-                                           ? DefaultStateFolder()
-                                           : std::filesystem::path(options.state_folder);
+  ClientOptions hooks{.name = options.name,
+                      .room = options.room,
+                      .spectate = options.spectate,
+                      .faults = options.faults};
+  if (options.with_assets) hooks.asset_cache = CacheFolder(options.state_folder) / "assets";
+  const std::filesystem::path folder = StateFolder(options.state_folder);
   hooks.check_key = [this, folder](const Key& key) { return CheckPinnedKey(folder, server_, key); };
   hooks.on_joined = [this](Client& client) {
     script_.Bind(client.catalog().buttons);
@@ -51,7 +52,7 @@ ClientOptions Session::Hooks(const SessionOptions& options) {
 
 bool Session::Poll(Duration wait) {
   udp_.Poll(wait);
-  const bool over = Interrupted() || (last_frame_ && client().frames() > *last_frame_);
+  const bool over = last_frame_ && client().frames() > *last_frame_;
   return !over && !client().ending();
 }
 

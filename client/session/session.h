@@ -18,6 +18,10 @@ struct SessionOptions {
   /// From joining.
   std::optional<double> seconds;
   bool trace = false;
+  bool spectate = false;
+  /// Fetch the map and art.
+  bool with_assets = false;
+  LinkFaults faults;
 };
 
 /// A connection with its script, trace and time limit.

@@ -1,0 +1,206 @@
+#include "client/bindings/statecraft.h"
+
+#include <new>
+
+#include "client/bindings/c_poses.h"
+#include "client/core/known_servers.h"
+#include "client/core/udp_client.h"
+#include "shared/base/files.h"
+#include "shared/base/text.h"
+
+namespace sc = statecraft;
+
+struct sc_client {  // NOLINT(readability-identifier-naming)
+  std::optional<sc::UdpClient> udp;
+  /// Set once something has thrown.
+  bool failed = false;
+  std::array<char, 512> failure{};
+  std::vector<sc::EntityPose> poses;
+  sc::EventQueue events;
+  sc::ChatLine chat;
+};
+
+namespace {
+
+static_assert(SC_LEFT + static_cast<int>(sc::Ending::Reason::kBadServer) == SC_BAD_SERVER);
+static_assert(static_cast<int>(sc::Happening::Type::kOutOfView) == SC_OUT_OF_VIEW);
+
+std::string TextOf(const char* text) { return text != nullptr ? text : ""; }
+
+// Runs `work` if the client is sound, and ends the client if that throws.
+template <typename Work>
+void Guard(sc_client* client, Work work) noexcept {
+  if (client == nullptr || client->failed) return;
+  try {
+    work();
+  } catch (const std::exception& error) {
+    client->failed = true;
+    client->poses.clear();
+    const std::string_view what =
+        std::string_view(error.what()).substr(0, client->failure.size() - 1);
+    std::ranges::copy(what, client->failure.begin());
+  }
+}
+
+// Null until it has joined.
+const sc::Client* Joined(const sc_client* client) {
+  return client != nullptr && !client->failed && client->udp->client().joined()
+             ? &client->udp->client()
+             : nullptr;
+}
+
+const sc::EntityPose* PoseAt(const sc_client* client, int32_t index) {
+  return client != nullptr && index >= 0 && index < std::ssize(client->poses)
+             ? &client->poses[index]
+             : nullptr;
+}
+
+template <typename Things>
+int32_t IndexOf(const Things& things, const char* name, auto name_of) noexcept {
+  try {
+    const std::string wanted = sc::Fold(TextOf(name));
+    const auto found =
+        std::ranges::find(things, wanted, [&](const auto& it) { return sc::Fold(name_of(it)); });
+    return found == things.end() ? -1 : static_cast<int32_t>(found - things.begin());
+  } catch (const std::bad_alloc&) {
+    return -1;
+  }
+}
+
+}  // namespace
+
+sc_client* sc_connect(const char* address, const char* name, const char* room,
+                      const char* state_folder, int32_t spectate) {
+  std::unique_ptr<sc_client> client;
+  try {
+    client = std::make_unique<sc_client>();
+  } catch (const std::bad_alloc&) {
+    return nullptr;
+  }
+  Guard(client.get(), [&] {
+    const sc::HostPort server = sc::HostPort::Parse(TextOf(address));
+    const std::filesystem::path folder = sc::StateFolder(TextOf(state_folder));
+    client->udp.emplace(
+        server,
+        sc::ClientOptions{
+            .name = TextOf(name),
+            .room = TextOf(room),
+            .spectate = spectate != 0,
+            .check_key =
+                [=](const sc::Key& key) { return sc::CheckPinnedKey(folder, server, key); },
+            .on_snapshot = [&events = client->events](
+                               sc::Client& it, sc::Time /*arrived*/) { events.Collect(it); }});
+  });
+  return client.release();
+}
+
+void sc_close(sc_client* client) { delete client; }
+
+int32_t sc_poll(sc_client* client) {
+  Guard(client, [&] {
+    client->udp->Poll();
+    sc::SampleScene(client->udp->client(), client->poses);
+  });
+  if (client == nullptr || client->failed) return SC_FAILED;
+  const sc::Client& it = client->udp->client();
+  if (it.ending()) return SC_LEFT + static_cast<int32_t>(it.ending()->reason);
+  return it.joined() ? SC_PLAYING : SC_CONNECTING;
+}
+
+const char* sc_message(const sc_client* client) {
+  if (client == nullptr) return "there is no client";
+  if (client->failed) return client->failure.data();
+  const std::optional<sc::Ending>& ending = client->udp->client().ending();
+  return ending ? ending->message.c_str() : "";
+}
+
+const char* sc_room(const sc_client* client) {
+  return Joined(client) != nullptr ? Joined(client)->room().c_str() : "";
+}
+
+int32_t sc_top_down(const sc_client* client) {
+  return Joined(client) != nullptr && Joined(client)->catalog().top_down ? 1 : 0;
+}
+
+uint32_t sc_focus(const sc_client* client) {
+  return Joined(client) != nullptr ? Joined(client)->focus() : 0;
+}
+
+int32_t sc_button(const sc_client* client, const char* name) {
+  return Joined(client) != nullptr
+             ? IndexOf(Joined(client)->catalog().buttons, name, std::identity())
+             : -1;
+}
+
+const char* sc_button_name(const sc_client* client, int32_t button) {
+  const sc::Client* it = Joined(client);
+  return it != nullptr && button >= 0 && button < std::ssize(it->catalog().buttons)
+             ? it->catalog().buttons[button].c_str()
+             : nullptr;
+}
+
+void sc_set_button(sc_client* client, int32_t button, int32_t down) {
+  Guard(client, [&] { client->udp->client().controls().SetButton(button, down != 0); });
+}
+
+void sc_set_stick(sc_client* client, float x, float y) {
+  Guard(client, [&] { client->udp->client().controls().SetStick({x, y}); });
+}
+
+void sc_set_aim(sc_client* client, float x, float y) {
+  Guard(client, [&] { client->udp->client().controls().SetAim({x, y}); });
+}
+
+void sc_click(sc_client* client, float x, float y) {
+  Guard(client, [&] { client->udp->client().controls().Click({x, y}); });
+}
+
+void sc_say(sc_client* client, const char* text) {
+  Guard(client, [&] { client->udp->client().Say(TextOf(text)); });
+}
+
+void sc_watch(sc_client* client, int32_t direction) {
+  Guard(client, [&] { client->udp->client().Watch(direction < 0); });
+}
+
+int32_t sc_entities(const sc_client* client, sc_entity* entities, int32_t capacity) {
+  if (client == nullptr) return 0;
+  const auto count = static_cast<int32_t>(client->poses.size());
+  for (int32_t i = 0; entities != nullptr && i < std::min(count, capacity); ++i)
+    entities[i] = sc::ToC(client->poses[i]);
+  return count;
+}
+
+int32_t sc_entity_layer(const sc_client* client, int32_t index, int32_t layer, sc_layer* out) {
+  const sc::EntityPose* pose = PoseAt(client, index);
+  if (pose == nullptr || out == nullptr || layer < 0 || layer >= std::ssize(pose->entity->layers))
+    return 0;
+  *out = sc::ToC(sc::LayerAt(*pose->entity, layer, pose->step));
+  return 1;
+}
+
+int32_t sc_entity_value(const sc_client* client, int32_t index, const char* name, double* out) {
+  const sc::EntityPose* pose = PoseAt(client, index);
+  if (pose == nullptr || out == nullptr) return 0;
+  const int32_t value = IndexOf(pose->entity->kind->values, name,
+                                [](const sc::Catalog::Value& it) { return it.name; });
+  if (value >= 0) *out = sc::ShownValue(*pose->entity, value, pose->step);
+  return value >= 0 ? 1 : 0;
+}
+
+int32_t sc_next_event(sc_client* client, sc_event* out) {
+  int32_t found = 0;
+  Guard(out != nullptr ? client : nullptr, [&] {
+    sc::Client& it = client->udp->client();
+    if (const std::optional<sc::SceneEvent> event = client->events.Next(it)) {
+      *out = {event->name->c_str(), "",          static_cast<int32_t>(event->type),
+              event->entity,        event->step, event->layer};
+      found = 1;
+    } else if (std::optional<sc::ChatLine> line = it.TakeChat()) {
+      client->chat = std::move(*line);
+      *out = {client->chat.name.c_str(), client->chat.text.c_str(), SC_CHAT};
+      found = 1;
+    }
+  });
+  return found;
+}

@@ -1,0 +1,154 @@
+// The Statecraft client, for any language that can call C.
+//
+// Use each client from one thread at a time. The library starts no thread and makes no callback: it
+// works inside sc_poll. No function throws, and a null client or an index out of range does
+// nothing. Text is UTF-8, and belongs to the library: it lasts until sc_close unless a comment says
+// otherwise. Lengths are in metres, y up.
+
+#ifndef STATECRAFT_H_
+#define STATECRAFT_H_
+
+// NOLINTBEGIN(modernize-*, readability-identifier-naming): this is C
+#include <stdint.h>
+
+#ifdef _WIN32
+#define SC_API __declspec(dllexport)
+#else
+#define SC_API __attribute__((visibility("default")))
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct sc_client sc_client;
+
+enum {
+  SC_CONNECTING = 0,
+  SC_PLAYING = 1,
+  // The rest are endings, which sc_message puts in words.
+  SC_LEFT = 2,
+  SC_UNREACHABLE = 3,
+  SC_WRONG_VERSION = 4,
+  SC_WRONG_KEY = 5,
+  SC_FULL = 6,
+  SC_REFUSED = 7,
+  SC_SERVER_STOPPED = 8,
+  SC_TIMED_OUT = 9,
+  SC_KICKED = 10,
+  SC_BAD_SERVER = 11,
+  // Something on this side went wrong, such as a name that does not resolve.
+  SC_FAILED = 12
+};
+
+// What one of an entity's state machines shows.
+typedef struct sc_layer {
+  const char* state;
+  // The heaviest clip; "" if the state plays none.
+  const char* clip;
+  // Unity's Animator.StringToHash of each name. A clip that there is none of has 0.
+  int32_t state_hash;
+  int32_t clip_hash;
+  // The step at which the state was entered. It changes when a state restarts.
+  uint32_t since;
+  // The clip's frame, and how far through the clip that is, from 0 to 1.
+  uint32_t frame;
+  float phase;
+  float speed;
+  // The value of the state's blend tree.
+  float blend;
+  // How far the cross-fade into the state has come, from 0 to 1, and the clip that it is leaving.
+  float fade;
+  int32_t fading_clip_hash;
+  float fading_phase;
+  // Whether to flip the sprite left to right.
+  int32_t mirrored;
+} sc_layer;
+
+typedef struct sc_entity {
+  const char* kind;
+  // Its player's, or "". It lasts until the next sc_poll.
+  const char* name;
+  uint32_t id;
+  // Whether it is this client's character.
+  int32_t own;
+  // Its feet, and its height above the ground in a top-down game.
+  float x, y, z;
+  // Of a crate or a ball, about its centre, in radians anticlockwise.
+  float angle;
+  float width, height;
+  // From 0 to 7, anticlockwise from right.
+  int32_t facing;
+  int32_t hp, max_hp;
+  int32_t layer_count;
+  // The first layer.
+  sc_layer layer;
+} sc_entity;
+
+enum {
+  SC_APPEARED = 0,
+  SC_ENTERED = 1,
+  SC_EVENT = 2,
+  SC_REMOVED = 3,
+  SC_OUT_OF_VIEW = 4,
+  SC_CHAT = 5
+};
+
+typedef struct sc_event {
+  // The state that was entered, the event, the chat's speaker, or else the kind. For chat, both of
+  // these last until the next sc_next_event.
+  const char* name;
+  const char* text;
+  int32_t type;
+  uint32_t entity;
+  uint32_t step;
+  int32_t layer;
+} sc_event;
+
+// Starts to connect to "host:port". Any other text may be null: `room` for any free seat, and
+// `state_folder`, where the server's key is pinned, for the user's XDG state folder. It returns
+// null only if there is no memory.
+SC_API sc_client* sc_connect(const char* address, const char* name, const char* room,
+                             const char* state_folder, int32_t spectate);
+// Says goodbye, and frees the client.
+SC_API void sc_close(sc_client* client);
+
+// Receives, sends and samples the entities. Call it once a frame. Returns the status.
+SC_API int32_t sc_poll(sc_client* client);
+SC_API const char* sc_message(const sc_client* client);
+SC_API const char* sc_room(const sc_client* client);
+SC_API int32_t sc_top_down(const sc_client* client);
+
+// A button's index by its name, or -1; and its name by its index, or null. They need SC_PLAYING.
+SC_API int32_t sc_button(const sc_client* client, const char* name);
+SC_API const char* sc_button_name(const sc_client* client, int32_t button);
+SC_API void sc_set_button(sc_client* client, int32_t button, int32_t down);
+// Each axis from -1 to 1.
+SC_API void sc_set_stick(sc_client* client, float x, float y);
+// A direction; 0, 0 for none.
+SC_API void sc_set_aim(sc_client* client, float x, float y);
+SC_API void sc_click(sc_client* client, float x, float y);
+SC_API void sc_say(sc_client* client, const char* text);
+// For a spectator: follow the next player or, if `direction` is negative, the one before.
+SC_API void sc_watch(sc_client* client, int32_t direction);
+// The id of the entity to point a camera at, or 0.
+SC_API uint32_t sc_focus(const sc_client* client);
+
+// Copies up to `capacity` entities, as of the last sc_poll, and returns how many there are.
+SC_API int32_t sc_entities(const sc_client* client, sc_entity* entities, int32_t capacity);
+// These take an index into that list, and return 0 if there is no such thing.
+SC_API int32_t sc_entity_layer(const sc_client* client, int32_t index, int32_t layer,
+                               sc_layer* out);
+// "score", "team" or a shared parameter. A cooldown gives the seconds left.
+SC_API int32_t sc_entity_value(const sc_client* client, int32_t index, const char* name,
+                               double* out);
+
+// Takes the next event whose moment has come on screen. Returns 0 if there is none.
+SC_API int32_t sc_next_event(sc_client* client, sc_event* out);
+
+#ifdef __cplusplus
+}
+#endif
+// NOLINTEND(modernize-*, readability-identifier-naming)
+
+#endif  // STATECRAFT_H_

@@ -1,0 +1,73 @@
+using System;
+using System.Runtime.InteropServices;
+using System.Text;
+
+namespace Statecraft
+{
+    // The C API, as statecraft.h declares it. Every type is blittable and there are no callbacks, so
+    // IL2CPP needs no help with it.
+    internal static class Native
+    {
+#if UNITY_IOS && !UNITY_EDITOR
+        private const string Library = "__Internal";
+#else
+        private const string Library = "statecraft";
+#endif
+        private const CallingConvention C = CallingConvention.Cdecl;
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Layer
+        {
+            public IntPtr State, Clip;
+            public int StateHash, ClipHash;
+            public uint Since, Frame;
+            public float Phase, Speed, Blend, Fade;
+            public int FadingClipHash;
+            public float FadingPhase;
+            public int Mirrored;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Entity
+        {
+            public IntPtr Kind, Name;
+            public uint Id;
+            public int Own;
+            public float X, Y, Z, Angle, Width, Height;
+            public int Facing, Hp, MaxHp, LayerCount;
+            public Layer Layer;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Event
+        {
+            public IntPtr Name, Text;
+            public int Type;
+            public uint Entity, Step;
+            public int Layer;
+        }
+
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr sc_connect(byte[] address, byte[] name, byte[] room, byte[] stateFolder, int spectate);
+        [DllImport(Library, CallingConvention = C)] internal static extern void sc_close(IntPtr client);
+        [DllImport(Library, CallingConvention = C)] internal static extern int sc_poll(IntPtr client);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr sc_message(IntPtr client);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr sc_room(IntPtr client);
+        [DllImport(Library, CallingConvention = C)] internal static extern int sc_top_down(IntPtr client);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr sc_button_name(IntPtr client, int button);
+        [DllImport(Library, CallingConvention = C)] internal static extern void sc_set_button(IntPtr client, int button, int down);
+        [DllImport(Library, CallingConvention = C)] internal static extern void sc_set_stick(IntPtr client, float x, float y);
+        [DllImport(Library, CallingConvention = C)] internal static extern void sc_set_aim(IntPtr client, float x, float y);
+        [DllImport(Library, CallingConvention = C)] internal static extern void sc_click(IntPtr client, float x, float y);
+        [DllImport(Library, CallingConvention = C)] internal static extern void sc_say(IntPtr client, byte[] text);
+        [DllImport(Library, CallingConvention = C)] internal static extern void sc_watch(IntPtr client, int direction);
+        [DllImport(Library, CallingConvention = C)] internal static extern uint sc_focus(IntPtr client);
+        [DllImport(Library, CallingConvention = C)] internal static extern int sc_entities(IntPtr client, [Out] Entity[] entities, int capacity);
+        [DllImport(Library, CallingConvention = C)] internal static extern int sc_entity_layer(IntPtr client, int index, int layer, out Layer result);
+        [DllImport(Library, CallingConvention = C)] internal static extern int sc_entity_value(IntPtr client, int index, byte[] name, out double result);
+        [DllImport(Library, CallingConvention = C)] internal static extern int sc_next_event(IntPtr client, out Event result);
+
+        internal static byte[] ToUtf8(string text) => text == null ? null : Encoding.UTF8.GetBytes(text + "\0");
+
+        internal static string FromUtf8(IntPtr text) => Marshal.PtrToStringUTF8(text);
+    }
+}

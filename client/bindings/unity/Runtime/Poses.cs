@@ -1,0 +1,62 @@
+namespace Statecraft
+{
+    public enum Status
+    {
+        Connecting, Playing, Left, Unreachable, WrongVersion, WrongKey, Full, Refused, ServerStopped,
+        TimedOut, Kicked, BadServer, Failed,
+    }
+
+    /// <summary>What one of an entity's state machines shows.</summary>
+    public struct LayerPose
+    {
+        public string State;
+        /// <summary>The heaviest clip; empty if the state plays none.</summary>
+        public string Clip;
+        /// <summary>Animator.StringToHash of each name; 0 for no clip.</summary>
+        public int StateHash, ClipHash;
+        /// <summary>The step at which the state was entered. It changes on a restart.</summary>
+        public uint Since;
+        public int Frame;
+        /// <summary>How far through the clip it is, from 0 to 1.</summary>
+        public float Phase;
+        public float Speed;
+        /// <summary>The value of the state's blend tree.</summary>
+        public float Blend;
+        /// <summary>How far the cross-fade into the state has come, from 0 to 1.</summary>
+        public float Fade;
+        public int FadingClipHash;
+        public float FadingPhase;
+        public bool Mirrored;
+    }
+
+    /// <summary>An entity as it should be drawn now. Lengths are in metres, y up.</summary>
+    public struct EntityPose
+    {
+        public uint Id;
+        public string Kind;
+        /// <summary>Whether it is this client's character.</summary>
+        public bool Own;
+        /// <summary>Its feet, and its height above the ground in a top-down game.</summary>
+        public float X, Y, Z;
+        /// <summary>Of a crate or a ball, about its centre, in radians anticlockwise.</summary>
+        public float Angle;
+        public float Width, Height;
+        /// <summary>From 0 to 7, anticlockwise from right.</summary>
+        public int Facing;
+        public int Hp, MaxHp, LayerCount;
+        /// <summary>The first layer.</summary>
+        public LayerPose Layer;
+    }
+
+    public enum HappeningType { Appeared, Entered, Event, Removed, OutOfView, Chat }
+
+    public struct Happening
+    {
+        public HappeningType Type;
+        public uint Entity, Step;
+        public int Layer;
+        /// <summary>The state that was entered, the event, the chat's speaker, or else the kind.</summary>
+        public string Name;
+        public string Text;
+    }
+}

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "client/core/catalog.h"
+
+namespace statecraft {
+
+/// A game's assets: from a cache on disk where it has them, and otherwise from the server.
+class Downloads {
+ public:
+  /// Reads what `cache_folder` has. A cache that is damaged or cannot be written only costs time.
+  Downloads(const std::vector<Catalog::Asset>& assets, std::filesystem::path cache_folder);
+
+  /// The indices to ask for. They arrive in this order.
+  const std::vector<uint32_t>& missing() const { return missing_; }
+  /// False if it is not what the manifest promised next.
+  [[nodiscard]] bool Take(std::string content);
+
+  bool done() const { return taken_ == missing_.size(); }
+  size_t missing_bytes() const { return missing_bytes_; }
+  size_t taken_bytes() const { return taken_bytes_; }
+  /// By index, once done.
+  const std::vector<std::string>& contents() const { return contents_; }
+
+ private:
+  const std::vector<Catalog::Asset>& assets_;
+  std::filesystem::path folder_;
+  std::vector<std::string> contents_;
+  std::vector<uint32_t> missing_;
+  size_t taken_ = 0;
+  size_t missing_bytes_ = 0;
+  size_t taken_bytes_ = 0;
+};
+
+}  // namespace statecraft

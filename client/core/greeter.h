@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "shared/net/connection.h"
+
+namespace statecraft {
+
+/// A client's side of the cookie and the handshake.
+class Greeter {
+ public:
+  struct Welcomed {
+    Handshake handshake;
+    uint32_t connection_id = 0;
+  };
+  struct WrongVersion {
+    uint32_t server_version = 0;
+  };
+  using Outcome = std::variant<std::monostate, Welcomed, WrongVersion>;
+
+  /// Sends a hello if one is due. Returns how long it has been trying.
+  Duration Update(Time now, DatagramSink& sink);
+  /// Any bytes are safe.
+  Outcome Receive(Bytes datagram, Time now, DatagramSink& sink);
+
+ private:
+  void SendHello(Time now, DatagramSink& sink);
+
+  uint32_t id_ = RandomWord();
+  NoiseInitiator noise_{kNoisePrologue, KeyPair::Generate()};
+  std::string cookie_;
+  std::optional<Time> began_;
+  Time sent_at_;
+};
+
+}  // namespace statecraft

@@ -1,0 +1,44 @@
+#include "client/core/scene.h"
+
+namespace statecraft {
+namespace {
+
+bool OnOwnClock(const Client& client, const RemoteEntity& entity) {
+  return entity.own || entity.id == client.carrier();
+}
+
+}  // namespace
+
+void SampleScene(const Client& client, std::vector<EntityPose>& poses) {
+  poses.clear();
+  if (!client.joined()) return;
+  for (const auto& [slot, entity] : client.replica().entities()) {
+    const double step =
+        OnOwnClock(client, entity) ? client.clocks().own() : client.clocks().others();
+    if (!entity.PresentAt(step)) continue;
+    poses.push_back({&entity, step, BodyAt(entity, step), LayerAt(entity, 0, step),
+                     entity.HpAt(static_cast<uint32_t>(step))});
+  }
+}
+
+void EventQueue::Collect(const Client& client) {
+  for (const Happening& it : client.replica().happenings()) {
+    const Catalog::Kind& kind = *it.entity->kind;
+    std::deque<SceneEvent>& queue = it.entity->own ? own_ : others_;
+    if (queue.size() == kMostKept) queue.pop_front();
+    queue.push_back({it.type, it.step, it.entity->id, &kind, it.layer, &it.name()});
+  }
+}
+
+std::optional<SceneEvent> EventQueue::Next(const Client& client) {
+  for (const auto& [queue, clock] :
+       {std::pair(&own_, client.clocks().own()), std::pair(&others_, client.clocks().others())}) {
+    if (queue->empty() || queue->front().step > clock) continue;
+    const SceneEvent event = queue->front();
+    queue->pop_front();
+    return event;
+  }
+  return std::nullopt;
+}
+
+}  // namespace statecraft

@@ -1,0 +1,56 @@
+#pragma once
+
+// What a client draws at this moment: each entity at its own clock, and events as they come due.
+
+#include <deque>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "client/core/client.h"
+#include "client/core/pose.h"
+
+namespace statecraft {
+
+struct EntityPose {
+  const RemoteEntity* entity = nullptr;
+  /// The step that it is drawn at. LayerAt gives its other layers for the same one.
+  double step = 0;
+  BodyPose body;
+  /// The first layer.
+  LayerPose layer;
+  int32_t hp = 0;
+};
+
+/// Fills `poses` with every entity that is on show, in no particular order. They last until the
+/// client next receives.
+void SampleScene(const Client& client, std::vector<EntityPose>& poses);
+
+/// A Happening that has been kept until it is drawn. The names last as long as the client.
+struct SceneEvent {
+  Happening::Type type = Happening::Type::kAppeared;
+  uint32_t step = 0;
+  uint32_t entity = 0;
+  const Catalog::Kind* kind = nullptr;
+  uint8_t layer = 0;
+  /// The state that was entered, the event, or else the kind.
+  const std::string* name = nullptr;
+};
+
+/// Holds happenings back until the clock that draws their entity gets to them, so that a sound or a
+/// spark comes with the picture.
+class EventQueue {
+ public:
+  /// Call from ClientOptions::on_snapshot.
+  void Collect(const Client& client);
+  std::optional<SceneEvent> Next(const Client& client);
+
+ private:
+  /// For a caller that never takes any, the oldest give way.
+  static constexpr size_t kMostKept = 65'536;
+
+  std::deque<SceneEvent> own_;
+  std::deque<SceneEvent> others_;
+};
+
+}  // namespace statecraft

@@ -1,0 +1,41 @@
+#include "client/viewer/chat_box.h"
+
+#include "client/viewer/labels.h"
+
+namespace statecraft {
+
+void ChatBox::Draw(Client& client, Time now) {
+  constexpr size_t kMostLines = 8;
+  constexpr std::chrono::seconds kShownFor{15};
+  constexpr float kWidth = 420;
+  while (std::optional<ChatLine> line = client.TakeChat()) {
+    lines_.push_back({std::move(*line), now});
+    if (lines_.size() > kMostLines) lines_.pop_front();
+  }
+  if (!typing_ && (lines_.empty() || now - lines_.back().heard_at > kShownFor)) return;
+  if (opening_) ImGui::SetNextWindowFocus();
+  BeginPanel("chat", {0, 1}, typing_ ? ImGuiWindowFlags_None : ImGuiWindowFlags_NoInputs, 44);
+  ImGui::PushTextWrapPos(kWidth);
+  for (const auto& [chat, heard_at] : lines_) {
+    if (!typing_ && now - heard_at > kShownFor) continue;
+    ImGui::TextColored({0.55F, 0.85F, 1, 1}, "%s",
+                       chat.name.empty() ? "*" : (chat.name + ":").c_str());
+    ImGui::SameLine();
+    ImGui::TextUnformatted(chat.text.c_str());
+  }
+  ImGui::PopTextWrapPos();
+  if (typing_) {
+    ImGui::SetNextItemWidth(kWidth);
+    if (!ImGui::IsAnyItemActive()) ImGui::SetKeyboardFocusHere();
+    opening_ = false;
+    if (ImGui::InputText("##line", draft_.data(), draft_.size(),
+                         ImGuiInputTextFlags_EnterReturnsTrue)) {
+      if (draft_[0] != '\0') client.Say(draft_.data());
+      draft_ = {};
+      typing_ = false;
+    }
+  }
+  ImGui::End();
+}
+
+}  // namespace statecraft

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <array>
+#include <deque>
+
+#include "client/core/client.h"
+
+namespace statecraft {
+
+/// The last few lines of chat, and the field to type one in.
+class ChatBox {
+ public:
+  bool typing() const { return typing_; }
+  void Open() { typing_ = opening_ = true; }
+  void Close() { typing_ = false; }
+
+  void Draw(Client& client, Time now);
+
+ private:
+  struct Line {
+    ChatLine chat;
+    Time heard_at;
+  };
+
+  std::deque<Line> lines_;
+  std::array<char, kLongestChat + 1> draft_{};
+  bool typing_ = false;
+  bool opening_ = false;
+};
+
+}  // namespace statecraft

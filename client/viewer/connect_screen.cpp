@@ -1,0 +1,68 @@
+#include "client/viewer/connect_screen.h"
+
+#include <fmt/core.h>
+
+#include "client/viewer/labels.h"
+
+namespace statecraft {
+namespace {
+
+constexpr float kWidth = 380;
+
+void BeginDialog() {
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  Label({screen.x / 2, screen.y / 2 - 110}, "Statecraft", IM_COL32(255, 224, 102, 255), 4);
+  ImGui::PushStyleColor(ImGuiCol_WindowBg, IM_COL32(46, 41, 64, 255));
+  BeginPanel("connect", {0.5F, 0.5F}, ImGuiWindowFlags_None);
+  ImGui::PopStyleColor();
+}
+
+bool Pressed(ImGuiKey key) { return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key), false); }
+
+}  // namespace
+
+ConnectScreen::ConnectScreen(const SessionOptions& options, std::string message)
+    : spectate_(options.spectate), message_(std::move(message)) {
+  const std::string server = options.server.empty() ? HostPort().ToString() : options.server;
+  server.copy(server_.data(), server_.size() - 1);
+  options.name.copy(name_.data(), name_.size() - 1);
+  options.room.copy(room_.data(), room_.size() - 1);
+}
+
+bool ConnectScreen::Draw(SessionOptions& options) {
+  BeginDialog();
+  ImGui::PushItemWidth(kWidth - 60);
+  ImGui::InputText("server", server_.data(), server_.size());
+  ImGui::InputText("name", name_.data(), name_.size());
+  ImGui::InputTextWithHint("room", "any free seat", room_.data(), room_.size());
+  ImGui::PopItemWidth();
+  ImGui::Checkbox("only watch", &spectate_);
+  const bool asked = ImGui::Button("Connect", {kWidth, 28}) || Pressed(ImGuiKey_Enter);
+  ImGui::PushTextWrapPos(kWidth + 10);
+  if (!message_.empty()) ImGui::TextColored({1, 0.62F, 0.55F, 1}, "%s", message_.c_str());
+  ImGui::PopTextWrapPos();
+  ImGui::End();
+  if (!asked) return false;
+  options.server = server_.data();
+  options.name = name_.data();
+  options.room = room_.data();
+  options.spectate = spectate_;
+  return true;
+}
+
+bool DrawJoining(Session& session) {
+  BeginDialog();
+  if (const auto progress = session.client().download_progress()) {
+    const auto [done, all] = *progress;
+    ImGui::TextUnformatted("Downloading the map and art");
+    ImGui::ProgressBar(static_cast<float>(done) / static_cast<float>(std::max<size_t>(all, 1)),
+                       {kWidth, 0}, fmt::format("{} of {} kB", done / 1000, all / 1000).c_str());
+  } else {
+    ImGui::Text("Connecting to %s", session.server().ToString().c_str());
+  }
+  const bool cancelled = ImGui::Button("Cancel", {kWidth, 28}) || Pressed(ImGuiKey_Escape);
+  ImGui::End();
+  return cancelled;
+}
+
+}  // namespace statecraft

@@ -1,0 +1,109 @@
+#include "client/viewer/hud.h"
+
+#include <fmt/core.h>
+
+#include "client/viewer/labels.h"
+#include "client/viewer/placement.h"
+
+namespace statecraft {
+namespace {
+
+constexpr float kBarWidth = 190;
+
+float HealthShare(const EntityPose& pose) {
+  return std::clamp(static_cast<float>(pose.hp) / static_cast<float>(pose.entity->kind->max_hp),
+                    0.0F, 1.0F);
+}
+
+void Bar(float share, const std::string& text, ImU32 colour) {
+  ImGui::PushStyleColor(ImGuiCol_PlotHistogram, colour);
+  ImGui::ProgressBar(share, {kBarWidth, 0}, "");
+  ImGui::PopStyleColor();
+  const ImVec2 corner = ImGui::GetItemRectMin();
+  ImGui::GetWindowDrawList()->AddText({corner.x + 6, corner.y + 3}, IM_COL32_WHITE, text.c_str());
+}
+
+void DrawScores(const Client& client, std::span<const EntityPose> poses) {
+  constexpr size_t kMostListed = 8;
+  std::vector<std::pair<double, const RemoteEntity*>> players;
+  for (const EntityPose& pose : poses) {
+    if (!pose.entity->name.empty())
+      players.emplace_back(ShownValue(*pose.entity, kScoreValue, pose.step), pose.entity);
+  }
+  std::ranges::sort(players, {},
+                    [](const auto& it) { return std::pair(-it.first, it.second->id); });
+  BeginPanel("scores", {1, 0});
+  ImGui::TextDisabled("%s, %s", client.catalog().game.c_str(), client.room().c_str());
+  for (const auto& [score, entity] :
+       std::span(players).first(std::min(players.size(), kMostListed))) {
+    ImGui::TextColored(entity->own ? ImVec4(1, 0.88F, 0.4F, 1) : ImVec4(1, 1, 1, 1), "%6.0f  %s",
+                       score, entity->name.c_str());
+  }
+  ImGui::End();
+}
+
+}  // namespace
+
+void DrawNameplates(std::span<const EntityPose> poses, const Painter& painter,
+                    const Camera& camera) {
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  for (const EntityPose& pose : poses) {
+    const RemoteEntity& entity = *pose.entity;
+    if (!camera.view().Grown({2, 2}).Contains(FeetOf(pose))) continue;
+    const ImVec2 head = camera.ToScreen(FeetOf(pose) + Vec2{0, painter.HeightOf(entity) + 0.25F});
+    if (pose.hp > 0 && pose.hp < entity.kind->max_hp) {
+      const float half = std::round(std::clamp(entity.size.x, 0.8F, 3.0F) * camera.zoom() / 2);
+      list.AddRectFilled({head.x - half - 1, head.y - 6}, {head.x + half + 1, head.y},
+                         IM_COL32(27, 22, 38, 230));
+      list.AddRectFilled(
+          {head.x - half, head.y - 5}, {head.x - half + 2 * half * HealthShare(pose), head.y - 1},
+          entity.name.empty() ? IM_COL32(240, 67, 90, 255) : IM_COL32(110, 220, 110, 255));
+    }
+    Label({head.x, head.y - 7}, entity.name,
+          entity.own ? IM_COL32(255, 224, 102, 255) : IM_COL32_WHITE);
+  }
+}
+
+void Hud::DrawValue(const EntityPose& pose, size_t index) {
+  using Type = Catalog::Value::Type;
+  const Catalog::Value& about = pose.entity->kind->values[index];
+  const double value = ShownValue(*pose.entity, index, pose.step);
+  if (about.type != Type::kCooldown) {
+    const std::string text = about.type == Type::kBool
+                                 ? (value != 0 ? "yes" : "no")
+                                 : fmt::format("{:.9g}", std::round(value * 100) / 100);
+    return ImGui::Text("%s  %s", about.name.c_str(), text.c_str());
+  }
+  // Only its owner is told of a cooldown.
+  if (!pose.entity->own) return;
+  longest_.resize(pose.entity->kind->values.size());
+  longest_[index] = value > 0 ? std::max(longest_[index], value) : 0;
+  Bar(value > 0 ? static_cast<float>(1 - value / longest_[index]) : 1,
+      value > 0 ? fmt::format("{}  {:.1f} s", about.name, value) : about.name,
+      value > 0 ? IM_COL32(90, 90, 130, 255) : IM_COL32(50, 110, 190, 255));
+}
+
+void Hud::Draw(const Client& client, std::span<const EntityPose> poses, const EntityPose* focus,
+               const std::string& help, bool with_scores) {
+  if (focus != nullptr) {
+    const Catalog::Kind& kind = *focus->entity->kind;
+    BeginPanel("character", {0, 0});
+    ImGui::Text("%s%s", client.spectating() ? "watching " : "", focus->entity->name.c_str());
+    if (kind.max_hp > 0)
+      Bar(HealthShare(*focus), fmt::format("{} / {}", focus->hp, kind.max_hp),
+          IM_COL32(205, 55, 75, 255));
+    for (size_t index = kScoreValue; index < kind.values.size(); ++index) {
+      if (index != kTeamValue) DrawValue(*focus, index);
+    }
+    ImGui::End();
+  }
+  if (with_scores) DrawScores(client, poses);
+  BeginPanel("help", {0.5F, 1});
+  ImGui::PushTextWrapPos(ImGui::GetIO().DisplaySize.x - 44);
+  ImGui::Text("%s   chat: Enter   debug: F1   leave: Esc",
+              client.spectating() ? "next player: Tab" : help.c_str());
+  ImGui::PopTextWrapPos();
+  ImGui::End();
+}
+
+}  // namespace statecraft

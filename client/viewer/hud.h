@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "client/core/scene.h"
+#include "client/viewer/painter.h"
+
+namespace statecraft {
+
+/// Health bars and players' names, over their heads.
+void DrawNameplates(std::span<const EntityPose> poses, const Painter& painter,
+                    const Camera& camera);
+
+/// The panels in the corners: the followed character's health, score, cooldowns and shared values,
+/// the scores of the players in view, and the controls.
+class Hud {
+ public:
+  void Draw(const Client& client, std::span<const EntityPose> poses, const EntityPose* focus,
+            const std::string& help, bool with_scores);
+
+ private:
+  void DrawValue(const EntityPose& pose, size_t index);
+
+  /// By value: the longest that a cooldown has been seen to have left, which is its length.
+  std::vector<double> longest_;
+};
+
+}  // namespace statecraft

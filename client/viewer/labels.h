@@ -1,0 +1,40 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <cmath>
+#include <string>
+
+namespace statecraft {
+
+/// Writes outlined text over the map, with the middle of its bottom edge at `at`.
+inline void Label(ImVec2 at, const std::string& text, ImU32 colour, float scale = 1) {
+  const ImVec2 size = ImGui::CalcTextSize(text.c_str());
+  const ImVec2 corner{std::round(at.x - size.x * scale / 2), std::round(at.y - size.y * scale)};
+  const auto write = [&](float dx, float dy, ImU32 ink) {
+    ImGui::GetBackgroundDrawList()->AddText(nullptr, ImGui::GetFontSize() * scale,
+                                            {corner.x + dx * scale, corner.y + dy * scale}, ink,
+                                            text.c_str());
+  };
+  const ImU32 outline = IM_COL32(27, 22, 38, 0) | (colour & IM_COL32_A_MASK);
+  for (const float side : {-1.0F, 1.0F}) {
+    write(side, 0, outline);
+    write(0, side, outline);
+  }
+  write(0, 0, colour);
+}
+
+/// Begins a panel that is pinned to the window: `corner` is from (0, 0), top left, to (1, 1).
+inline void BeginPanel(const char* name, ImVec2 corner,
+                       ImGuiWindowFlags more = ImGuiWindowFlags_NoInputs, float lift = 0) {
+  constexpr float kMargin = 12;
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({kMargin + corner.x * (screen.x - 2 * kMargin),
+                           kMargin + corner.y * (screen.y - 2 * kMargin) - lift},
+                          ImGuiCond_Always, corner);
+  ImGui::Begin(name, nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
+                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing | more);
+}
+
+}  // namespace statecraft

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "shared/net/link.h"
+#include "shared/program/program.h"
+
+namespace statecraft {
+
+/// Adds --latency, --jitter and --loss, which set the faults of each direction.
+void AddLinkOptions(CLI::App& app, LinkFaults& faults);
+
+}  // namespace statecraft

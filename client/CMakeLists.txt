@@ -4,10 +4,9 @@ statecraft_module(client
           core/scenery.cpp core/tracing.cpp core/udp_client.cpp
   PUBLIC statecraft::net statecraft::script PRIVATE asio ZLIB::ZLIB)
 
-statecraft_module(c_poses SOURCES bindings/c_poses.cpp PUBLIC statecraft::client)
-add_library(statecraft-c SHARED bindings/statecraft.cpp)
+add_library(statecraft-c SHARED bindings/c_poses.cpp bindings/statecraft.cpp)
 set_target_properties(statecraft-c PROPERTIES OUTPUT_NAME statecraft)
-target_link_libraries(statecraft-c PRIVATE statecraft::c_poses)
+target_link_libraries(statecraft-c PRIVATE statecraft::client)
 target_link_options(statecraft-c PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
 statecraft_warnings(statecraft-c)
 

@@ -15,8 +15,8 @@ set_source_files_properties(support/folders.cpp PROPERTIES
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
 statecraft_program(statecraft-tests
   SOURCES ${tests} support/property.cpp
-  PRIVATE statecraft::test_support GTest::gmock GTest::gtest_main rapidcheck
-          nlohmann_json::nlohmann_json)
+  PRIVATE statecraft::test_support statecraft::viewer statecraft-c GTest::gmock GTest::gtest_main
+          rapidcheck nlohmann_json::nlohmann_json ZLIB::ZLIB)
 # Optimising the assertions doubles the build time, and the tests spend theirs in the product.
 target_compile_options(statecraft-tests PRIVATE -O0)
 add_dependencies(statecraft-tests
@@ -26,4 +26,5 @@ gtest_discover_tests(statecraft-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*_bench.cpp)
 statecraft_program(statecraft-bench
   SOURCES ${benchmarks}
-  PRIVATE statecraft::test_support benchmark::benchmark_main)
+  PRIVATE statecraft::test_support statecraft-c benchmark::benchmark_main)
+add_dependencies(statecraft-bench statecraft-server)

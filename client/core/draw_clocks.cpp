@@ -19,8 +19,10 @@ void DrawClocks::OnSnapshot(uint32_t step, Time now) {
   if (first) start_ = now;
   const double local = StepsAt(now);
   const double on_time = static_cast<double>(step) - kStepsPerSnapshot - local;
-  if (first || local - arrived_at_ > kStallSteps ||
-      std::abs(on_time - mean_) > kLongestDelaySteps) {
+  if (first || local - arrived_at_ > kStallSteps || std::abs(on_time - mean_) > kLongestDelaySteps)
+    resumed_at_ = local;
+  // The burst of snapshots that ends a stall is part of it.
+  if (local - resumed_at_ < 1) {
     const double spread = mean_ - lowest_;
     mean_ = on_time;
     lowest_ = mean_ - spread;

@@ -32,6 +32,7 @@ class DrawClocks {
   /// In steps since `start_`.
   double arrived_at_ = 0;
   double advanced_at_ = 0;
+  double resumed_at_ = 0;
   /// Of the offset from local time at which a clock would just have run dry as each snapshot came.
   double mean_ = 0;
   double deviation_ = 0;

@@ -7,7 +7,7 @@
 
 namespace statecraft {
 
-/// Writes outlined text over the map, with the middle of its bottom edge at `at`.
+/// Writes legible text over the map, with the middle of its bottom edge at `at`.
 inline void Label(ImVec2 at, const std::string& text, ImU32 colour, float scale = 1) {
   const ImVec2 size = ImGui::CalcTextSize(text.c_str());
   const ImVec2 corner{std::round(at.x - size.x * scale / 2), std::round(at.y - size.y * scale)};
@@ -16,10 +16,13 @@ inline void Label(ImVec2 at, const std::string& text, ImU32 colour, float scale 
                                             {corner.x + dx * scale, corner.y + dy * scale}, ink,
                                             text.c_str());
   };
-  const ImU32 outline = IM_COL32(27, 22, 38, 0) | (colour & IM_COL32_A_MASK);
-  for (const float side : {-1.0F, 1.0F}) {
-    write(side, 0, outline);
-    write(0, side, outline);
+  const ImU32 dark = IM_COL32(27, 22, 38, 0) | (colour & IM_COL32_A_MASK);
+  if (scale > 1) {
+    write(1, 1, dark);
+  } else if (!text.empty()) {
+    ImGui::GetBackgroundDrawList()->AddRectFilled({corner.x - 3, corner.y},
+                                                  {corner.x + size.x + 2, corner.y + size.y + 1},
+                                                  IM_COL32(27, 22, 38, 170));
   }
   write(0, 0, colour);
 }

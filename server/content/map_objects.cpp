@@ -75,6 +75,7 @@ Labels ReadLabels(const Field& field) {
 
 std::filesystem::path PathIn(const Field& field) {
   std::string name = field.Text();
+  if (name.empty()) return {};
   std::ranges::replace(name, '\\', '/');
   return (std::filesystem::path(*field.place().file).parent_path() / name).lexically_normal();
 }

@@ -16,9 +16,8 @@ double TakeWhole(double& spare, double amount) {
 }  // namespace
 
 bool Entity::CanJump() const {
-  return body.grounded ||
-         (launched_step <= grounded_step && grounded_step != 0 &&
-          stage->step() - grounded_step <= kind->coyote_steps + 1);
+  return body.grounded || (launched_step <= grounded_step && grounded_step != 0 &&
+                           stage->step() - grounded_step <= kind->coyote_steps + 1);
 }
 
 int32_t Entity::AddHp(double amount) {

@@ -136,12 +136,14 @@ Selection UsualOneWays() {
 
 Selection UsualLadders() { return ByAnyLabel({"ladder", "ladders", "climbable"}); }
 
-Selection UsualSolids() {
-  return {{.layers = {"collision", "collisions", "collider", "colliders", "collisionlayer", "solid",
-                      "solids", "blocked"}},
-          {.types = {"solid", "wall", "collision", "collider", "obstacle", "slope"}},
-          {.properties = SolidProperties()},
-          {.properties = {"bodytype=static"}}};
+Selection UsualSolids(bool top_down) {
+  Selection selection = {{.layers = {"collision", "collisions", "collider", "colliders",
+                                     "collisionlayer", "solid", "solids", "blocked"}},
+                         {.types = {"solid", "wall", "collision", "collider", "obstacle", "slope"}},
+                         {.properties = SolidProperties()},
+                         {.properties = {"bodytype=static"}}};
+  if (!top_down) selection.push_back({.types = {"floor", "ground"}});
+  return selection;
 }
 
 Selection UsualSolidLayers(bool top_down) {
@@ -149,7 +151,7 @@ Selection UsualSolidLayers(bool top_down) {
   const std::vector<std::string> floors = {"ground",   "floor",     "floors",
                                            "platform", "platforms", "terrain"};
   if (top_down) return {{.layers = walls}};
-  return {{.layers = walls}, {.layers = floors}, {.types = floors}};
+  return {{.layers = walls}, {.layers = floors}};
 }
 
 Selection UsualStarts() {

@@ -68,7 +68,7 @@ struct MapRules {
 /// The usual spellings. Where there are several selections, the first that finds anything is used.
 Selection UsualOneWays();
 Selection UsualLadders();
-Selection UsualSolids();
+Selection UsualSolids(bool top_down);
 Selection UsualSolidLayers(bool top_down);
 Selection UsualStarts();
 Selection UsualStartLayers();

@@ -39,6 +39,7 @@ class Surveyor {
     FindKinds();
     FindStarts();
     FindSolids();
+    WarnOfSlips();
     for (auto first = things_.begin(); first != things_.end();) {
       const auto end = std::ranges::find_if(
           first, things_.end(), [&](const Thing& it) { return it.layer != first->layer; });
@@ -98,20 +99,24 @@ class Surveyor {
     }
     std::map<std::string, const Kind*> kinds;
     for (const Kind& kind : game_.kinds) kinds[Plain(kind.name)] = &kind;
-    const std::vector<std::string> names = NamesOf(game_.kinds);
-    std::set<std::string> missed;
     for (Thing& thing : things_) {
       if (thing.object == nullptr || !thing.free()) continue;
       const auto found =
           kinds.find(thing.candidate.type.empty() ? thing.candidate.name : thing.candidate.type);
-      if (found == kinds.end()) {
-        // Maps hold objects for other purposes, so only a near miss is worth a word.
-        const std::string& type = thing.object->type;
-        if (missed.insert(type).second && type.size() > 3 && IsSlipFor(type, names)) {
-          problems_.Warn(thing.object->place, UnknownName("kind", type, names));
-        }
-      } else if (found->second != game_.player || !rules_.start) {
+      if (found != kinds.end() && (found->second != game_.player || !rules_.start))
         thing.kind = found->second;
+    }
+  }
+
+  // Maps hold objects for other purposes, so only a near miss is worth a word.
+  void WarnOfSlips() {
+    const std::vector<std::string> names = NamesOf(game_.kinds);
+    std::set<std::string> seen;
+    for (const Thing& thing : things_) {
+      if (thing.object == nullptr || !thing.free()) continue;
+      const std::string& type = thing.object->type;
+      if (type.size() > 3 && seen.insert(type).second && IsSlipFor(type, names)) {
+        problems_.Warn(thing.object->place, UnknownName("kind", type, names));
       }
     }
   }
@@ -156,7 +161,7 @@ class Surveyor {
                    as(Solid::Type::kOneWay, kFullHeight, false));
     }
     const auto wall = as(Solid::Type::kWall, kFullHeight, !rules_.solid);
-    bool walls = Select(rules_.solid.value_or(UsualSolids()), wall);
+    bool walls = Select(rules_.solid.value_or(UsualSolids(game_.top_down)), wall);
     if (!rules_.solid && !walls) {
       walls = Select({Selector()}, [&](Thing& thing) {
         if (thing.tile != nullptr && !thing.tile->shapes.empty()) wall(thing);

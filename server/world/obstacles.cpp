@@ -131,7 +131,7 @@ void Obstacles::StepLooseBodies(std::span<const uint32_t> present) {
       // A character pushes by its strength, and not as a body that nothing can stop.
       loose_->Obstruct(slot, entity.body.Bounds(), scenery ? entity.travel : Vec2{},
                        entity.kind->one_way);
-      if (entity.travel != Vec2{}) loose_->Wake(other);
+      if (Length(entity.travel) > kSkin / 4) loose_->Wake(other);
     }
   }
   loose_->Step();

@@ -59,7 +59,12 @@ Process::Process(std::vector<std::string> command, const TempFolder& home,
 Process::~Process() {
   if (status_ >= 0) return;
   Signal(SIGKILL);
+  Join();
+}
+
+void Process::Join() {
   waitpid(pid_, nullptr, 0);
+  status_ = 0;
 }
 
 int Process::Wait() {
@@ -81,18 +86,31 @@ void Process::Signal(int signal) const { kill(pid_, signal); }
 std::string Process::out() const { return ReadFile(streams_.path() / "out", kLargestOutput); }
 std::string Process::err() const { return ReadFile(streams_.path() / "err", kLargestOutput); }
 
-std::string Process::Await(const std::string& text) const {
-  for (int pauses = 0; pauses < kPausesInAMinute; ++pauses) {
-    for (const std::string& said : {err(), out()}) {
-      const size_t found = said.find(text);
-      const size_t end =
-          found == std::string::npos ? found : said.find_first_of(" \n", found + text.size());
-      if (end != std::string::npos)
-        return said.substr(found + text.size(), end - found - text.size());
-    }
+void Process::WaitUntil(const std::string& text, const std::function<bool()>& said) const {
+  for (int pauses = 0; !said(); ++pauses) {
+    if (pauses == kPausesInAMinute)
+      throw std::runtime_error("the program never said '" + text + "'; it said:\n" + err());
     std::this_thread::sleep_for(kPause);
   }
-  throw std::runtime_error("the program never said '" + text + "'; it said:\n" + err());
+}
+
+std::string Process::Await(const std::string& text) const {
+  std::string word;
+  WaitUntil(text, [&] {
+    const std::string said = err() + out();
+    const size_t found = said.find(text);
+    const size_t end =
+        found == std::string::npos ? found : said.find_first_of(" \n", found + text.size());
+    if (end != std::string::npos)
+      word = said.substr(found + text.size(), end - found - text.size());
+    return end != std::string::npos;
+  });
+  return word;
+}
+
+size_t Process::AwaitOutput(const std::string& text, size_t from) const {
+  WaitUntil(text, [&] { return out().find(text, from) != std::string::npos; });
+  return out().find(text, from) + text.size();
 }
 
 ServerProcess::ServerProcess(std::vector<std::string> arguments, const TempFolder& home)

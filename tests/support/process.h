@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -23,13 +24,20 @@ class Process {
   /// The exit status, or 128 plus the signal. Throws if it is still running after two minutes.
   int Wait();
   void Signal(int signal) const;
+  /// Waits for it to end, however long that takes.
+  void Join();
 
   std::string out() const;
   std::string err() const;
   /// Waits for `text` on either stream, and returns the word after it. Throws after a minute.
   std::string Await(const std::string& text) const;
 
+  /// Waits for `text` in standard output after `from`, and returns where it ends.
+  size_t AwaitOutput(const std::string& text, size_t from) const;
+
  private:
+  void WaitUntil(const std::string& text, const std::function<bool()>& said) const;
+
   TempFolder streams_;
   pid_t pid_ = -1;
   int status_ = -1;

@@ -17,12 +17,16 @@ std::string MapOf(const TestGame& game) {
   const bool top_down = game.settings.find("top_down") != std::string::npos;
   std::vector<int> walls;
   std::vector<int> low;
+  std::vector<int> one_way;
+  std::vector<int> ladders;
   json objects = json::array();
   for (size_t y = 0; y < game.rows.size(); ++y) {
     for (size_t x = 0; x < game.rows[y].size(); ++x) {
       const char cell = game.rows[y][x];
       walls.push_back(cell == '#' ? 1 : 0);
       low.push_back(cell == '=' ? 1 : 0);
+      one_way.push_back(cell == '-' ? 1 : 0);
+      ladders.push_back(cell == 'H' ? 1 : 0);
       const auto kind = game.kinds.lower_bound(std::string(1, cell));
       if (cell != 'P' && std::islower(cell) == 0) continue;
       objects.push_back({{"id", objects.size() + 1000},
@@ -39,9 +43,13 @@ std::string MapOf(const TestGame& game) {
       {"height", game.rows.size()},
       {"tilewidth", 1},
       {"tileheight", 1},
+      {"tilesets",
+       json::parse(R"([{"image": "", "tilewidth": 1, "tileheight": 1, "tilecount": 1}])")},
       {"layers",
        {{{"type", "tilelayer"}, {"name", "collision"}, {"data", walls}},
         {{"type", "tilelayer"}, {"name", "low"}, {"data", low}, {"properties", low_properties}},
+        {{"type", "tilelayer"}, {"name", "one way"}, {"data", one_way}},
+        {{"type", "tilelayer"}, {"name", "ladders"}, {"data", ladders}},
         {{"type", "objectgroup"}, {"objects", objects}}}}}
       .dump();
 }
@@ -75,6 +83,8 @@ std::vector<std::string> TestGame::Check() const {
   Problems problems;
   LoadGame({folder.path()}, BuiltIns(), problems);
   std::vector<std::string> lines = problems.Lines();
+  std::erase_if(lines,
+                [](const std::string& line) { return line.find(": note: ") != std::string::npos; });
   for (std::string& line : lines) line.erase(0, folder.path().string().size() + 1);
   return lines;
 }
@@ -86,7 +96,7 @@ std::shared_ptr<const Game> LoadFromSource(const std::string& folder) {
 TestGame BundledOn(const std::string& name, std::vector<std::string> rows) {
   const fs::path folder = SourceFolder() / "shared/games" / name;
   TestGame game{.settings = ReadFile(folder / "game.toml", kLargestFile), .rows = std::move(rows)};
-  game.settings.replace(game.settings.find("map = "), 1, "#");
+  game.settings.replace(game.settings.find("map = "), 1, "pixels_per_metre = 16 #");
   for (const fs::directory_entry& entry : fs::directory_iterator(folder / "kinds")) {
     game.kinds[entry.path().stem()] = ReadFile(entry, kLargestFile);
   }

@@ -15,8 +15,9 @@ namespace statecraft {
 struct TestGame {
   /// game.toml, but for the map.
   std::string settings = R"(buttons = ["jump", "attack", "run"])";
-  /// Rows from the top. '#' is solid, '=' is half a metre high, 'P' is a start, and a lower-case
-  /// letter is the kind with that initial. The default is a floor 1 m up, with a start at (2.5, 1).
+  /// Rows from the top. '#' is solid, '=' is half a metre high, '-' one-way, 'H' a ladder, 'P' is a
+  /// start, and a lower-case letter is the kind with that initial. The default is a floor 1 m up,
+  /// with a start at (2.5, 1).
   std::vector<std::string> rows = {std::string(40, '.'), std::string(40, '.'),
                                    "..P" + std::string(37, '.'), std::string(40, '#')};
   /// TOML by name. A player that stands still is added if there is none.
@@ -29,7 +30,7 @@ struct TestGame {
   void WriteTo(const TempFolder& folder) const;
   /// Throws std::runtime_error, with the problems, if it has an error.
   std::shared_ptr<const Game> Load(const Registry& registry = BuiltIns()) const;
-  /// What `check` would say, without the folder's path.
+  /// What `check` would say, without its notes and the folder's path.
   std::vector<std::string> Check() const;
 };
 

@@ -138,6 +138,26 @@ TEST(Programs, CheckPassesTheBundledGamesAndFailsOnAnyProblem) {
   EXPECT_THAT(check.out(), HasSubstr("ogre.toml:2: warning: state 'b' is unreachable"));
 }
 
+TEST(Programs, NewCopiesAGameAndAMapWithItsFilesAndInspectDrawsIt) {
+  const TempFolder home;
+  const std::string map = SourceFolder() / "shared/games/dungeon/crypt.tmj";
+  const std::vector<std::string> command = {
+      "statecraft-server", "new", home.path() / "mine", "--from", "dungeon", "--map", map};
+  Process made(command, home);
+  ASSERT_EQ(made.Wait(), 0);
+  EXPECT_THAT(made.out(), HasSubstr("mine is sound"));
+  EXPECT_THAT(ReadFile(home.path() / "mine/game.toml", 9999),
+              HasSubstr("\nmap = \"maps/crypt.tmj\"\ngravity"));
+  EXPECT_TRUE(exists(home.path() / "mine/maps/art/tiles.png"));
+  Process again(command, home);
+  ExpectOneLineFailure(again, "already exists");
+
+  Process svg({"statecraft-server", "inspect", home.path() / "mine", "--svg"}, home);
+  ASSERT_EQ(svg.Wait(), 0);
+  EXPECT_THAT(svg.out(), AllOf(testing::StartsWith("<svg"), HasSubstr("<polygon"),
+                               HasSubstr(">warden<"), HasSubstr(">start<")));
+}
+
 TEST(Programs, GraphDrawsStatesTransitionsAndTrees) {
   const TempFolder home;
   Process mermaid({"statecraft-server", "graph", "platformer", "goblin"}, home);

@@ -60,7 +60,7 @@ TEST(Mover, FallsAsFastAgainstAWallAsInTheOpen) {
 }
 
 TEST(Mover, StandsStillOnASlopeAndWalksOverItWithoutLeavingTheGround) {
-  const std::vector<Solid> hill = {Block(0, -1, 30, 0), {{{5, 0}, {10, 5}, {15, 0}}}};
+  const std::vector<Solid> hill = {Block(0, -1, 30, 0), {{{5, 0}, {15, 0}, {10, 5}}}};
   Rig rig(hill, {1, 0});
   for (int step = 0; step < 180; ++step) {
     rig.Step(6);

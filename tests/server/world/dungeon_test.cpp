@@ -157,7 +157,8 @@ TEST(Skills, AChannelLastsWhileItIsHeld) {
 }
 
 TEST(Monsters, ARangedOneShootsAndKeepsItsDistance) {
-  Arena arena(Open("........P.c"));
+  Arena arena(Open("........P"));
+  arena.Spawn("cultist", {10.5F, 7.5F});
   EXPECT_GT(arena.StepUntil([&] { return arena.player().hp == 88; }), 0);
   EXPECT_GT(arena.StepUntil([&] { return arena["cultist"].target_distance > 4; }), 0);
 }

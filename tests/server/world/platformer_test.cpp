@@ -220,7 +220,8 @@ TEST(Hunter, IgnoresItsOwnTeamAndWhatItCannotSee) {
 
 TEST(Flyer, FindsItsWayRoundAWall) {
   Arena arena(BundledOn("platformer",
-                        {"........", "........", "...#....", "...#.b..", ".P.#....", "########"}));
+                        {"........", "........", "...#....", "...#....", ".P.#....", "########"}));
+  arena.Spawn("bat", {5.5F, 2});
   EXPECT_GT(arena.StepUntil([&] { return arena.player().hp < 100; }), 0);
 }
 

@@ -67,7 +67,7 @@ TEST(Reference, NamesEveryKey) {
                            SourceFolder() / "shared/games/platformer"}) {
     ASSERT_TRUE(LoadGame({game}, BuiltIns(), problems));
   }
-  const std::string page = Page();
+  const std::string page = Page() + ReadFile(SourceFolder() / "docs/maps.md", 1 << 20);
   for (const std::string& key : problems.known_keys()) {
     EXPECT_TRUE(page.find("`" + key + "`") != std::string::npos ||
                 page.find("`" + key + " = ") != std::string::npos)

@@ -1,0 +1,97 @@
+#include <gmock/gmock.h>
+#include <unistd.h>
+
+#include "client/bindings/statecraft.h"
+#include "tests/support/process.h"
+
+namespace statecraft {
+namespace {
+
+using testing::HasSubstr;
+
+template <typename Done>
+bool PollUntil(sc_client* client, Done done) {
+  for (int tries = 0; tries < 6000; ++tries) {
+    if (sc_poll(client) > SC_PLAYING) return false;
+    if (done()) return true;
+    usleep(5000);
+  }
+  return false;
+}
+
+TEST(CApi, ConnectsPlaysAndReadsPosesEventsAndValues) {
+  const TempFolder home;
+  const ServerProcess server({"--threads", "1"}, home);
+  sc_client* client = sc_connect(server.address().c_str(), "Zoë", "den", home.path().c_str(), 0);
+  std::array<sc_entity, 64> entities{};
+  int32_t own = -1;
+  const auto own_state_is = [&](std::string_view state) {
+    const int32_t count = sc_entities(client, entities.data(), entities.size());
+    own = static_cast<int32_t>(std::ranges::find(entities, 1, &sc_entity::own) - entities.begin());
+    return own < count && entities[own].layer.state == state;
+  };
+  ASSERT_TRUE(PollUntil(client, [&] { return own_state_is("idle"); })) << sc_message(client);
+  EXPECT_STREQ(sc_room(client), "den");
+  EXPECT_STREQ(entities[own].name, "Zoë");
+  EXPECT_EQ(entities[own].layer.clip_hash, 2081823275);
+  EXPECT_EQ(entities[own].id, sc_focus(client));
+
+  sc_set_stick(client, -1, 0);
+  sc_set_button(client, sc_button(client, "Run"), 1);
+  sc_say(client, "hello");
+  ASSERT_TRUE(
+      PollUntil(client, [&] { return own_state_is("run") && entities[own].layer.mirrored == 1; }));
+  std::set<std::string> heard;
+  EXPECT_TRUE(PollUntil(client, [&] {
+    for (sc_event event; sc_next_event(client, &event) != 0;)
+      heard.insert(std::string(event.name) + event.text);
+    return heard.contains("footstep") && heard.contains("Zoëhello") && own_state_is("run");
+  }));
+  sc_layer arms{};
+  double score = -1;
+  EXPECT_EQ(sc_entity_layer(client, own, 1, &arms) + sc_entity_value(client, own, "score", &score),
+            2);
+  EXPECT_STREQ(arms.state, "ready");
+  EXPECT_EQ(score, 0);
+  EXPECT_EQ(sc_entity_layer(client, own, 2, &arms) + sc_entity_value(client, 999, "score", &score),
+            0);
+  sc_close(client);
+  server.Await("'den' left");
+}
+
+TEST(CApi, AFailureIsAStatusAndNeverAnException) {
+  for (sc_client* client : {sc_connect("localhost:notaport", nullptr, nullptr, nullptr, 0),
+                            static_cast<sc_client*>(nullptr)}) {
+    sc_set_stick(client, 1, 1);
+    sc_say(client, nullptr);
+    EXPECT_EQ(sc_poll(client), SC_FAILED);
+    EXPECT_THAT(sc_message(client),
+                HasSubstr(client != nullptr ? "is not HOST:PORT" : "no client"));
+    EXPECT_EQ(sc_entities(client, nullptr, 5), 0);
+    EXPECT_EQ(sc_button(client, "jump"), -1);
+    sc_close(client);
+  }
+}
+
+TEST(CSharp, TheWrapperAndTheComponentPlayUnderMono) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "Mono cannot load a library that is built with AddressSanitizer";
+#endif
+  const TempFolder home;
+  const std::string program = home.path() / "play.exe";
+  Process compiler({"mcs", "-warnaserror", "-langversion:7", "-out:" + program,
+                    "-recurse:" + (SourceFolder() / "client/bindings/unity/*.cs").string(),
+                    "-recurse:" + (SourceFolder() / "tests/client/csharp/*.cs").string()},
+                   home);
+  ASSERT_EQ(compiler.Wait(), 0) << compiler.out() << compiler.err();
+  const ServerProcess server({"--threads", "1"}, home);
+  Process mono({"mono", program, server.address(), home.path()}, home,
+               {"LD_LIBRARY_PATH=" + (ProgramFolder() / "../lib").string()});
+  EXPECT_EQ(mono.Wait(), 0) << mono.err();
+  EXPECT_EQ(mono.out(),
+            "Zoë: player idle Idle 2081823275 hp 100 at 1.5,4\nrun\nchat Zoë héllo\nanimator "
+            "1748754976 turned 180\n");
+}
+
+}  // namespace
+}  // namespace statecraft

@@ -11,10 +11,11 @@ target_link_options(statecraft-c PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude
 statecraft_warnings(statecraft-c)
 
 statecraft_module(load
-  SOURCES load/bot.cpp load/bot_socket.cpp load/histogram.cpp load/random_player.cpp
-          load/report.cpp load/swarm.cpp load/tally.cpp
+  SOURCES load/bot.cpp load/bot_socket.cpp load/capacity.cpp load/histogram.cpp
+          load/random_player.cpp load/report_html.cpp load/report_json.cpp load/report_text.cpp
+          load/run_load.cpp load/scenario.cpp load/swarm.cpp load/tally.cpp
   PUBLIC statecraft::client
-  PRIVATE statecraft::program nlohmann_json::nlohmann_json Threads::Threads)
+  PRIVATE statecraft::data statecraft::program nlohmann_json::nlohmann_json Threads::Threads)
 
 statecraft_program(statecraft-load
   SOURCES load/main.cpp

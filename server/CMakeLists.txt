@@ -1,11 +1,9 @@
 statecraft_module(content
-  SOURCES content/cell_data.cpp content/field.cpp content/images.cpp content/json_file.cpp
-          content/kind_files.cpp content/map_objects.cpp content/node.cpp content/problems.cpp
-          content/sheet.cpp content/tile_map.cpp content/tilesets.cpp content/toml_file.cpp
-          content/xml_file.cpp
-  PUBLIC statecraft::base
-  PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus pugixml::pugixml
-          PkgConfig::sodium PkgConfig::zstd ZLIB::ZLIB)
+  SOURCES content/cell_data.cpp content/documents.cpp content/images.cpp content/json_file.cpp
+          content/kind_files.cpp content/map_objects.cpp content/sheet.cpp content/tile_map.cpp
+          content/tilesets.cpp content/xml_file.cpp
+  PUBLIC statecraft::data
+  PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::sodium PkgConfig::zstd ZLIB::ZLIB)
 
 statecraft_module(behaviour
   SOURCES behaviour/arguments.cpp behaviour/behaviour.cpp behaviour/clip_library.cpp

@@ -2,6 +2,10 @@ statecraft_module(base
   SOURCES base/files.cpp base/text.cpp
   PUBLIC fmt::fmt PRIVATE PkgConfig::utf8proc)
 
+statecraft_module(data
+  SOURCES data/field.cpp data/node.cpp data/problems.cpp data/toml_file.cpp
+  PUBLIC statecraft::base PRIVATE tomlplusplus::tomlplusplus)
+
 statecraft_module(motion
   SOURCES motion/animation.cpp
   PUBLIC statecraft::base)

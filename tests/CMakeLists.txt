@@ -28,3 +28,9 @@ statecraft_program(statecraft-bench
   SOURCES ${benchmarks}
   PRIVATE statecraft::test_support statecraft-c benchmark::benchmark_main)
 add_dependencies(statecraft-bench statecraft-server)
+
+# What `./dev bench` times Statecraft against.
+if(NOT STATECRAFT_SANITIZE)
+  statecraft_program(floor SOURCES bench/floor.cpp PRIVATE PkgConfig::sodium)
+  add_subdirectory(bench/peers/enet)
+endif()

@@ -101,6 +101,7 @@ void Client::SendInput(Time now) {
   input.set_snapshot_step(replica_->step());
   input.set_view_gap(clocks_.gap());
   input.set_wants_shapes(inspecting_);
+  input.set_wants_lateness(options_.asks_lateness);
   input.set_ping(inspecting_ && inputs_.newest() % 8 < kStepsPerSnapshot ? PingAt(now) : 0);
   inputs_.Write(input);
   connection_->Send(PacketType::kPlay, input, wire_);
@@ -210,6 +211,7 @@ void Client::OnSnapshot(Bytes bytes, Time now) {
   clocks_.OnSnapshot(snapshot.step(), now);
   watched_ = snapshot.focus();
   carrier_ = snapshot.carrier();
+  if (options_.asks_lateness) step_lateness_ = microseconds(snapshot.lateness());
   if (inspecting_) shapes_.Set(snapshot.step(), ReadShapes(snapshot));
   if (options_.on_snapshot) options_.on_snapshot(*this, now);
 }

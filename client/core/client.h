@@ -29,6 +29,8 @@ struct ClientOptions {
   std::string room;
   /// Watch, with no character.
   bool spectate = false;
+  /// Have each snapshot say how late the server's steps are.
+  bool asks_lateness = false;
   /// If not empty, the map and art are fetched before play begins, and kept here by their hashes.
   std::filesystem::path asset_cache;
   /// Simulated, in each direction.
@@ -121,6 +123,8 @@ class Client {
   /// Asks for shapes() and round trips, which cost some traffic.
   void set_inspecting(bool inspecting) { inspecting_ = inspecting; }
   LinkFigures figures() const;
+  /// As of the newest snapshot, if ClientOptions asked.
+  std::optional<Duration> step_lateness() const { return step_lateness_; }
   WireEnd& wire() { return wire_; }
 
   /// These need joined().
@@ -176,6 +180,7 @@ class Client {
 
   bool inspecting_ = false;
   Duration round_trip_{};
+  std::optional<Duration> step_lateness_;
   History<std::vector<Shape>> shapes_;
 };
 

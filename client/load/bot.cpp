@@ -3,67 +3,95 @@
 #include <fmt/core.h>
 
 namespace statecraft {
+namespace {
 
-Bot::Bot(const BotSettings& settings, uint32_t number, Tally& tally)
-    : tally_(tally),
-      player_(Mix(settings.seed, number)),
-      socket_(settings.address, settings.port),
-      client_(Hooks(settings, number), socket_) {}
+// Only some bots ask how late the server's steps are, so that asking barely changes the traffic.
+// It is prime, so that they do not all fall to one thread or one place in each room.
+constexpr uint32_t kOneAskerIn = 13;
+constexpr std::chrono::milliseconds kSurelyStalled{500};
 
-ClientOptions Bot::Hooks(const BotSettings& settings, uint32_t number) {
+}  // namespace
+
+Bot::Bot(const BotRole& role, uint32_t number, uint64_t seed, DatagramSink& sink, Tally& tally)
+    : tally_(tally), role_(role), random_(Mix(seed, number)), client_(Hooks(role, number), sink) {}
+
+ClientOptions Bot::Hooks(const BotRole& role, uint32_t number) {
   return {.name = fmt::format("bot{}", number + 1),
-          .room = settings.room,
-          .faults = settings.faults,
-          .on_joined = [this](Client& /*client*/) { ++tally_.joined; },
-          .before_frame =
-              [this](Client& client, uint32_t frame) {
-                player_.Play(client.catalog(), frame, client.controls());
-              },
+          .room = role.room,
+          .asks_lateness = number % kOneAskerIn == 0,
+          .faults = role.faults,
+          .before_frame = [this](Client& /*client*/, uint32_t frame) { Play(frame); },
           .on_snapshot = [this](Client& /*client*/, Time arrived) { OnSnapshot(arrived); }};
 }
 
+void Bot::Play(uint32_t frame) {
+  if (!role_.script) return random_.Play(client_.catalog(), frame, client_.controls());
+  // It starts again a second after its last line.
+  const uint32_t step = frame % (role_.script->last_step() + kStepsPerSecond);
+  if (step == 0) {
+    script_ = role_.script;
+    script_->Bind(client_.catalog().buttons);
+  }
+  script_->Play(step, client_.controls());
+}
+
 void Bot::TakeTurn(Time due, Time now) {
-  tally_.lateness.Add(now - due);
-  socket_.Drain(
-      [this](std::span<uint8_t> datagram, Time arrived) { client_.Receive(datagram, arrived); });
+  if (!began_) began_ = now;
+  tally_.generator_lateness.Add(now - due);
   client_.Update(due);
+  Account(now);
+}
+
+void Bot::Account(Time now) {
+  const LinkFigures figures = client_.figures();
+  if (last_snapshot_) {
+    tally_.played_seconds += ToSeconds(now - std::exchange(counted_until_, now));
+    tally_.bytes_down += figures.bytes_down - counted_.bytes_down;
+    tally_.bytes_up += figures.bytes_up - counted_.bytes_up;
+  }
+  counted_ = figures;
 }
 
 void Bot::OnSnapshot(Time arrived) {
-  if (first_snapshot_) {
+  if (last_snapshot_) {
     ++tally_.snapshots;
+    tally_.gaps.Add(arrived - *last_snapshot_);
   } else {
-    first_snapshot_ = arrived;
+    ++tally_.joined;
+    tally_.join_time.Add(arrived - began_.value_or(arrived));
+    counted_until_ = arrived;
+  }
+  last_snapshot_ = arrived;
+  // Each step that a stall swallowed was late too, by a step less than the one before.
+  if (const std::optional<Duration> late = client_.step_lateness()) {
+    Duration left = std::min<Duration>(*late, kSilenceLimit);
+    do {
+      tally_.step_lateness.Add(left);
+      left -= kStepDuration * kStepsPerSnapshot;
+    } while (left > kSurelyStalled / 2);
   }
   MeasureUpTo(client_.applied_frames(), arrived);
 }
 
 // Every packet counts, from when it was due, so the time that a stall hid is in the figures.
 void Bot::MeasureUpTo(uint32_t frames, Time now) {
-  for (; unmeasured_ < frames; unmeasured_ += kStepsPerSnapshot) {
+  for (; unmeasured_ < frames; unmeasured_ += kStepsPerSnapshot)
     tally_.latency.Add(now - client_.FrameTime(unmeasured_));
-  }
 }
 
 void Bot::Finish(Time now) {
-  constexpr std::chrono::milliseconds kSurelyStalled{500};
-  socket_.Drain(
-      [this](std::span<uint8_t> datagram, Time arrived) { client_.Receive(datagram, arrived); });
-  // Input that is still unanswered after so long is at least this late.
+  // What is still unanswered after so long is at least this late.
   if (unmeasured_ < client_.frames() && now - client_.FrameTime(unmeasured_) > kSurelyStalled) {
     MeasureUpTo(client_.frames(), now);
+    if (last_snapshot_) tally_.gaps.Add(now - *last_snapshot_);
   }
-  if (first_snapshot_) tally_.played_seconds += ToSeconds(now - *first_snapshot_);
+  Account(now);
   if (client_.ending()) {
     ++tally_.failures[client_.ending()->message];
-  } else if (client_.joined()) {
-    ++tally_.connected;
-  } else {
-    ++tally_.failures["still connecting when the run ended"];
+  } else if (!last_snapshot_ && now - began_.value_or(now) > 2 * kSurelyStalled) {
+    ++tally_.failures["still not in the game after a second, when its time was up"];
   }
   client_.Leave();
-  tally_.bytes_up += client_.figures().bytes_up;
-  tally_.bytes_down += client_.figures().bytes_down;
 }
 
 }  // namespace statecraft

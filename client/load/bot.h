@@ -3,45 +3,45 @@
 #include <optional>
 
 #include "client/core/client.h"
-#include "client/load/bot_socket.h"
 #include "client/load/random_player.h"
-#include "client/load/tally.h"
+#include "client/load/scenario.h"
 
 namespace statecraft {
 
-/// Who the bots are and where they go.
-struct BotSettings {
-  /// Numeric.
-  std::string address;
-  uint16_t port = 0;
-  std::string room;
-  uint64_t seed = 0;
-  LinkFaults faults;
-};
-
-/// A real client with its own socket, which plays at random and measures what it gets.
+/// A real client that plays by its role and measures what it gets. It has no socket and no clock.
 class Bot {
  public:
-  /// Throws std::runtime_error if it gets no socket. The tally must outlive it.
-  Bot(const BotSettings& settings, uint32_t number, Tally& tally);
+  /// The role and the sink must outlive it. It adds to whatever is in `tally` at the time.
+  Bot(const BotRole& role, uint32_t number, uint64_t seed, DatagramSink& sink, Tally& tally);
 
-  /// Reads, plays and sends. `due` is when the turn should have been, and `now` when it is.
+  void Receive(std::span<uint8_t> datagram, Time arrived) { client_.Receive(datagram, arrived); }
+  /// Plays and sends. `due` is when the turn should have been, and `now` when it is. Throws
+  /// std::runtime_error if its script names a button that the game lacks.
   void TakeTurn(Time due, Time now);
+
+  bool playing() const { return last_snapshot_ && !over(); }
   bool over() const { return client_.ending().has_value(); }
 
   /// Leaves, and adds its last figures to the tally.
   void Finish(Time now);
 
  private:
-  ClientOptions Hooks(const BotSettings& settings, uint32_t number);
+  ClientOptions Hooks(const BotRole& role, uint32_t number);
+  void Play(uint32_t frame);
   void OnSnapshot(Time arrived);
   void MeasureUpTo(uint32_t frames, Time now);
+  void Account(Time now);
 
   Tally& tally_;
-  RandomPlayer player_;
-  BotSocket socket_;
+  const BotRole& role_;
+  RandomPlayer random_;
+  std::optional<Script> script_;
   Client client_;
-  std::optional<Time> first_snapshot_;
+  std::optional<Time> began_;
+  std::optional<Time> last_snapshot_;
+  /// What has been added to a tally so far.
+  Time counted_until_;
+  LinkFigures counted_;
   /// The next frame that ends a packet and has not been measured.
   uint32_t unmeasured_ = 0;
 };

@@ -15,6 +15,7 @@ namespace {
 
 constexpr size_t kBatch = 4;
 constexpr int kMostBatches = 64;
+constexpr size_t kOtherFiles = 64;
 
 // One for each thread and not each bot, so that it stays in the cache.
 struct Buffers {
@@ -39,37 +40,53 @@ Duration AgeOf(const msghdr& header, std::chrono::system_clock::time_point wall_
   std::memcpy(&stamp, CMSG_DATA(control), sizeof stamp);
   const Duration age = wall_now.time_since_epoch() - std::chrono::seconds(stamp.tv_sec) -
                        std::chrono::nanoseconds(stamp.tv_nsec);
-  return std::clamp<Duration>(age, {}, std::chrono::seconds(1));
+  return std::clamp<Duration>(age, {}, kSilenceLimit);
+}
+
+using Address = std::unique_ptr<addrinfo, void (*)(addrinfo*)>;
+
+Address Lookup(const std::string& address, uint16_t port) {
+  const addrinfo hints{.ai_flags = AI_NUMERICHOST | AI_NUMERICSERV, .ai_socktype = SOCK_DGRAM};
+  addrinfo* found = nullptr;
+  if (getaddrinfo(address.c_str(), std::to_string(port).c_str(), &hints, &found) != 0) {
+    throw std::runtime_error(fmt::format("'{}' is not a numeric address", address));
+  }
+  return {found, freeaddrinfo};
+}
+
+rlimit FileLimit() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  return limit;
 }
 
 }  // namespace
 
-void RaiseFileLimit(size_t count) {
-  rlimit limit{};
-  getrlimit(RLIMIT_NOFILE, &limit);
-  if (limit.rlim_cur >= count) return;
-  const rlimit raised{count, std::max<rlim_t>(limit.rlim_max, count)};
-  if (setrlimit(RLIMIT_NOFILE, &raised) == 0) return;
-  throw std::runtime_error(
-      fmt::format("this load needs {} open files, and the limit is {}; raise it with ulimit -Hn",
-                  count, limit.rlim_max));
+size_t MostSockets() {
+  return std::max<size_t>(FileLimit().rlim_max, kOtherFiles + 1) - kOtherFiles;
 }
 
-BotSocket::BotSocket(const std::string& address, uint16_t port) {
-  const addrinfo hints{.ai_flags = AI_NUMERICHOST | AI_NUMERICSERV, .ai_socktype = SOCK_DGRAM};
-  addrinfo* found = nullptr;
-  if (const int error =
-          getaddrinfo(address.c_str(), std::to_string(port).c_str(), &hints, &found)) {
-    throw std::runtime_error(gai_strerror(error));
-  }
-  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(found, freeaddrinfo);
-  descriptor_ = socket(found->ai_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+void AllowSockets(size_t count) {
+  const rlimit limit = FileLimit();
+  const rlimit raised{count + kOtherFiles, std::max<rlim_t>(limit.rlim_max, count + kOtherFiles)};
+  if (limit.rlim_cur >= raised.rlim_cur || setrlimit(RLIMIT_NOFILE, &raised) == 0) return;
+  throw std::runtime_error(
+      fmt::format("this load needs {} open files, and the limit is {}; raise it with ulimit -Hn",
+                  raised.rlim_cur, limit.rlim_max));
+}
+
+BotSocket::BotSocket(const std::string& address, uint16_t port, const std::string& source) {
+  const Address remote = Lookup(address, port);
+  const Address local = source.empty() ? Address(nullptr, freeaddrinfo) : Lookup(source, 0);
+  descriptor_ = socket(remote->ai_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
   const int on = 1;
   if (descriptor_ < 0 || setsockopt(descriptor_, SOL_SOCKET, SO_TIMESTAMPNS, &on, sizeof on) != 0 ||
-      connect(descriptor_, found->ai_addr, found->ai_addrlen) != 0) {
+      (local && bind(descriptor_, local->ai_addr, local->ai_addrlen) != 0) ||
+      connect(descriptor_, remote->ai_addr, remote->ai_addrlen) != 0) {
     const int error = errno;
     if (descriptor_ >= 0) close(descriptor_);
-    throw std::system_error(error, std::generic_category(), "cannot open a socket");
+    throw std::system_error(error, std::generic_category(),
+                            "cannot open a socket" + (local ? " from " + source : ""));
   }
 }
 

@@ -9,9 +9,11 @@
 
 namespace statecraft {
 
-/// Lets the process open at least `count` files, or throws std::runtime_error saying how to allow
-/// it.
-void RaiseFileLimit(size_t count);
+/// How many sockets the process may be allowed without privileges.
+size_t MostSockets();
+
+/// Raises the file limit to hold `count` sockets, or throws std::runtime_error saying how to.
+void AllowSockets(size_t count);
 
 /// A socket for one bot. Nothing waits on it: the bot reads it in its own turn, and the kernel's
 /// timestamps say when each datagram came.
@@ -19,8 +21,8 @@ class BotSocket final : public DatagramSink {
  public:
   using Handler = std::function<void(std::span<uint8_t> datagram, Time arrived)>;
 
-  /// `address` is numeric. Throws std::runtime_error.
-  BotSocket(const std::string& address, uint16_t port);
+  /// The addresses are numeric, and `source` may be empty. Throws std::runtime_error.
+  BotSocket(const std::string& address, uint16_t port, const std::string& source);
   ~BotSocket() override;
   BotSocket(const BotSocket&) = delete;
   BotSocket& operator=(const BotSocket&) = delete;

@@ -21,13 +21,13 @@ uint64_t TopOf(size_t bucket) {
 
 }  // namespace
 
-void Histogram::Add(Duration duration) {
+void Histogram::Add(Duration duration, uint64_t times) {
   const uint64_t us =
       std::max<int64_t>(std::chrono::duration_cast<std::chrono::microseconds>(duration).count(), 0);
   const size_t bucket = BucketOf(us);
   if (bucket >= buckets_.size()) buckets_.resize(bucket + 1);
-  ++buckets_[bucket];
-  ++count_;
+  buckets_[bucket] += times;
+  count_ += times;
   max_us_ = std::max(max_us_, us);
 }
 
@@ -36,6 +36,15 @@ void Histogram::Merge(const Histogram& other) {
   for (size_t i = 0; i < other.buckets_.size(); ++i) buckets_[i] += other.buckets_[i];
   count_ += other.count_;
   max_us_ = std::max(max_us_, other.max_us_);
+}
+
+std::vector<std::pair<uint64_t, uint64_t>> Histogram::Samples() const {
+  std::vector<std::pair<uint64_t, uint64_t>> samples;
+  for (size_t bucket = 0; bucket < buckets_.size(); ++bucket) {
+    if (buckets_[bucket] > 0)
+      samples.emplace_back(std::min(TopOf(bucket), max_us_), buckets_[bucket]);
+  }
+  return samples;
 }
 
 double Histogram::PercentileMs(double share) const {

@@ -11,12 +11,14 @@ namespace statecraft {
 /// with the number of samples.
 class Histogram {
  public:
-  void Add(Duration duration);
+  void Add(Duration duration, uint64_t times = 1);
   void Merge(const Histogram& other);
 
   uint64_t count() const { return count_; }
   /// The duration that `share` of the samples do not exceed, in ms. 0 if there are none.
   double PercentileMs(double share) const;
+  /// Microseconds and their counts, from which Add makes the same histogram.
+  std::vector<std::pair<uint64_t, uint64_t>> Samples() const;
   double max_ms() const { return static_cast<double>(max_us_) / 1000; }
 
  private:

@@ -1,68 +1,75 @@
-#include <fmt/core.h>
-
-#include <fstream>
-
-#include "client/core/udp_client.h"
-#include "client/load/report.h"
-#include "client/load/swarm.h"
+#include "client/load/run_load.h"
 #include "shared/program/interrupt.h"
 #include "shared/program/link_options.h"
 
 namespace statecraft {
 namespace {
 
-int RunLoad(LoadPlan plan, const HostPort& server, const std::string& json_path) {
-  plan.bots.address = ResolveHost(server.host).front();
-  plan.bots.port = server.port;
-  // Opened first, so that a bad path does not cost the run.
-  std::ofstream json;
-  if (!json_path.empty()) json.open(json_path);
-  const auto check_json = [&] {
-    if (json) return;
-    throw std::runtime_error(
-        fmt::format("cannot write {}: {}", json_path, std::generic_category().message(errno)));
-  };
-  check_json();
+void AddScenarioOptions(CLI::App& app, LoadOptions& options) {
+  app.option_defaults()->group("The load");
+  app.add_option("--players", options.players, "How many bots, at most")
+      ->check(Between(1, 1'000'000));
+  app.add_option("--seconds", options.seconds, "How long to run (default: 30, or 1200 for a soak)")
+      ->check(Between(0.1, 1e7));
+  app.add_option("--scenario", options.scenario, "hold, ramp, spike, churn, soak, or a TOML file")
+      ->capture_default_str();
+  app.add_flag("--find-capacity", options.find_capacity, "Add players until a threshold breaks")
+      ->excludes("--seconds");
+  app.add_option("--join-rate", options.swarm.joins_per_second, "Joins a second, at most")
+      ->check(Between(0.01, 1e6))
+      ->capture_default_str();
+  app.option_defaults()->group("The bots");
+  app.add_option("--script", options.script, "Play this over and over, and not at random")
+      ->type_name("FILE");
+  app.add_option("--room", options.role.room, "The room to join (default: any free seat)");
+  AddLinkOptions(app, options.role.faults);
+  app.add_option("--source", options.swarm.sources, "Local addresses to spread the bots over")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("ADDR,...");
+  app.add_option("--threads", options.swarm.threads, "Threads (default: one for each core)")
+      ->check(Between(1, 1024));
+  app.add_option("--seed", options.swarm.seed, "Seeds their play")->capture_default_str();
+}
 
-  CatchInterrupts();
-  fmt::print(stderr, "running {} bots against {} for {} s\n", plan.players, server.ToString(),
-             plan.seconds);
-  const Tally tally = RunSwarm(plan);
-  fmt::print("{}", Summary(tally));
-  static_cast<void>(std::fflush(stdout));
-  if (json.is_open()) json << ReportJson(tally) << std::flush;
-  check_json();
-  if (tally.failures.empty()) return 0;
-  const auto commonest =
-      std::ranges::max_element(tally.failures, {}, [](const auto& it) { return it.second; });
-  throw std::runtime_error(fmt::format("{}: {} of {} bots failed: {}", server.ToString(),
-                                       tally.failed(), plan.players, commonest->first));
+void AddReportOptions(CLI::App& app, LoadOptions& options) {
+  Thresholds& limits = options.thresholds;
+  app.option_defaults()->group("Thresholds, which set the exit status");
+  app.add_option("--max-latency", limits.latency_ms, "Of p99 latency")
+      ->check(Between(0, 1e7))
+      ->type_name("MS");
+  app.add_option("--max-lateness", limits.step_lateness_ms, "Of p99 step lateness")
+      ->check(Between(0, 1e7))
+      ->type_name("MS");
+  app.add_option("--max-gap", limits.snapshot_gap_ms, "Of the p99 gap between snapshots")
+      ->check(Between(0, 1e7))
+      ->type_name("MS");
+  app.add_option("--min-snapshots", limits.snapshots_per_second, "A second, for each player")
+      ->check(Between(0, 1000));
+  app.add_option("--max-failed", limits.failed, "Bots that may fail")
+      ->check(Between(0, 1e9))
+      ->capture_default_str();
+  app.option_defaults()->group("Reports");
+  app.add_option("--json", options.json, "Write the figures here")->type_name("FILE");
+  app.add_option("--html", options.html, "Write a page of charts here")->type_name("FILE");
+  app.add_option("--merge", options.merge, "Run nothing, and report on these JSON files together")
+      ->type_name("FILE")
+      ->excludes("--players", "--find-capacity");
 }
 
 int Main(int argc, char** argv) {
   CLI::App app("Load-tests a Statecraft server with bots that are real clients.",
                "statecraft-load");
-  LoadPlan plan{.threads = UsableCores()};
-  std::string server;
-  std::string json_path;
-  app.add_option("HOST:PORT", server, "The server (default: 127.0.0.1:7350)");
-  app.add_option("--players", plan.players, "How many bots")
-      ->required()
-      ->check(Between(1, 1'000'000));
-  app.add_option("--seconds", plan.seconds, "How long to run")
-      ->check(Between(0.1, 1e7))
-      ->capture_default_str();
-  app.add_option("--json", json_path, "Also write the figures here")->type_name("FILE");
-  app.add_option("--room", plan.bots.room, "The room to join (default: any free seat)");
-  app.add_option("--join-rate", plan.joins_per_second, "Joins a second")
-      ->check(Between(0.01, 1e6))
-      ->capture_default_str();
-  app.add_option("--threads", plan.threads, "Threads (default: one for each core)")
-      ->check(Between(1, 1024));
-  app.add_option("--seed", plan.bots.seed, "Seeds the bots' play")->capture_default_str();
-  AddLinkOptions(app, plan.bots.faults);
-  return RunProgram(app, argc, argv,
-                    [&] { return RunLoad(plan, HostPort::Parse(server), json_path); });
+  LoadOptions options{.swarm = {.threads = UsableCores()}};
+  app.add_option("HOST:PORT", options.server, "The server (default: 127.0.0.1:7350)");
+  AddScenarioOptions(app, options);
+  AddReportOptions(app, options);
+  app.option_defaults()->group("Options");
+  return RunProgram(app, argc, argv, [&] {
+    CatchInterrupts();
+    RunLoadTest(options);
+    return 0;
+  });
 }
 
 }  // namespace

@@ -1,16 +1,24 @@
 #pragma once
 
-#include <optional>
+#include <filesystem>
+#include <span>
 #include <string>
 
 #include "client/load/tally.h"
 
 namespace statecraft {
 
-/// Why the figures say more about the generator than the server, if they do.
-std::optional<std::string> WhyInvalid(const Tally& tally);
+/// One line about the last interval.
+std::string ProgressLine(const Results& results);
 
-std::string Summary(const Tally& tally);
-std::string ReportJson(const Tally& tally);
+/// `broken` lists the thresholds that the run broke.
+std::string Summary(const Results& results, std::span<const std::string> broken);
+/// One page, with charts over time and no outside assets.
+std::string ReportHtml(const Results& results, std::span<const std::string> broken);
+/// The figures, and the histograms of each interval so that reports can be merged.
+std::string ReportJson(const Results& results, std::span<const std::string> broken);
+
+/// Reads what ReportJson wrote. Throws std::runtime_error.
+Results ReadReport(const std::filesystem::path& path);
 
 }  // namespace statecraft

@@ -1,19 +1,27 @@
 #pragma once
 
-#include "client/load/bot.h"
+#include <functional>
+
+#include "client/load/scenario.h"
 
 namespace statecraft {
 
-struct LoadPlan {
-  BotSettings bots;
-  uint32_t players = 0;
-  /// From the first join.
-  double seconds = 30;
+/// Where the bots go, and how they get there.
+struct SwarmSettings {
+  /// Numeric.
+  std::string address;
+  uint16_t port = 0;
+  /// Local addresses to take turns with; none for the system's choice.
+  std::vector<std::string> sources;
   double joins_per_second = 1000;
   size_t threads = 1;
+  uint64_t seed = 0;
 };
 
-/// Runs the bots until the time is up, all have failed, or the program is interrupted.
-Tally RunSwarm(const LoadPlan& plan);
+/// Runs a scenario to its end, until every bot has failed, or until the program is interrupted.
+/// `progress` is called after each interval with the results so far, and ends the run by returning
+/// false. Throws std::runtime_error.
+Results RunSwarm(const Scenario& scenario, const SwarmSettings& settings, double interval_seconds,
+                 const std::function<bool(const Results&)>& progress);
 
 }  // namespace statecraft

@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "server/app/commands.h"
+#include "server/content/documents.h"
 #include "server/world/load_game.h"
 #include "shared/base/text.h"
 

@@ -1,15 +1,10 @@
 #include <fmt/core.h>
 
 #include "server/app/commands.h"
+#include "shared/base/text.h"
 
 namespace statecraft {
 namespace {
-
-std::string Escaped(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) escaped += c == '<' ? "&lt;" : c == '&' ? "&amp;" : std::string(1, c);
-  return escaped;
-}
 
 const char* ColourOf(const Solid& solid) {
   if (solid.type == Solid::Type::kOneWay) return "#2e9e5b";
@@ -44,7 +39,7 @@ std::string DrawMap(const Game& game) {
         R"(<text x="{:g}" y="{:g}" text-anchor="middle" fill="{}">{}</text>)"
         "\n",
         box.low.x, map.size.y - box.high.y, box.Size().x, box.Size().y, colour, box.Centre().x,
-        map.size.y - box.high.y - unit / 4, colour, Escaped(label));
+        map.size.y - box.high.y - unit / 4, colour, EscapeMarkup(label));
   };
   for (const Spawn& spawn : map.spawns) mark(spawn, "#d23f4c", spawn.kind->name);
   for (const Spawn& start : map.starts) {

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "server/behaviour/expression.h"
-#include "server/content/field.h"
+#include "shared/data/field.h"
 
 namespace statecraft {
 

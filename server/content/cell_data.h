@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "server/content/field.h"
+#include "shared/data/field.h"
 
 namespace statecraft {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "server/content/problems.h"
 #include "shared/base/png.h"
+#include "shared/data/problems.h"
 
 namespace statecraft {
 

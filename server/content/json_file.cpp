@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "server/content/node.h"
+#include "server/content/documents.h"
 
 namespace statecraft {
 namespace {

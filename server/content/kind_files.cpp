@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
-#include "server/content/field.h"
 #include "shared/base/text.h"
+#include "shared/data/field.h"
 
 namespace statecraft {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "server/content/node.h"
+#include "shared/data/node.h"
 
 namespace statecraft {
 

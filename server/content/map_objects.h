@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "server/content/field.h"
 #include "server/content/tile_map.h"
+#include "shared/data/field.h"
 
 namespace statecraft {
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "server/content/documents.h"
 #include "server/content/map_objects.h"
 
 namespace statecraft {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "server/content/cell_data.h"
+#include "server/content/documents.h"
 #include "server/content/tilesets.h"
 #include "shared/base/text.h"
 
@@ -128,7 +129,9 @@ class MapReader {
 
   // False once the layers have too many cells in all.
   bool Afford(size_t cells, const Field& where) {
-    if (cells_ <= kMostCells && (cells_ += cells) > kMostCells) {
+    const bool fitted = cells_ <= kMostCells;
+    if (fitted) cells_ += cells;
+    if (fitted && cells_ > kMostCells) {
       where.Error(fmt::format("the layers have more than {} cells in all", kMostCells));
     }
     return cells_ <= kMostCells;
@@ -155,8 +158,8 @@ class MapReader {
     size_t covered = 0;
     for (const Field& piece : field["chunks"].Items()) {
       const Chunk chunk(piece);
-      if ((covered += static_cast<size_t>(chunk.width) * chunk.height) > area)
-        return piece.Error("the chunks overlap");
+      covered += static_cast<size_t>(chunk.width) * chunk.height;
+      if (covered > area) return piece.Error("the chunks overlap");
       paste(piece["data"], chunk.x - left_, chunk.y - top_, chunk.width, chunk.height);
     }
   }

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "server/content/node.h"
 #include "shared/base/geometry.h"
+#include "shared/data/node.h"
 
 namespace statecraft {
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "server/content/documents.h"
 #include "shared/base/text.h"
 
 namespace statecraft {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "server/content/node.h"
+#include "server/content/documents.h"
 #include "shared/base/text.h"
 
 namespace statecraft {

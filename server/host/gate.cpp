@@ -12,12 +12,11 @@ constexpr size_t kCookieBytes = 16;
 
 }  // namespace
 
-Peer* Gate::OnHello(Bytes datagram, const Route& route, Time now) {
+void Gate::OnHello(Bytes datagram, const Route& route, Time now) {
   wire::Hello hello;
   if (datagram.size() < kSmallestHello || !Parse(datagram.subspan(kAddressedBytes), hello) ||
       (hello.version() == kProtocolVersion && hello.noise().size() != sizeof(Key))) {
-    counters_.Count(Drop::kMalformed);
-    return nullptr;
+    return counters_.Count(Drop::kMalformed);
   }
   wire::Challenge challenge;
   challenge.set_version(kProtocolVersion);
@@ -29,11 +28,10 @@ Peer* Gate::OnHello(Bytes datagram, const Route& route, Time now) {
     if (!offered.empty() &&
         (SameSecret(offered, AsBytes(challenge.cookie())) ||
          SameSecret(offered, AsBytes(Cookie(route, hello.noise(), period - 1))))) {
-      return Greet(hello.noise(), route, now);
+      return Enqueue(hello.noise(), route);
     }
   }
   Send(PacketType::kChallenge, challenge.SerializeAsString(), route);
-  return nullptr;
 }
 
 std::string Gate::Cookie(const Route& route, std::string_view noise, int64_t period) const {
@@ -43,25 +41,28 @@ std::string Gate::Cookie(const Route& route, std::string_view noise, int64_t per
       AsText(Authenticate(commons_.cookie_key, AsBytes(facts))).substr(0, kCookieBytes));
 }
 
-Peer* Gate::Greet(const std::string& noise, const Route& route, Time now) {
+void Gate::Enqueue(const std::string& noise, const Route& route) {
   if (const auto known = greeted_.find(noise); known != greeted_.end()) {
-    if (known->second->connection.route() == route) {
-      Send(PacketType::kWelcome, known->second->welcome, route);
-    } else {
-      counters_.Count(Drop::kWrongAddress);
-    }
-    return nullptr;
+    const Peer* peer = known->second;
+    if (peer == nullptr) return;
+    if (peer->connection.route() != route) return counters_.Count(Drop::kWrongAddress);
+    return Send(PacketType::kWelcome, peer->welcome, route);
   }
-  if (greeted_.size() >= kMostGreeted) {
-    counters_.Count(Drop::kTooManyHandshakes);
-    return nullptr;
-  }
+  if (greeted_.size() >= kMostGreeted) return counters_.Count(Drop::kTooManyHandshakes);
+  greeted_[noise] = nullptr;
+  queue_.Push({noise, route});
+}
+
+Peer* Gate::GreetNext(Time now) {
+  const auto [noise, route] = std::move(queue_.front());
+  queue_.Pop();
   wire::Welcome welcome;
   welcome.set_connection_id(peers_.NextId());
   std::optional<NoiseReply> reply =
       NoiseRespond(kNoisePrologue, commons_.settings.identity, KeyPair::Generate(), noise,
                    welcome.SerializeAsString());
   if (!reply) {
+    greeted_.erase(noise);
     counters_.Count(Drop::kMalformed);
     return nullptr;
   }

@@ -18,23 +18,31 @@ class Gate {
   Gate(const Commons& commons, PeerTable& peers, DatagramSink& sink, Counters& counters)
       : commons_(commons), peers_(peers), sink_(sink), counters_(counters) {}
 
-  /// Returns the peer that it has added, if this hello completes a handshake.
-  Peer* OnHello(Bytes datagram, const Route& route, Time now);
+  /// A key exchange takes about 0.1 ms. Doing only this many at a time keeps a rush of joins from
+  /// making a room late.
+  static constexpr size_t kGreetingsPerSlice = 8;
+
+  void OnHello(Bytes datagram, const Route& route, Time now);
+  /// Whether any proven hello waits for its key exchange.
+  bool waiting() const { return !queue_.empty(); }
+  /// Answers the oldest of them. Returns the peer that it adds, unless the hello was no good.
+  Peer* GreetNext(Time now);
 
   /// Call when a peer is no longer waiting to join.
   void Forget(Peer& peer);
 
  private:
   std::string Cookie(const Route& route, std::string_view noise, int64_t period) const;
-  Peer* Greet(const std::string& noise, const Route& route, Time now);
+  void Enqueue(const std::string& noise, const Route& route);
   void Send(PacketType type, std::string_view body, const Route& route);
 
   const Commons& commons_;
   PeerTable& peers_;
   DatagramSink& sink_;
   Counters& counters_;
-  /// By Peer::hello. Not hashed, as clients choose the keys.
+  /// By Peer::hello; null while it is in the queue. Not hashed, as clients choose the keys.
   std::map<std::string, Peer*> greeted_;
+  Ring<std::pair<std::string, Route>> queue_;
 };
 
 }  // namespace statecraft

@@ -46,13 +46,14 @@ void HostedRoom::Say(const Peer& speaker, std::string_view text) {
   }
 }
 
-void HostedRoom::Step(bool sends) {
-  for (const Peer* peer : peers_) peer->Warm(sends);
+void HostedRoom::Step(Duration lateness, bool sends) {
+  lateness_[room_.step() % lateness_.size()] = lateness;
+  for (size_t i = 0; i < std::min(kWarmAhead, peers_.size()); ++i) peers_[i]->Warm(sends);
   room_.Warm();
   feed_.Warm();
-  for (size_t i = 0; sends && i < peers_.size(); ++i) PrefetchAll(peers_[i]->viewpoint.in_view);
-
-  for (Peer* peer : peers_) {
+  for (size_t i = 0; i < peers_.size(); ++i) {
+    if (i + kWarmAhead < peers_.size()) peers_[i + kWarmAhead]->Warm(false);
+    Peer* peer = peers_[i];
     // Input waits for the character, so that a press in the very first frame is not lost.
     if (peer->player == kNoPlayer || room_.player(peer->player).character.id == 0) continue;
     room_.SetInput(peer->player, peer->inputs.Next(), peer->view_gap);
@@ -83,6 +84,10 @@ void HostedRoom::SendSnapshot(Peer& peer, SnapshotWriter& writer, wire::Snapshot
   message.mutable_records()->Add(records.begin(), records.end());
   if (plays && character->near_obstacles) message.set_carrier(character->carrier.id);
   if (!plays && character != nullptr) message.set_focus(character->id);
+  if (peer.wants_lateness) {
+    message.set_lateness(std::clamp<int64_t>(
+        std::ranges::max(lateness_) / std::chrono::microseconds(1), 0, UINT32_MAX));
+  }
   if (peer.wants_shapes) AddShapes(peer, eye.feet, writer.spare_bytes(), message);
   peer.connection.Send(PacketType::kPlay, message, sink);
 }

@@ -19,6 +19,10 @@ class HostedRoom {
   HostedRoom(std::shared_ptr<const Game> game, uint64_t seed, std::string name)
       : room_(std::move(game), seed), feed_(room_), name_(std::move(name)) {}
 
+  /// How far ahead a loop over the peers starts to load them. More would overflow the processor's
+  /// queue of loads.
+  static constexpr size_t kWarmAhead = 16;
+
   const std::string& name() const { return name_; }
   Room& room() { return room_; }
   const std::vector<Peer*>& peers() const { return peers_; }
@@ -34,7 +38,7 @@ class HostedRoom {
   void Say(const Peer& speaker, std::string_view text);
 
   /// `sends` says that snapshots will follow.
-  void Step(bool sends);
+  void Step(Duration lateness, bool sends);
   /// `message` and `writer` are scratch space.
   void SendSnapshot(Peer& peer, SnapshotWriter& writer, wire::Snapshot& message,
                     DatagramSink& sink);
@@ -46,6 +50,8 @@ class HostedRoom {
   Room room_;
   Feed feed_;
   std::vector<Peer*> peers_;
+  /// Of the last two steps.
+  std::array<Duration, kStepsPerSnapshot> lateness_{};
   std::string name_;
 };
 

@@ -37,6 +37,7 @@ struct Peer {
 
   Stage stage = Stage::kGreeted;
   bool wants_shapes = false;
+  bool wants_lateness = false;
   PlayerId player = kNoPlayer;
   uint32_t view_gap = 0;
   uint32_t id = 0;

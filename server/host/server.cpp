@@ -18,7 +18,7 @@ namespace statecraft {
 class Server::Worker {
  public:
   Worker(Commons& commons, uint8_t index, std::unique_ptr<BatchSocket> socket)
-      : socket_(std::move(socket)), shard_(commons, index, *socket_) {
+      : socket_(std::move(socket)), shard_(commons, index, *socket_, Clock::now) {
     commons.mailboxes[index].set_wake([this] {
       asio::post(io_, [this] {
         if (watcher_.is_open()) Turn();

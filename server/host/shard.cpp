@@ -27,10 +27,11 @@ struct Shard::Messages {
   wire::Snapshot snapshot;
 };
 
-Shard::Shard(Commons& commons, uint8_t worker, DatagramSink& sink)
+Shard::Shard(Commons& commons, uint8_t worker, DatagramSink& sink, std::function<Time()> stopwatch)
     : commons_(commons),
       worker_(worker),
       sink_(sink),
+      stopwatch_(std::move(stopwatch)),
       peers_(worker),
       gate_(commons, peers_, sink, counters_),
       messages_(std::make_unique<Messages>()) {}
@@ -47,10 +48,7 @@ void Shard::Receive(std::span<uint8_t> datagram, const Route& route, Time now) {
     return counters_.Count(Drop::kMalformed);
   }
   const auto type = static_cast<PacketType>(datagram[0]);
-  if (type == PacketType::kHello) {
-    if (Peer* peer = gate_.OnHello(datagram, route, now)) lobby_[peer->id] = peer;
-    return;
-  }
+  if (type == PacketType::kHello) return gate_.OnHello(datagram, route, now);
   if (type < PacketType::kPlay || type > PacketType::kGoodbye)
     return counters_.Count(Drop::kMalformed);
   const uint32_t id = ReadId(datagram);
@@ -96,6 +94,7 @@ void Shard::OnInput(Peer& peer, Bytes bytes) {
   peer.viewpoint.Acknowledge(input.snapshot_step());
   peer.view_gap = input.view_gap();
   peer.wants_shapes = input.wants_shapes();
+  peer.wants_lateness = input.wants_lateness();
   if (input.ping() == 0) return;
   wire::Snapshot answer;
   answer.set_pong(input.ping());
@@ -192,8 +191,8 @@ void Shard::ReadMail(Time now) {
 }
 
 void Shard::Advance(Time now) {
-  timetable_.RunDue(now, [&](HostedRoom& room, bool sends) {
-    room.Step(sends);
+  timetable_.RunDue(now, [&](HostedRoom& room, Time due, bool sends) {
+    room.Step(stopwatch_() - due, sends);
     if (sends) Serve(room, now);
   });
   for (Peer* peer : expired_) {
@@ -201,10 +200,24 @@ void Shard::Advance(Time now) {
   }
   expired_.clear();
   if (!lobby_.empty() && now >= next_sweep_) SweepLobby(now);
+  if (gate_.waiting() && now >= next_greetings_) Greet(now);
+}
+
+void Shard::Greet(Time now) {
+  // Early enough that the turn of the next slice always counts.
+  next_greetings_ = now + Timetable::kSlice * 3 / 4;
+  for (size_t i = 0; i < Gate::kGreetingsPerSlice && gate_.waiting(); ++i) {
+    if (Peer* peer = gate_.GreetNext(now)) lobby_[peer->id] = peer;
+  }
 }
 
 void Shard::Serve(HostedRoom& room, Time now) {
-  for (Peer* peer : room.peers()) {
+  const std::vector<Peer*>& peers = room.peers();
+  for (size_t i = 0; i < peers.size(); ++i) {
+    // A peer's list can be asked for only once the peer itself has come.
+    if (i + 4 < peers.size()) peers[i + 4]->Warm(true);
+    if (i + 2 < peers.size()) PrefetchAll(peers[i + 2]->viewpoint.in_view);
+    Peer* peer = peers[i];
     if (peer->connection.TimedOut(now) ||
         (peer->stage == PeerStage::kLoading && now >= peer->deadline)) {
       expired_.push_back(peer);
@@ -224,8 +237,14 @@ void Shard::SweepLobby(Time now) {
 }
 
 std::optional<Time> Shard::NextDue() const {
-  if (!timetable_.empty()) return timetable_.NextDue();
-  return lobby_.empty() ? std::nullopt : std::optional(next_sweep_);
+  Time due = Time::max();
+  if (!timetable_.empty()) {
+    due = timetable_.NextDue();
+  } else if (!lobby_.empty()) {
+    due = next_sweep_;
+  }
+  if (gate_.waiting()) due = std::min(due, next_greetings_);
+  return due == Time::max() ? std::nullopt : std::optional(due);
 }
 
 void Shard::Stop(Time now) {

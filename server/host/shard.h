@@ -19,7 +19,8 @@ class Join;
 /// All that one worker does, with no socket and no clock: it is handed datagrams and the time.
 class Shard {
  public:
-  Shard(Commons& commons, uint8_t worker, DatagramSink& sink);
+  /// `stopwatch` gives the time from within Advance. It only measures how late steps are.
+  Shard(Commons& commons, uint8_t worker, DatagramSink& sink, std::function<Time()> stopwatch);
   ~Shard();
   Shard(const Shard&) = delete;
   Shard& operator=(const Shard&) = delete;
@@ -53,6 +54,7 @@ class Shard {
   void Serve(HostedRoom& room, Time now);
   void Flush(Peer& peer, Time now);
   void SweepLobby(Time now);
+  void Greet(Time now);
 
   /// Frees the seat and says goodbye. The peer stays a little, in case that is lost.
   void Close(Peer& peer, int reason, std::string detail, Time now);
@@ -64,6 +66,7 @@ class Shard {
   Commons& commons_;
   uint8_t worker_;
   DatagramSink& sink_;
+  std::function<Time()> stopwatch_;
   Counters counters_;
   PeerTable peers_;
   Gate gate_;
@@ -75,6 +78,7 @@ class Shard {
   /// The peers that have no seat, by id.
   std::map<uint32_t, Peer*> lobby_;
   Time next_sweep_;
+  Time next_greetings_;
   std::vector<Peer*> expired_;
   LogLimit log_limit_;
   /// The packets that downloads may still send in this slice, and when the next begins.

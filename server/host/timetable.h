@@ -25,14 +25,19 @@ class Timetable {
   /// When the next slice that has a room is due. There must be one.
   Time NextDue() const;
 
-  /// Calls `run(room, sends)` for each step that is due by `now`. It must not add or remove rooms.
+  /// Calls `run(room, due, sends)` for each step that is due by `now`. It must not add or remove
+  /// rooms.
   template <typename Run>
   void RunDue(Time now, Run run) {
     if (empty()) return;
-    if (now - next_at_ > kLongestCatchUp) next_at_ = now - kLongestCatchUp;
+    // The first step after a stall is as late as it really is.
+    const Duration dropped = std::max(now - next_at_ - kLongestCatchUp, Duration::zero());
+    next_at_ += dropped;
+    const Time excused_from = next_at_ + kStepDuration;
     for (; next_at_ <= now; next_at_ += kSlice, next_ = (next_ + 1) % kPhases) {
-      for (HostedRoom* room : phases_[next_]) run(*room, true);
-      for (HostedRoom* room : phases_[(next_ + kSlicesPerStep) % kPhases]) run(*room, false);
+      const Time due = next_at_ < excused_from ? next_at_ - dropped : next_at_;
+      for (HostedRoom* room : phases_[next_]) run(*room, due, true);
+      for (HostedRoom* room : phases_[(next_ + kSlicesPerStep) % kPhases]) run(*room, due, false);
     }
   }
 

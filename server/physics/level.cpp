@@ -14,22 +14,84 @@ b2AABB ToBox2d(const Box& box) { return {{box.low.x, box.low.y}, {box.high.x, bo
 
 }  // namespace
 
+// Most queries are about one body's next few metres, so the tree's answer for the surroundings of
+// each patch of the map is kept. That is one short list in place of a walk down a cold tree.
 struct Level::Index {
+  static constexpr float kPatch = 8;
+  /// How far around its patch a list covers, and the longest that is worth keeping.
+  static constexpr float kPatchReach = 5;
+  static constexpr size_t kLongestList = 24;
+
+  struct Entry {
+    Box bounds;
+    const Brush* brush = nullptr;
+  };
+
+  struct Patch {
+    uint32_t first = 0;
+    /// Past kLongestList if the tree must be asked.
+    uint32_t count = 0;
+  };
+
+  template <typename Visit>
+  void AskTree(const Box& area, Visit visit) const {
+    struct Callback {
+      const b2DynamicTree& tree;
+      Visit& visit;
+
+      bool QueryCallback(int proxy) {
+        return visit(*static_cast<const Brush*>(tree.GetUserData(proxy)));
+      }
+    } callback{tree, visit};
+    tree.Query(&callback, ToBox2d(area));
+  }
+
+  void ListPatches(const Box& limits) {
+    origin = limits.low;
+    columns = static_cast<int>(limits.Size().x / kPatch) + 1;
+    rows = static_cast<int>(limits.Size().y / kPatch) + 1;
+    for (int row = 0; row < rows; ++row) {
+      for (int column = 0; column < columns; ++column) {
+        const Vec2 corner =
+            origin + Vec2{static_cast<float>(column), static_cast<float>(row)} * kPatch;
+        Patch& patch = patches.emplace_back(Patch{static_cast<uint32_t>(entries.size())});
+        AskTree(Box{corner, corner + Vec2{kPatch, kPatch}}.Grown({kPatchReach, kPatchReach}),
+                [&](const Brush& brush) {
+                  entries.push_back({brush.bounds.Grown({2 * kSkin, 2 * kSkin}), &brush});
+                  return ++patch.count <= kLongestList;
+                });
+        if (patch.count > kLongestList) entries.resize(patch.first);
+      }
+    }
+  }
+
+  // The patch whose list covers `area`, if there is one.
+  const Patch* PatchFor(const Box& area) const {
+    const Vec2 at = (area.Centre() - origin) * (1 / kPatch);
+    const bool listed = std::max(area.Size().x, area.Size().y) <= 2 * kPatchReach && at.x >= 0 &&
+                        at.y >= 0 && at.x < static_cast<float>(columns) &&
+                        at.y < static_cast<float>(rows);
+    const Patch* patch =
+        listed ? &patches[static_cast<int>(at.y) * columns + static_cast<int>(at.x)] : nullptr;
+    return patch != nullptr && patch->count <= kLongestList ? patch : nullptr;
+  }
+
   std::vector<Brush> brushes;
   b2DynamicTree tree;
+  Vec2 origin;
+  int columns = 0;
+  int rows = 0;
+  std::vector<Patch> patches;
+  std::vector<Entry> entries;
 };
 
 template <typename Visit>
 void Level::Query(const Box& area, Visit visit) const {
-  struct Callback {
-    const b2DynamicTree& tree;
-    Visit& visit;
-
-    bool QueryCallback(int proxy) {
-      return visit(*static_cast<const Brush*>(tree.GetUserData(proxy)));
-    }
-  } callback{index_->tree, visit};
-  index_->tree.Query(&callback, ToBox2d(area));
+  const Index::Patch* patch = index_->PatchFor(area);
+  if (patch == nullptr) return index_->AskTree(area, visit);
+  for (const Index::Entry& entry : std::span(index_->entries).subspan(patch->first, patch->count)) {
+    if (entry.bounds.Overlaps(area) && !visit(*entry.brush)) return;
+  }
 }
 
 Level::Level(const Box& limits, std::vector<Solid> solids)
@@ -47,6 +109,7 @@ Level::Level(const Box& limits, std::vector<Solid> solids)
     index_->tree.CreateProxy(ToBox2d(brush.bounds), &brush);
     has_slants_ = has_slants_ || !brush.is_box();
   }
+  index_->ListPatches(limits);
 }
 
 Level::~Level() = default;

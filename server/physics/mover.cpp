@@ -31,7 +31,7 @@ class Stride {
 
   // In a side view, stands the body on ground that is within `depth` below it, if there is any.
   void Settle(float depth) {
-    constexpr float kLongestStretch = 12;
+    constexpr float kLongestStretch = 4;
     LeaveGround(mover_);
     const std::optional<Contact> ground = terrain_.Sweep(mover_.Bounds(), {0, -depth}, 0);
     if (!ground) return;

@@ -10,26 +10,53 @@ NavGrid::NavGrid(const Level& level, Vec2 extent, Vec2 body_size, float z)
       rows_(static_cast<int>(extent.y / kSpacing) + 1),
       ways_(static_cast<size_t>(columns_) * rows_),
       regions_(ways_.size()) {
-  std::vector<bool> free(ways_.size());
-  for (NodeId node = 0; node < free.size(); ++node) {
-    free[node] = !level.Overlaps(BodyAt(CentreOf(node)), z);
+  // Each solid marks the nodes and the links that it blocks. Asking the level about every node
+  // instead took ten times as long.
+  std::vector<bool> free(ways_.size(), true);
+  std::vector<uint8_t> cut(ways_.size());
+  for (const Solid& solid : level.solids()) {
+    if (solid.type == Solid::Type::kWall && z < solid.height)
+      Mark(Brush(solid.outline, solid.type), free, cut);
   }
-  for (NodeId node = 0; node < free.size(); ++node) {
-    if (!free[node]) continue;
-    const Vec2 centre = CentreOf(node);
-    const auto [column, row] = CellOf(centre);
-    const bool open = !level.Overlaps(BodyAt(centre).Grown({kSpacing, kSpacing}), z);
-    // Each link is tested once, and set at both ends.
-    for (size_t way = 0; way < kWays.size() / 2; ++way) {
-      const int x = column + kWays[way][0];
-      if (x < 0 || x >= columns_ || row + kWays[way][1] >= rows_) continue;
-      const NodeId other = Neighbour(node, way);
-      if (!free[other] || (!open && !CanGoStraight(centre, CentreOf(other)))) continue;
-      ways_[node] |= 1U << way;
-      ways_[other] |= 1U << (way + kWays.size() / 2);
+  for (int row = 0; row < rows_; ++row) {
+    for (int column = 0; column < columns_; ++column) {
+      const NodeId node = NodeAt(column, row);
+      // Each link is looked at once, and set at both ends.
+      for (size_t way = 0; way < kWays.size() / 2 && free[node]; ++way) {
+        const int x = column + kWays[way][0];
+        if (x < 0 || x >= columns_ || row + kWays[way][1] >= rows_ || (cut[node] >> way & 1) != 0)
+          continue;
+        const NodeId other = Neighbour(node, way);
+        if (!free[other]) continue;
+        ways_[node] |= 1U << way;
+        ways_[other] |= 1U << (way + kWays.size() / 2);
+      }
     }
   }
   FindRegions(free);
+}
+
+void NavGrid::Mark(const Brush& brush, std::vector<bool>& free, std::vector<uint8_t>& cut) const {
+  const Box near = brush.bounds.Grown(half_ + Vec2{kSpacing, kSpacing});
+  const auto [left, bottom] = CellOf(near.low);
+  const auto [right, top] = CellOf(near.high);
+  for (int row = bottom; row <= top; ++row) {
+    for (int column = left; column <= right; ++column) {
+      const NodeId node = NodeAt(column, row);
+      if (!free[node]) continue;
+      const Box body = BodyAt(Vec2{static_cast<float>(column), static_cast<float>(row)} * kSpacing);
+      free[node] = !brush.Overlaps(body);
+      for (size_t way = 0; way < kWays.size() / 2 && free[node]; ++way) {
+        std::optional<Contact> contact;
+        brush.Sweep(
+            body,
+            Vec2{static_cast<float>(kWays[way][0]), static_cast<float>(kWays[way][1])} * kSpacing,
+            0, contact);
+        // Ending just against it is no obstacle.
+        if (contact && contact->fraction < 0.999F) cut[node] |= 1U << way;
+      }
+    }
+  }
 }
 
 void NavGrid::FindRegions(const std::vector<bool>& free) {

@@ -45,6 +45,7 @@ class NavGrid {
 
  private:
   Box BodyAt(Vec2 centre) const { return Box::Around(centre, half_); }
+  void Mark(const Brush& brush, std::vector<bool>& free, std::vector<uint8_t>& cut) const;
   void FindRegions(const std::vector<bool>& free);
 
   const Level& level_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -30,18 +31,27 @@ class PointGrid {
     const uint32_t right = Column(area.high.x);
     const uint32_t top = Row(area.high.y);
     size_t looked = 0;
+    // Matches are gathered without branches, as whether a point is one is a toss-up.
+    std::array<uint32_t, 64> matches;
+    size_t count = 0;
+    const auto flush = [&] {
+      for (size_t i = 0; i < count; ++i) visit(sorted_[matches[i]].id, sorted_[matches[i]].at);
+      count = 0;
+    };
     for (uint32_t row = Row(area.low.y); row <= top; ++row) {
       const uint32_t end = starts_[row * columns_ + right + 1];
       uint32_t i = starts_[row * columns_ + left];
       looked += end - i;
       for (; i < end; ++i) {
-        // Without branches, as which of the four tests fails is a toss-up.
         const Vec2 at = sorted_[i].at;
-        const float outside = std::max(
-            {area.low.x - at.x, at.x - area.high.x, area.low.y - at.y, at.y - area.high.y});
-        if (outside <= 0) visit(sorted_[i].id, at);
+        matches[count] = i;
+        count += static_cast<size_t>(area.low.x <= at.x) &
+                 static_cast<size_t>(at.x <= area.high.x) &
+                 static_cast<size_t>(area.low.y <= at.y) & static_cast<size_t>(at.y <= area.high.y);
+        if (count == matches.size()) flush();
       }
     }
+    flush();
     return looked;
   }
 

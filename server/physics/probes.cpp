@@ -28,8 +28,9 @@ bool LedgeAhead(const Mover& mover, const Terrain& terrain, float side, float ah
   const float drop =
       kProbeDown + std::max(0.0F, -mover.slope * side) * (reach + mover.shape.high.x);
   const Box foot = Column(mover.feet.x + side * reach, mover.feet.y, mover.feet.y + 4 * kSkin);
-  return !terrain.Sweep(foot, {0, -drop}, 0) && !terrain.level.Overlaps(foot, 0) &&
-         !(mover.slope * side > 0 && terrain.Sweep(foot.Moved({0, 2 * reach}), {0, -2 * reach}, 0));
+  if (terrain.Sweep(foot, {0, -drop}, 0) || terrain.level.Overlaps(foot, 0)) return false;
+  const bool uphill = mover.slope * side > 0;
+  return !uphill || !terrain.Sweep(foot.Moved({0, 2 * reach}), {0, -2 * reach}, 0);
 }
 
 bool BlockedAhead(Mover& mover, const MoverDefinition& definition, const Terrain& terrain,

@@ -14,7 +14,7 @@ inline constexpr float kViewMarginMetres = 1;
 class SnapshotWriter {
  public:
   /// The most that the records of a snapshot take. The rest of a datagram is headers and the tag.
-  static constexpr size_t kBudgetBytes = 1140;
+  static constexpr size_t kBudgetBytes = 1136;
 
   /// Where a client looks from, and its own character's slot if it has one.
   struct Eye {

@@ -43,7 +43,7 @@ struct Hit {
   Vec2 from;
 
   /// What it covers, about the attacker's feet. For a reach, that is the box round the circle.
-  Box AreaFor(const Entity& attacker) const;
+  Box AreaFor(const Entity& self) const;
 };
 
 /// Collects the hits of a step and resolves them together, after everything has moved, so that two

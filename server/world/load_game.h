@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <memory>
 
-#include "server/content/problems.h"
 #include "server/world/game.h"
+#include "shared/data/problems.h"
 
 namespace statecraft {
 

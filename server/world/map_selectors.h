@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "server/content/field.h"
 #include "server/content/tile_map.h"
+#include "shared/data/field.h"
 
 namespace statecraft {
 
@@ -44,7 +44,7 @@ struct Selector {
   /// Where it was written, if it was.
   std::optional<Place> place;
 
-  bool Matches(const Candidate& candidate) const;
+  bool Matches(const Candidate& it) const;
 };
 
 /// Any of them may match.

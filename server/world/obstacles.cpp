@@ -150,7 +150,8 @@ Entity* Obstacles::OwnerOf(const Brush* brush) {
 }
 
 bool Obstacles::Move(Entity& entity) {
-  if (entity.kind->solid && IsScenery(entity)) return true;
+  if (entity.kind->mover.type == Type::kFixed || (entity.kind->solid && IsScenery(entity)))
+    return true;
   const bool was_near = entity.near_obstacles;
   if (entity.kind->mover.collides()) Gather(entity, ReachOf(entity));
   entity.near_obstacles = entity.kind->mover.collides() && !near_.empty();

@@ -27,6 +27,9 @@ bool IsPlainText(std::string_view text);
 /// `text` with "?" in place of whatever IsPlainText refuses, so that it is safe in a terminal.
 std::string Printable(std::string_view text);
 
+/// `text` as the content of an HTML or SVG element.
+std::string EscapeMarkup(std::string_view text);
+
 /// The finite number that is the whole of `text`.
 std::optional<double> ParseNumber(std::string_view text);
 

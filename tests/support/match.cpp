@@ -37,7 +37,8 @@ void TestClient::Send(const Route& /*route*/, size_t size) {
 }
 
 struct Match::Worker final : DatagramSink {
-  Worker(Commons& commons, uint8_t index) : shard(commons, index, *this) {}
+  Worker(Commons& commons, uint8_t index, const Time& now)
+      : shard(commons, index, *this, [&now] { return now; }) {}
 
   DatagramBuffer Buffer() override { return buffer; }
   void Send(const Route& route, size_t size) override {
@@ -56,7 +57,7 @@ Match::Match(std::shared_ptr<const Game> game, const MatchOptions& options)
                {options.workers, options.most_players, options.seed, KeyPair::Generate()}) {
   spdlog::set_level(spdlog::level::warn);
   for (size_t i = 0; i < options.workers; ++i)
-    workers_.push_back(std::make_unique<Worker>(commons_, i));
+    workers_.push_back(std::make_unique<Worker>(commons_, i, now_));
 }
 
 Match::~Match() = default;
@@ -141,6 +142,7 @@ std::vector<std::vector<uint8_t>> Match::Inject(std::vector<uint8_t> datagram, c
   worker.shard.Receive(datagram, route, now_);
   std::vector<std::vector<uint8_t>> answers;
   if (route.port - 1U < clients_.size()) return answers;
+  if (clients_.empty()) worker.shard.Advance(now_);
   for (auto& [to, answer] : std::exchange(worker.sent, {})) answers.push_back(std::move(answer));
   return answers;
 }

@@ -77,15 +77,16 @@ TEST(Programs, TheLoadTesterReportsWhatItsBotsSaw) {
   Process load({"statecraft-load", server.address(), "--players", "20", "--seconds", "3", "--json",
                 home.path() / "out.json"},
                home);
-  ASSERT_EQ(load.Wait(), 0) << load.err();
-  EXPECT_THAT(load.out(), HasSubstr("20 connected, 0 failed"));
+  const int status = load.Wait();
+  ASSERT_THAT(load.out(), HasSubstr("20 connected, 0 failed"));
   const json report = json::parse(ReadFile(home.path() / "out.json", 1 << 20));
   EXPECT_EQ(report["connected"], 20);
   EXPECT_EQ(report["failed"], 0);
   EXPECT_GT(report["snapshots_per_second"], 0);
   EXPECT_LE(report["latency_ms"]["p50"], report["latency_ms"]["p99"]);
   EXPECT_LE(report["latency_ms"]["p99"], report["latency_ms"]["max"]);
-  EXPECT_TRUE(report["valid"].is_boolean());
+  // A busy machine may starve the bots.
+  EXPECT_EQ(status, report["valid"] ? 0 : 1) << load.err();
   server.Signal(SIGINT);
   EXPECT_EQ(server.Wait(), 0);
   EXPECT_THAT(server.err(), HasSubstr("joins: 20"));

@@ -128,7 +128,7 @@ TEST(Rooms, TwoHundredRacingForAHundredSeatsAdmitExactlyAHundred) {
   Match match(RoomsOf(100), {.faults = {milliseconds(10), milliseconds(30), 0.1}, .workers = 2});
   std::vector<TestClient*> clients(200);
   for (TestClient*& client : clients) client = &match.Connect({.room = "final"});
-  match.Run(240);
+  match.Run(360);
   int playing = 0;
   for (TestClient* client : clients) {
     if (const auto& ending = (*client)->ending()) {

@@ -1,4 +1,4 @@
-#include "server/content/node.h"
+#include "shared/data/node.h"
 
 #include <algorithm>
 #include <map>
@@ -24,17 +24,6 @@ std::optional<std::string> ReadContentFile(const std::filesystem::path& path, si
     problems.Error(named_at, error.what());
     return std::nullopt;
   }
-}
-
-std::optional<Node> ReadJsonOrXml(const std::filesystem::path& path, Place named_at,
-                                  Problems& problems) {
-  constexpr size_t kLargestFile = size_t{256} << 20;
-  std::optional<std::string> text = ReadContentFile(path, kLargestFile, named_at, problems);
-  if (!text) return std::nullopt;
-  // By content, as either syntax is saved under the other's endings.
-  const bool xml = text->find('<') < text->find_first_of("{[");
-  const Place file = problems.StartOf(path.string());
-  return xml ? ParseTiledXml(*text, file, problems) : ParseJson(std::move(*text), file, problems);
 }
 
 void Inherit(Node& table, const Node& base) {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "server/content/problems.h"
+#include "shared/data/problems.h"
 
 namespace statecraft {
 
@@ -35,14 +35,8 @@ struct Node {
 /// Each of these gives nothing, after reporting why, if the file cannot be read or parsed.
 /// `named_at` is where the file was asked for.
 std::optional<Node> ReadToml(const std::filesystem::path& path, Place named_at, Problems& problems);
-/// XML is taken to be Tiled's, and gives the nodes that its JSON would.
-std::optional<Node> ReadJsonOrXml(const std::filesystem::path& path, Place named_at,
-                                  Problems& problems);
 std::optional<std::string> ReadContentFile(const std::filesystem::path& path, size_t most_bytes,
                                            Place named_at, Problems& problems);
-
-std::optional<Node> ParseJson(std::string text, Place file, Problems& problems);
-std::optional<Node> ParseTiledXml(std::string_view text, Place file, Problems& problems);
 
 /// Gives `table` whatever `base` has and it lacks. Tables merge key by key; lists do not.
 void Inherit(Node& table, const Node& base);

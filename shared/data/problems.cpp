@@ -1,4 +1,4 @@
-#include "server/content/problems.h"
+#include "shared/data/problems.h"
 
 #include <fmt/core.h>
 

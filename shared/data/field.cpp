@@ -1,4 +1,4 @@
-#include "server/content/field.h"
+#include "shared/data/field.h"
 
 #include <fmt/core.h>
 

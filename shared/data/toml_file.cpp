@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <set>
 
-#include "server/content/node.h"
 #include "shared/base/text.h"
+#include "shared/data/node.h"
 
 namespace statecraft {
 namespace {

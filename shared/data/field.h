@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "server/content/node.h"
 #include "shared/base/geometry.h"
+#include "shared/data/node.h"
 
 namespace statecraft {
 

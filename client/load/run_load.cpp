@@ -1,0 +1,118 @@
+#include "client/load/run_load.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <fstream>
+
+#include "client/core/udp_client.h"
+#include "client/load/bot_socket.h"
+#include "client/load/capacity.h"
+#include "client/load/report.h"
+
+namespace statecraft {
+namespace {
+
+constexpr double kMostIntervals = 600;
+constexpr uint32_t kMostPlayersToSearch = 50'000;
+
+// An empty `text` only tries the path, so that a bad one does not cost the run or an older report.
+void Write(const std::string& path, const std::string& text) {
+  if (path.empty() ||
+      (std::ofstream(path, text.empty() ? std::ios::app : std::ios::trunc) << text << std::flush))
+    return;
+  throw std::runtime_error(
+      fmt::format("cannot write {}: {}", path, std::generic_category().message(errno)));
+}
+
+Scenario ChooseScenario(const LoadOptions& options) {
+  Scenario scenario;
+  if (auto stages = NamedStages(options.scenario, options.players.value_or(0), options.seconds)) {
+    if (!options.players && !options.find_capacity && options.merge.empty()) {
+      throw std::runtime_error("give --players, --find-capacity or a --scenario file (see --help)");
+    }
+    scenario.stages = std::move(*stages);
+  } else if (!std::filesystem::exists(options.scenario)) {
+    throw std::runtime_error(fmt::format(
+        "the scenario '{}' is not a file, nor hold, ramp, spike, churn or soak", options.scenario));
+  } else if ((options.players && !options.find_capacity) || options.seconds) {
+    throw std::runtime_error(
+        "a scenario's file gives its own players and seconds; leave out --players and --seconds");
+  } else {
+    scenario = ReadScenario(options.scenario);
+  }
+  const BotRole& role = options.role;
+  if (scenario.roles.empty()) {
+    scenario.roles = {role};
+    if (!options.script.empty()) scenario.roles[0].script = Script::Load(options.script);
+  } else if (!options.script.empty() || !role.room.empty() || role.faults != LinkFaults()) {
+    throw std::runtime_error(
+        "the scenario's file has [[bots]], so give scripts, rooms and link faults there");
+  }
+  for (const auto member : {&Thresholds::latency_ms, &Thresholds::step_lateness_ms,
+                            &Thresholds::snapshot_gap_ms, &Thresholds::snapshots_per_second}) {
+    if (options.thresholds.*member) scenario.thresholds.*member = options.thresholds.*member;
+  }
+  scenario.thresholds.failed = std::max(scenario.thresholds.failed, options.thresholds.failed);
+  return scenario;
+}
+
+Results Measure(LoadOptions& options, Scenario scenario) {
+  const HostPort server = HostPort::Parse(options.server);
+  options.swarm.address = ResolveHost(server.host).front();
+  options.swarm.port = server.port;
+  std::optional<CapacitySearch> search;
+  if (options.find_capacity) {
+    const auto most = static_cast<uint32_t>(std::min<size_t>(kMostPlayersToSearch, MostSockets()));
+    scenario.stages = search
+                          .emplace(options.players.value_or(most), options.swarm.joins_per_second,
+                                   scenario.thresholds)
+                          .stages();
+  }
+  const bool live = isatty(STDERR_FILENO) != 0;
+  Results results =
+      RunSwarm(scenario, options.swarm, search ? 1 : std::ceil(scenario.seconds() / kMostIntervals),
+               [&](const Results& so_far) {
+                 fmt::print(stderr, "{}{}{}", live ? "\r" : "", ProgressLine(so_far),
+                            live ? "\x1B[K" : "\n");
+                 return !search || search->Judge(so_far);
+               });
+  if (live) fmt::print(stderr, "\r\x1B[K");
+  results.server = server.ToString();
+  size_t judged = SIZE_MAX;
+  if (search) {
+    search->Judge(results);
+    results.capacity = search->capacity();
+    results.capacity_limit = search->limit();
+    if (search->capacity() > 0) judged = search->held_intervals();
+  }
+  if (const auto why = WhyInvalid(results.Total(0, judged))) results.invalid_because = {*why};
+  return results;
+}
+
+Results Merge(const std::vector<std::string>& paths) {
+  Results results = ReadReport(paths[0]);
+  for (const std::string& path : std::span(paths).subspan(1)) results.Merge(ReadReport(path));
+  return results;
+}
+
+}  // namespace
+
+void RunLoadTest(LoadOptions options) {
+  const Scenario scenario = ChooseScenario(options);
+  for (const std::string& path : {options.json, options.html}) Write(path, "");
+  const Results results = options.merge.empty() ? Measure(options, scenario) : Merge(options.merge);
+  // A search goes on until something breaks, so that is no failure.
+  std::vector<std::string> broken =
+      results.capacity ? std::vector<std::string>() : scenario.thresholds.BrokenBy(results.Total());
+  if (results.capacity == 0) broken = {"no load held: " + results.capacity_limit};
+  fmt::print("{}", Summary(results, broken));
+  static_cast<void>(std::fflush(stdout));
+  Write(options.json, ReportJson(results, broken));
+  Write(options.html, ReportHtml(results, broken));
+  if (!broken.empty()) throw std::runtime_error(fmt::format("{}: {}", results.server, broken[0]));
+  if (!results.invalid_because.empty())
+    throw std::runtime_error("the run is invalid: " + results.invalid_because[0]);
+}
+
+}  // namespace statecraft

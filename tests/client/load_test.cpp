@@ -1,0 +1,154 @@
+#include <gmock/gmock.h>
+
+#include "client/load/bot.h"
+#include "client/load/capacity.h"
+#include "client/load/report.h"
+#include "tests/support/folders.h"
+#include "tests/support/match.h"
+
+namespace statecraft {
+namespace {
+
+using std::chrono::milliseconds;
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+using testing::ThrowsMessage;
+
+// A bot that borrows the links of a client that never speaks.
+class BotInAMatch : public testing::Test {
+ protected:
+  BotInAMatch() { wire_.paused = true; }
+
+  void Play(int seconds, Duration turns_late = {}) {
+    for (uint32_t step = 0; step < seconds * kStepsPerSecond; ++step) {
+      match_.Run(1);
+      while (auto datagram = wire_.down.Receive(match_.now()))
+        bot_.Receive(*datagram, match_.now());
+      if (step % kStepsPerSnapshot == 0) bot_.TakeTurn(match_.now() - turns_late, match_.now());
+    }
+  }
+  void Stall(int seconds) {
+    match_.paused = true;
+    Play(seconds);
+    match_.paused = false;
+  }
+
+  Match match_{LoadFromSource("shared/games/platformer")};
+  TestClient& wire_ = match_.Connect();
+  BotRole role_;
+  Tally tally_;
+  Bot bot_{role_, 0, 1, wire_, tally_};
+};
+
+TEST_F(BotInAMatch, ASteadyServerGivesSteadyFigures) {
+  Play(20);
+  bot_.Finish(match_.now());
+  EXPECT_EQ(tally_.joined, 1);
+  EXPECT_EQ(tally_.failed(), 0);
+  EXPECT_NEAR(tally_.PerPlayerSecond(tally_.snapshots), 30, 0.2);
+  EXPECT_LT(tally_.latency.PercentileMs(0.99), 120);
+  EXPECT_FALSE(WhyInvalid(tally_));
+}
+
+TEST_F(BotInAMatch, ATwoSecondStallInTwentyShowsInTheNinetyNinthPercentile) {
+  Play(9);
+  Stall(2);
+  Play(9);
+  bot_.Finish(match_.now());
+  EXPECT_EQ(tally_.failed(), 0);
+  EXPECT_GT(tally_.latency.PercentileMs(0.99), 1500);
+  EXPECT_LT(tally_.latency.PercentileMs(0.5), 150);
+  EXPECT_GT(tally_.gaps.max_ms(), 1900);
+  EXPECT_FALSE(WhyInvalid(tally_));
+  EXPECT_THAT(Thresholds{.latency_ms = 100}.BrokenBy(tally_),
+              ElementsAre(HasSubstr("p99 latency")));
+}
+
+TEST_F(BotInAMatch, AStallThatLastsToTheEndShowsToo) {
+  Play(9);
+  Stall(2);
+  bot_.Finish(match_.now());
+  EXPECT_GT(tally_.latency.PercentileMs(0.99), 1500);
+}
+
+TEST_F(BotInAMatch, AStarvedGeneratorMakesTheRunInvalid) {
+  Play(5, milliseconds(40));
+  EXPECT_THAT(WhyInvalid(tally_).value_or(""), HasSubstr("could not keep its schedule"));
+}
+
+Tally Second(uint32_t players, int latency_ms) {
+  Tally tally{.played_seconds = 1.0 * players, .snapshots = uint64_t{30} * players};
+  tally.latency.Add(milliseconds(latency_ms), tally.snapshots);
+  return tally;
+}
+
+TEST(Histogram, PercentilesAreWithinTwoPercent) {
+  Histogram histogram;
+  for (int ms = 1; ms <= 1000; ++ms) histogram.Add(milliseconds(ms));
+  for (const double share : {0.01, 0.5, 0.99})
+    EXPECT_NEAR(histogram.PercentileMs(share), share * 1000, share * 20);
+}
+
+TEST(CapacitySearch, StopsAtTheFirstLevelThatBreaksAThreshold) {
+  CapacitySearch search(5000, 1000, {});
+  Results results;
+  for (const LoadStage& stage : search.stages()) {
+    results.intervals.insert(results.intervals.end(), static_cast<size_t>(stage.seconds),
+                             Second(stage.players, stage.players > 1000 ? 300 : 40));
+    if (!search.Judge(results)) break;
+  }
+  EXPECT_EQ(search.capacity(), 1000);
+  EXPECT_THAT(search.limit(), HasSubstr("at 1250 players, p99 latency"));
+}
+
+TEST(LoadReport, ReportsFromTwoMachinesMergeByTheirClocks) {
+  const TempFolder folder;
+  Results first{.started_at = 100, .intervals = {Second(90, 40), Second(90, 40)}, .connected = 90};
+  const Results second{.started_at = 101, .intervals = {Second(10, 500)}, .connected = 10};
+  folder.Write("second.json", ReportJson(second, {}));
+  first.Merge(ReadReport(folder.path() / "second.json"));
+  EXPECT_EQ(first.connected, 100);
+  ASSERT_EQ(first.intervals.size(), 2);
+  EXPECT_EQ(first.intervals[1].snapshots, 3000);
+  EXPECT_NEAR(first.Total().latency.PercentileMs(0.99), 500, 10);
+  EXPECT_NEAR(first.Total().latency.PercentileMs(0.5), 40, 1);
+  folder.Write("other.json", "{}");
+  EXPECT_THAT([&] { ReadReport(folder.path() / "other.json"); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("is not a report")));
+}
+
+TEST(LoadReport, AServersWordsStayTextInThePage) {
+  Results results{.server = "<i>", .intervals = {Second(1, 40)}};
+  results.intervals[0].failures["<script>go()</script>"] = 1;
+  EXPECT_THAT(ReportHtml(results, {}),
+              AllOf(HasSubstr("&lt;script&gt;"), Not(HasSubstr("<script")), Not(HasSubstr("<i>"))));
+}
+
+TEST(Scenario, AFileGivesStagesRolesAndThresholds) {
+  const TempFolder folder;
+  folder.Write("load.toml", R"(
+    stage = [{ players = 100, seconds = 10, ramp = true }, { players = 20, seconds = "5s", churn = "10%" }]
+    bots = [{ share = 3 }, { latency = "80ms", loss = "2%" }]
+    thresholds = { max_latency = "150ms" })");
+  const Scenario scenario = ReadScenario(folder.path() / "load.toml");
+  EXPECT_EQ(scenario.At(5).players, 50);
+  EXPECT_EQ(scenario.At(11).players, 20);
+  EXPECT_DOUBLE_EQ(scenario.At(11).churn, 0.1);
+  EXPECT_EQ(scenario.thresholds.latency_ms, 150);
+  int lossy = 0;
+  for (uint32_t bot = 0; bot < 100; ++bot) lossy += scenario.RoleOf(bot).faults.loss > 0 ? 1 : 0;
+  EXPECT_NEAR(lossy, 25, 2);
+}
+
+TEST(Scenario, EachMistakeIsNamed) {
+  const TempFolder folder;
+  folder.Write("load.toml", "[[stage]]\nplayer = 5\nseconds = 3\n[[bots]]\nlatency = 80\n");
+  EXPECT_THAT([&] { ReadScenario(folder.path() / "load.toml"); },
+              ThrowsMessage<std::runtime_error>(
+                  AllOf(HasSubstr("load.toml:2"), HasSubstr("load.toml:5"), HasSubstr("80ms"))));
+}
+
+}  // namespace
+}  // namespace statecraft

@@ -18,6 +18,7 @@ const std::string& Happening::name() const {
 bool Replica::Apply(uint32_t step, Words records) {
   step_ = step;
   happenings_.clear();
+  replaced_.clear();
   if (!gone_slots_.empty()) Forget();
   WordReader in(records);
   while (!in.done()) ApplyBlock(in);
@@ -116,6 +117,13 @@ void Replica::ApplyBlock(WordReader& in) {
 RemoteEntity* Replica::Appear(uint32_t slot, uint32_t step, const AppearRecord& record) {
   const Catalog::Kind& kind = catalog_->kinds[record.kind];
   values_held_ += kind.values.size() - entities_[slot].values.size();
+  // After a long silence, a slot can have a new entity before the old one's end was heard of.
+  if (RemoteEntity& old = entities_[slot];
+      old.kind != nullptr && old.gone_step == 0 && old.id != record.id) {
+    old.gone_step = step;
+    happenings_.push_back(
+        {Happening::Type::kRemoved, step, &replaced_.emplace_back(std::move(old))});
+  }
   RemoteEntity& entity = entities_[slot] = {.kind = &kind,
                                             .id = record.id,
                                             .appeared_step = step,

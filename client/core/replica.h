@@ -1,5 +1,6 @@
 #pragma once
 
+#include <list>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -99,6 +100,8 @@ class Replica {
   std::unordered_map<uint32_t, RemoteEntity> entities_;
   std::vector<Happening> happenings_;
   std::vector<uint32_t> gone_slots_;
+  /// Those whose slots the last snapshot gave to others, for its happenings to point to.
+  std::list<RemoteEntity> replaced_;
   std::optional<uint32_t> own_slot_;
   size_t values_held_ = 0;
 };

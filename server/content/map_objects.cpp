@@ -42,8 +42,8 @@ std::vector<Vec2> OutlineOf(const Field& field, const Tile* tile, const PixelSpa
   }
   Vec2 bottom_left{0, size.y};
   if (tile != nullptr) {
-    bottom_left = {tile->offset.x * space.tile_pixels.x - tile->anchor.x * size.x,
-                   tile->anchor.y * size.y - tile->offset.y * space.tile_pixels.y};
+    bottom_left = {(tile->offset.x / tile->size.x - tile->anchor.x) * size.x,
+                   (tile->anchor.y - tile->offset.y / tile->size.y) * size.y};
   }
   return {bottom_left, bottom_left + Vec2{size.x, 0}, bottom_left + Vec2{size.x, -size.y},
           bottom_left + Vec2{0, -size.y}};

@@ -63,8 +63,10 @@ class MapReader {
   }
 
  private:
-  void AddChunks(const Field& layers, std::vector<Vec2>& corners) const {
+  void AddChunks(const Field& layers, Vec2 group_offset, std::vector<Vec2>& corners) const {
     for (const Field& layer : layers.Items()) {
+      const Vec2 offset = PixelSpace{map_.tile_pixels, group_offset}.ToMetres(
+          ReadPixels(layer["offsetx"], layer["offsety"]));
       for (const Field& field : layer["chunks"].Items()) {
         const Chunk chunk(field);
         corners.push_back({static_cast<float>(chunk.x), static_cast<float>(chunk.y)});
@@ -72,18 +74,23 @@ class MapReader {
                            static_cast<float>(chunk.y + chunk.height)});
       }
       for (const Field& object : layer["objects"].Items()) {
-        const Vec2 at = ReadPixels(object["x"], object["y"]);
-        const Vec2 tile{std::floor(at.x / map_.tile_pixels.x),
-                        std::floor(at.y / map_.tile_pixels.y)};
+        const PixelSpace space{map_.tile_pixels, offset};
+        const Vec2 at = space.ToMetres(ReadPixels(object["x"], object["y"]));
+        const Vec2 tile{std::floor(at.x), std::floor(-at.y)};
         corners.insert(corners.end(), {tile, tile + Vec2{1, 1}});
+        // Where a tile object reaches depends on its tileset, which has not been read yet.
+        if (object["gid"]) continue;
+        const Box box = ReadMapObject(object, nullptr, space).bounds;
+        corners.push_back({std::floor(box.low.x), std::floor(-box.high.y)});
+        corners.push_back({std::ceil(box.high.x), std::ceil(-box.low.y)});
       }
-      AddChunks(layer["layers"], corners);
+      AddChunks(layer["layers"], offset, corners);
     }
   }
 
   void MeasureExtent(const Field& file) {
     std::vector<Vec2> corners;
-    AddChunks(file["layers"], corners);
+    AddChunks(file["layers"], {}, corners);
     const Box extent = corners.empty() ? Box{{}, {1, 1}} : BoundsOf(corners);
     left_ = static_cast<int>(extent.low.x);
     top_ = static_cast<int>(extent.low.y);
@@ -101,6 +108,7 @@ class MapReader {
       MapLayer layer{ReadLabels(field)};
       layer.type = field["class"].Text(group.type);
       Inherit(layer.properties, group.properties);
+      if (!AffordParts(SizeOf(layer.properties), field)) return;
       layer.path = group.path + layer.name;
       layer.visible = group.visible && field["visible"].Flag(true);
       layer.opacity = group.opacity * static_cast<float>(field["opacity"].Number(1, {0, 1}));
@@ -120,11 +128,30 @@ class MapReader {
         ReadImage(field, space, layer);
       } else {
         layer.holds = MapLayer::Type::kObjects;
-        for (const Field& object : field["objects"].Items())
-          layer.objects.push_back(ReadObject(object, space));
+        for (const Field& source : field["objects"].Items()) {
+          const MapObject& object = layer.objects.emplace_back(ReadObject(source, space));
+          if (!AffordParts(SizeOf(object.properties) + object.outline.size(), source)) return;
+        }
       }
       map_.layers.push_back(std::move(layer));
     }
+  }
+
+  static size_t SizeOf(const Node& node) {
+    size_t size = 1 + node.text.size() / sizeof(Node);
+    for (const Node& child : node.children) size += SizeOf(child);
+    return size;
+  }
+
+  // Inheritance copies, so a small file could otherwise fill the memory.
+  bool AffordParts(size_t parts, const Field& where) {
+    constexpr size_t kMostParts = 4'000'000;
+    if (parts_ > kMostParts) return false;
+    parts_ += parts;
+    if (parts_ > kMostParts)
+      where.Error(fmt::format(
+          "the map has more than {} properties and points, with those inherited", kMostParts));
+    return parts_ <= kMostParts;
   }
 
   // False once the layers have too many cells in all.
@@ -229,6 +256,7 @@ class MapReader {
   int left_ = 0;
   int top_ = 0;
   size_t cells_ = 0;
+  size_t parts_ = 0;
   TiledFiles files_;
   std::optional<Tilesets> tilesets_;
 };

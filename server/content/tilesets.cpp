@@ -146,13 +146,13 @@ std::optional<Tile> Tilesets::ReadTile(const Set& set, uint32_t id) const {
                    std::max(1, side("height", "imageheight", "tileheight"))};
     if (detail["image"]) tile.image = PathIn(detail["image"]);
   }
-  const PixelSpace scale{map_.tile_pixels};
-  tile.size = scale.ToMetres(
-      {static_cast<float>(tile.source.width), static_cast<float>(-tile.source.height)});
+  const Vec2 pixels{static_cast<float>(tile.source.width), static_cast<float>(tile.source.height)};
+  const PixelSpace scale{file["tilerendersize"].Text() == "grid" ? pixels : map_.tile_pixels};
+  tile.size = scale.ToMetres({pixels.x, -pixels.y});
   tile.offset = scale.ToMetres(ReadPixels(file["tileoffset"]["x"], file["tileoffset"]["y"]));
   tile.anchor = AnchorOf(file["objectalignment"]);
   for (const Field& shape : detail["objectgroup"]["objects"].Items()) {
-    tile.shapes.push_back(ReadMapObject(shape, nullptr, {map_.tile_pixels, {0, tile.size.y}}));
+    tile.shapes.push_back(ReadMapObject(shape, nullptr, {scale.tile_pixels, {0, tile.size.y}}));
   }
   // Until Finish, a frame's cell holds its local id.
   for (const Field& frame : detail["animation"].Items()) {

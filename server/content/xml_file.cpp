@@ -14,10 +14,17 @@ namespace {
 
 using Type = Node::Type;
 
+constexpr size_t kMostValues = 4'000'000;
+constexpr size_t kMostMembers = 256;
+
+struct TooLarge : std::exception {
+  explicit TooLarge(Place where) : place(where) {}
+  Place place;
+};
+
 class Converter {
  public:
-  Converter(std::string_view text, Place file, Problems& problems)
-      : file_(file), problems_(problems) {
+  Converter(std::string_view text, Place file) : file_(file) {
     for (size_t at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1)) {
       line_ends_.push_back(static_cast<ptrdiff_t>(at));
     }
@@ -31,32 +38,27 @@ class Converter {
 
   Node Convert(const pugi::xml_node& element, size_t depth) {
     Node table{.type = Type::kTable, .place = PlaceAt(element.offset_debug())};
-    if (depth > kDeepestNode || ++elements_ > kMostElements) {
-      problems_.Error(table.place, fmt::format("nested more than {} deep, or over {} elements",
-                                               kDeepestNode, kMostElements));
-      return table;
-    }
+    if (depth > kDeepestNode || ++values_ > kMostValues) throw TooLarge(table.place);
     for (const pugi::xml_attribute& attribute : element.attributes())
       Put(table, attribute.name(), attribute.value());
     for (const pugi::xml_node& child : element.children()) {
-      if (child.type() == pugi::node_element && elements_ <= kMostElements)
-        AddChild(element.name(), child, depth + 1, table);
+      if (child.type() == pugi::node_element) AddChild(element.name(), child, depth + 1, table);
     }
     return table;
   }
 
  private:
-  static constexpr size_t kMostElements = 1'000'000;
-
-  static Node& Put(Node& table, std::string_view key, Node value) {
+  Node& Put(Node& table, std::string_view key, Node value) {
+    if (++values_ > kMostValues || table.children.size() == kMostMembers)
+      throw TooLarge(table.place);
     value.name = value.key = key;
     if (value.place.file == nullptr) value.place = table.place;
     return table.children.emplace_back(std::move(value));
   }
-  static Node& Put(Node& table, std::string_view key, std::string_view text) {
+  Node& Put(Node& table, std::string_view key, std::string_view text) {
     return Put(table, key, Node{.type = Type::kText, .text = std::string(text)});
   }
-  static Node& ListIn(Node& table, std::string_view key) {
+  Node& ListIn(Node& table, std::string_view key) {
     const auto found = std::ranges::find(table.children, key, &Node::key);
     return found != table.children.end() ? *found : Put(table, key, Node{.type = Type::kList});
   }
@@ -94,7 +96,7 @@ class Converter {
     }
   }
 
-  static void TypeProperty(const pugi::xml_node& source, Node& property) {
+  void TypeProperty(const pugi::xml_node& source, Node& property) {
     if (property.Find("value") == nullptr) Put(property, "value", source.child_value());
     Node& value = *std::ranges::find(property.children, "value", &Node::key);
     const std::string_view type = source.attribute("type").value();
@@ -108,7 +110,7 @@ class Converter {
     }
   }
 
-  static void AddPoints(const char* text, Node& list) {
+  void AddPoints(const char* text, Node& list) {
     std::istringstream pairs(text);
     for (std::string pair; pairs >> pair;) {
       Node point{.type = Type::kTable, .place = list.place};
@@ -119,7 +121,7 @@ class Converter {
     }
   }
 
-  void AddData(const pugi::xml_node& data, Node& layer) const {
+  void AddData(const pugi::xml_node& data, Node& layer) {
     for (const pugi::xml_attribute& attribute : data.attributes())
       Put(layer, attribute.name(), attribute.value());
     const auto add_cells = [&](const pugi::xml_node& holder, Node& table) {
@@ -144,15 +146,14 @@ class Converter {
   }
 
   Place file_;
-  Problems& problems_;
   std::vector<ptrdiff_t> line_ends_;
-  size_t elements_ = 0;
+  size_t values_ = 0;
 };
 
 }  // namespace
 
 std::optional<Node> ParseTiledXml(std::string_view text, Place file, Problems& problems) {
-  Converter converter(text, file, problems);
+  Converter converter(text, file);
   pugi::xml_document document;
   if (const pugi::xml_parse_result result = document.load_buffer(text.data(), text.size());
       !result) {
@@ -160,7 +161,14 @@ std::optional<Node> ParseTiledXml(std::string_view text, Place file, Problems& p
                    fmt::format("not valid XML, or cut short: {}", result.description()));
     return std::nullopt;
   }
-  return converter.Convert(document.document_element(), 0);
+  try {
+    return converter.Convert(document.document_element(), 0);
+  } catch (const TooLarge& stop) {
+    problems.Error(stop.place,
+                   fmt::format("nested more than {} deep, or over {} values, or {} in one element",
+                               kDeepestNode, kMostValues, kMostMembers));
+    return std::nullopt;
+  }
 }
 
 }  // namespace statecraft

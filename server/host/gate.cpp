@@ -48,7 +48,9 @@ void Gate::Enqueue(const std::string& noise, const Route& route) {
     if (peer->connection.route() != route) return counters_.Count(Drop::kWrongAddress);
     return Send(PacketType::kWelcome, peer->welcome, route);
   }
-  if (greeted_.size() >= kMostGreeted) return counters_.Count(Drop::kTooManyHandshakes);
+  if (greeted_.size() >= kMostGreeted || greeted_from_[route.remote] >= kMostGreetedPerAddress)
+    return counters_.Count(Drop::kTooManyHandshakes);
+  ++greeted_from_[route.remote];
   greeted_[noise] = nullptr;
   queue_.Push({noise, route});
 }
@@ -62,7 +64,7 @@ Peer* Gate::GreetNext(Time now) {
       NoiseRespond(kNoisePrologue, commons_.settings.identity, KeyPair::Generate(), noise,
                    welcome.SerializeAsString());
   if (!reply) {
-    greeted_.erase(noise);
+    Release(noise, route.remote);
     counters_.Count(Drop::kMalformed);
     return nullptr;
   }
@@ -77,8 +79,12 @@ Peer* Gate::GreetNext(Time now) {
 }
 
 void Gate::Forget(Peer& peer) {
-  greeted_.erase(std::exchange(peer.hello, {}));
+  Release(std::exchange(peer.hello, {}), peer.connection.route().remote);
   std::string().swap(peer.welcome);
+}
+
+void Gate::Release(const std::string& noise, const Ip& remote) {
+  if (greeted_.erase(noise) != 0 && --greeted_from_[remote] == 0) greeted_from_.erase(remote);
 }
 
 void Gate::Send(PacketType type, std::string_view body, const Route& route) {

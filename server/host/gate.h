@@ -14,6 +14,8 @@ class Gate {
  public:
   /// How many clients can be between the handshake and Join on one worker.
   static constexpr size_t kMostGreeted = 4096;
+  /// How many of those one address can be, so that it cannot shut the others out.
+  static constexpr size_t kMostGreetedPerAddress = 512;
 
   Gate(const Commons& commons, PeerTable& peers, DatagramSink& sink, Counters& counters)
       : commons_(commons), peers_(peers), sink_(sink), counters_(counters) {}
@@ -34,6 +36,7 @@ class Gate {
  private:
   std::string Cookie(const Route& route, std::string_view noise, int64_t period) const;
   void Enqueue(const std::string& noise, const Route& route);
+  void Release(const std::string& noise, const Ip& remote);
   void Send(PacketType type, std::string_view body, const Route& route);
 
   const Commons& commons_;
@@ -42,6 +45,7 @@ class Gate {
   Counters& counters_;
   /// By Peer::hello; null while it is in the queue. Not hashed, as clients choose the keys.
   std::map<std::string, Peer*> greeted_;
+  std::map<Ip, size_t> greeted_from_;
   Ring<std::pair<std::string, Route>> queue_;
 };
 

@@ -39,7 +39,8 @@ struct Viewpoint {
   /// Notes that the client has applied the snapshot of `step`. Any number is safe.
   void Acknowledge(uint32_t step) {
     const uint32_t age = written_step - step;
-    if (step > written_step || age % kStepsPerSnapshot != 0 || age > kHistorySteps) return;
+    if (step == 0 || step > written_step || age % kStepsPerSnapshot != 0 || age > kHistorySteps)
+      return;
     acknowledged |= uint64_t{1} << age / kStepsPerSnapshot;
     acknowledged_step = std::max(acknowledged_step, step);
   }

@@ -49,6 +49,7 @@ bool ReliableChannel::NextPacket(Time now, wire::Reliable& packet) {
     Outgoing& fragment = outgoing_[*number];
     ++round_sends_;
     if (++fragment.sends > 1) ++round_repeats_;
+    if (fragment.sends == 1) fragment.first_sent_at = now;
     fragment.sent_at = now;
     packet.set_number(*number);
     packet.set_fragment(fragment.bytes.data(), fragment.bytes.size());
@@ -81,11 +82,11 @@ void ReliableChannel::Acknowledge(uint64_t number, Time now) {
   if (number < outgoing_.first() || number >= outgoing_.next()) return;
   Outgoing& fragment = outgoing_[number];
   if (fragment.acknowledged) return;
-  // After a repeat, there is no telling which copy was answered.
-  if (fragment.sends == 1) {
-    const Duration sample = std::max(now - fragment.sent_at, Duration::zero());
-    round_trip_ = (round_trip_.value_or(sample) * 7 + sample) / 8;
-  }
+  // After a repeat there is no telling which copy was answered, so the sample may be too long and
+  // is capped. Without it, a path slower than the repeat delay would never be measured.
+  Duration sample = std::max(now - fragment.first_sent_at, Duration::zero());
+  if (fragment.sends > 1) sample = std::min(sample, RepeatDelay(1) * 3 / 2);
+  round_trip_ = (round_trip_.value_or(sample) * 7 + sample) / 8;
   fragment = {.acknowledged = true};
   --in_flight_;
 }
@@ -111,6 +112,10 @@ bool ReliableChannel::Take(const wire::Reliable& packet) {
   if (packet.number() - received_ >= kWindow || packet.fragment().size() > kFragmentBytes) {
     return false;
   }
+  // An end that takes only small messages holds few fragments out of order; the rest come again.
+  constexpr size_t kFewestHeld = 32;
+  if (packet.number() - received_ > std::max(kFewestHeld, largest_message_ / kFragmentBytes))
+    return true;
   early_.try_emplace(packet.number(), Incoming{packet.fragment(), packet.more()});
   while (auto next = early_.extract(received_)) {
     ++received_;

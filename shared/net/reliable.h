@@ -59,6 +59,7 @@ class ReliableChannel {
     bool more = false;
     bool acknowledged = false;
     int sends = 0;
+    Time first_sent_at;
     Time sent_at;
   };
 

@@ -63,6 +63,15 @@ TEST(Downloads, FiveMegabytesArriveInUnderTenSecondsOnALossyLinkAndDisturbNobody
       << "the second time it is cached";
 }
 
+TEST(Downloads, APathSlowerThanTheFirstRepeatIsStillFilled) {
+  const TempFolder cache;
+  Match match(WithArt(2'000'000).Load(), {.faults = {milliseconds(300)}});
+  TestClient& client = match.Connect({.asset_cache = cache.path()});
+  match.Run(20 * 60);
+  EXPECT_TRUE(client->joined());
+  EXPECT_LT(client.bytes_down, 2'600'000);
+}
+
 TEST(Downloads, ADamagedCacheIsFetchedAgainAndAWrongAssetIsRefused) {
   const TempFolder cache;
   const std::vector<Catalog::Asset> assets = {{HashOf("right"), 5}};

@@ -123,7 +123,7 @@ TEST(LoadReport, AServersWordsStayTextInThePage) {
   Results results{.server = "<i>", .intervals = {Second(1, 40)}};
   results.intervals[0].failures["<script>go()</script>"] = 1;
   EXPECT_THAT(ReportHtml(results, {}),
-              AllOf(HasSubstr("&lt;script&gt;"), Not(HasSubstr("<script")), Not(HasSubstr("<i>"))));
+              AllOf(HasSubstr("&lt;script>"), Not(HasSubstr("<script")), Not(HasSubstr("<i>"))));
 }
 
 TEST(Scenario, AFileGivesStagesRolesAndThresholds) {

@@ -174,6 +174,18 @@ TEST(ReliableChannel, RefusesWhatBreaksItsLimits) {
   EXPECT_FALSE(accepts(0, 1, 1)) << "it acknowledges what was never sent";
 }
 
+TEST(ReliableChannel, AnEndForSmallMessagesHoldsFewEarlyFragments) {
+  ReliableChannel channel(100);
+  wire::Reliable packet;
+  packet.set_fragment("x");
+  for (uint32_t number = 1; number < ReliableChannel::kWindow; ++number) {
+    packet.set_number(number);
+    ASSERT_TRUE(channel.OnPacket(packet, {}));
+  }
+  ASSERT_TRUE(channel.NextPacket({}, packet));
+  EXPECT_EQ(packet.received_after().size(), 5);
+}
+
 TEST(Records, AnySegmentSurvivesTheWire) {
   ForAllSeeds(500, [](Random& random) {
     const auto number = [&] {

@@ -90,6 +90,7 @@ void Match::Run(int steps) {
     for (TestClient& client : clients_) {
       while (auto datagram = client.paused ? std::nullopt : client.down.Receive(now_)) {
         client.largest_datagram = std::max(client.largest_datagram, datagram->size());
+        client.last_datagram = datagram->size();
         client.bytes_down += datagram->size();
         client->Receive(*datagram, now_);
       }

@@ -47,6 +47,7 @@ class TestClient final : public DatagramSink {
   /// A paused client neither reads nor sends.
   bool paused = false;
   std::vector<Heard> heard;
+  size_t last_datagram = 0;
   size_t largest_datagram = 0;
   size_t bytes_down = 0;
   std::vector<uint8_t> last_sent;

@@ -56,6 +56,30 @@ TEST(Tiled, EveryEncodingAndCompressionGivesTheSameCells) {
   }
 }
 
+TEST(Tiled, AnInfiniteMapCoversTheWholeOfItsObjects) {
+  const Reading it(Tmx(
+      R"(<objectgroup offsetx="100"><object x="0" y="0" width="1600" height="20"/></objectgroup>)",
+      R"(width="2" height="2" infinite="1")"));
+  ASSERT_TRUE(it.map) << it.errors();
+  EXPECT_EQ(it.map->width, 160);
+  EXPECT_EQ(Text(it.map->layers[0].objects[0].outline), "(0,0)(160,0)(160,2)(0,2)");
+}
+
+TEST(Tiled, TilesThatRenderAtTheGridsSizeAreOneMetre) {
+  const Reading it(Tmx(
+      R"(<tileset firstgid="1" tilewidth="20" tileheight="20" tilecount="1" columns="1" tilerendersize="grid"><image source="t.png"/></tileset>
+         <layer><data encoding="csv">1,0,0,0</data></layer>)"));
+  ASSERT_TRUE(it.map) << it.errors();
+  EXPECT_EQ(it.map->tiles[0].size, (Vec2{1, 1}));
+}
+
+TEST(Tiled, AnElementWithEndlessMembersIsRefused) {
+  std::string points;
+  for (int i = 0; i < 300; ++i) points += "<point/>";
+  EXPECT_THAT(Reading(Tmx("<objectgroup>" + points + "</objectgroup>")).errors(),
+              HasSubstr("256 in one element"));
+}
+
 TEST(Tiled, AnInfiniteMapCoversItsNegativeChunksAndGroupsAddUp) {
   const Reading it(Tmx(
       fmt::format(

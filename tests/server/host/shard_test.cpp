@@ -19,10 +19,10 @@ std::shared_ptr<const Game> RoomsOf(int seats) {
   return TestGame{.settings = "room_size = " + std::to_string(seats)}.Load();
 }
 
-std::vector<uint8_t> Hello(uint32_t version, const std::string& cookie = "") {
+std::vector<uint8_t> Hello(uint32_t version, const std::string& cookie = "", int key = 0) {
   wire::Hello hello;
   hello.set_version(version);
-  hello.set_noise(std::string(32, 'k'));
+  hello.set_noise((std::to_string(key) + std::string(32, 'k')).substr(0, 32));
   hello.set_cookie(cookie);
   hello.set_padding(std::string(kSmallestHello, ' '));
   std::array<uint8_t, kLargestDatagram> buffer{};
@@ -52,6 +52,22 @@ TEST(Handshake, KeepsNothingUntilTheAddressIsProvenAndSeatsNobodyUntilJoin) {
   match.Run(31 * 60);
   EXPECT_FALSE(match.shard().NextDue());
   ChallengeFor(match, Hello(1, cookie), kStranger);
+}
+
+TEST(Handshake, OneAddressCannotTakeEveryPlace) {
+  Match match(RoomsOf(4));
+  const auto greeted = [&](int key, const Route& route) {
+    const std::string cookie = ChallengeFor(match, Hello(1, "", key), route).cookie();
+    const bool welcomed = !match.Inject(Hello(1, cookie, key), route).empty();
+    match.Run(1);
+    return welcomed;
+  };
+  size_t count = 0;
+  for (int key = 0; key < 550; ++key) count += greeted(key, kStranger) ? 1 : 0;
+  EXPECT_EQ(count, Gate::kMostGreetedPerAddress);
+  EXPECT_TRUE(greeted(600, {.remote = {1}, .port = 60'000}));
+  match.Run(11 * 60);
+  EXPECT_TRUE(greeted(601, kStranger));
 }
 
 TEST(Handshake, AVersionMismatchNamesBothVersions) {

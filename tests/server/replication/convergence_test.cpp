@@ -25,7 +25,12 @@ class Auditor {
   }
 
   void Watch(TestClient& client) {
-    client.on_snapshot = [this](Client& it) { Compare(it.replica()); };
+    client.on_snapshot = [this, &client](Client& it) {
+      // A newcomer's first snapshots can be full, and a full one leaves the farthest for the next.
+      const bool full = client.last_datagram + 64 > SnapshotWriter::kBudgetBytes;
+      const uint32_t first = first_steps_.try_emplace(&client, it.replica().step()).first->second;
+      if (!full || it.replica().step() > first + kStepsPerSecond / 2) Compare(it.replica());
+    };
   }
   int snapshots() const { return snapshots_; }
 
@@ -73,6 +78,7 @@ class Auditor {
 
   Match& match_;
   std::map<uint32_t, std::vector<Entity>> truth_;
+  std::map<const TestClient*, uint32_t> first_steps_;
   int snapshots_ = 0;
 };
 

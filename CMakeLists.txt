@@ -42,8 +42,10 @@ target_include_directories(statecraft_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(statecraft_options INTERFACE -ffp-contract=off -fno-math-errno)
 if(STATECRAFT_SANITIZE)
   target_compile_options(statecraft_options INTERFACE
-    -fsanitize=${STATECRAFT_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
-    $<$<STREQUAL:${STATECRAFT_SANITIZE},thread>:-Wno-tsan>)
+    -fsanitize=${STATECRAFT_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  if(STATECRAFT_SANITIZE STREQUAL thread)
+    target_compile_options(statecraft_options INTERFACE -Wno-tsan)
+  endif()
   target_link_options(statecraft_options INTERFACE -fsanitize=${STATECRAFT_SANITIZE})
 endif()
 

@@ -110,9 +110,11 @@ void RunLoadTest(LoadOptions options) {
   static_cast<void>(std::fflush(stdout));
   Write(options.json, ReportJson(results, broken));
   Write(options.html, ReportHtml(results, broken));
-  if (!broken.empty()) throw std::runtime_error(fmt::format("{}: {}", results.server, broken[0]));
-  if (!results.invalid_because.empty())
+  // A starved generator breaks thresholds by itself, and a server that lets nobody in is no fault
+  // of its.
+  if (!results.invalid_because.empty() && (broken.empty() || results.Total().joined > 0))
     throw std::runtime_error("the run is invalid: " + results.invalid_because[0]);
+  if (!broken.empty()) throw std::runtime_error(fmt::format("{}: {}", results.server, broken[0]));
 }
 
 }  // namespace statecraft

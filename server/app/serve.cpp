@@ -1,5 +1,6 @@
 #include <asio/io_context.hpp>
 #include <asio/signal_set.hpp>
+#include <malloc.h>
 #include <spdlog/async.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
@@ -44,6 +45,8 @@ int Serve(const std::shared_ptr<const Game>& game, const ServeOptions& options) 
                               .seed = options.seed ? *options.seed : RandomWord(),
                               .identity = LoadIdentity(StateFolder(options.state_folder))};
   Server server(game, settings, options.bind, options.port);
+  // Reading a large map leaves megabytes free in a heap that the workers do not use.
+  malloc_trim(0);
   const bool everywhere = options.bind.empty() || options.bind == "0.0.0.0" || options.bind == "::";
   const std::string address =
       HostPort{everywhere ? "127.0.0.1" : options.bind, server.port()}.ToString();

@@ -46,8 +46,8 @@ void StepEach(benchmark::State& state, const char* kind) {
       benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert);
 }
 
-BENCHMARK_CAPTURE(StepEach, machine, kMachine)->Arg(1'000)->Arg(100'000)->UseManualTime();
-BENCHMARK_CAPTURE(StepEach, tree, kTree)->Arg(1'000)->Arg(100'000)->UseManualTime();
+BENCHMARK_CAPTURE(StepEach, machine, kMachine)->Arg(1'000)->Arg(99'000)->UseManualTime();
+BENCHMARK_CAPTURE(StepEach, tree, kTree)->Arg(1'000)->Arg(99'000)->UseManualTime();
 
 }  // namespace
 }  // namespace statecraft

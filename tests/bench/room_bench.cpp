@@ -59,12 +59,18 @@ void PlayASecond(benchmark::State& state, const char* folder) {
       for (BusyRoom& room : rooms) room.Step(writer);
     }
   }
-  state.counters["player-second"] = benchmark::Counter(
-      static_cast<double>(state.range(0)),
-      benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert);
+  state.counters["player-second"] =
+      benchmark::Counter(static_cast<double>(state.range(0)),
+                         benchmark::Counter::kIsIterationInvariantRate |
+                             benchmark::Counter::kAvgThreads | benchmark::Counter::kInvert);
 }
 
 BENCHMARK_CAPTURE(PlayASecond, rooms, "tests/bench/games/rooms")->Arg(16)->Arg(1024);
+// Each thread has its own 1,024 players, so two that scale fully take half the time a second.
+BENCHMARK_CAPTURE(PlayASecond, workers, "tests/bench/games/rooms")
+    ->Arg(1024)
+    ->ThreadRange(1, 2)
+    ->UseRealTime();
 BENCHMARK_CAPTURE(PlayASecond, crowd, "tests/bench/games/crowd")->Arg(512);
 BENCHMARK_CAPTURE(PlayASecond, platformer, "shared/games/platformer")->Arg(1024);
 BENCHMARK_CAPTURE(PlayASecond, dungeon, "shared/games/dungeon")->Arg(1024);

@@ -114,6 +114,10 @@ class Parser {
     return kBool;
   }
 
+  std::string_view ReadSince(std::string_view from) const {
+    return Trim(from.substr(0, from.size() - tokens_.left().size()));
+  }
+
   ValueType Comparison() {
     using enum Instruction::Outcome;
     static constexpr std::array<std::pair<std::string_view, int>, 6> kComparisons = {
@@ -123,11 +127,20 @@ class Parser {
          {">=", kGreater | kEqual},
          {"<", kLess},
          {">", kGreater}}};
+    const std::string_view from_left = tokens_.left();
     const ValueType left = Sum();
+    const std::string subject = Fold(ReadSince(from_left));
     for (const auto& [token, accepted] : kComparisons) {
       if (!tokens_.Take(token)) continue;
       if (token != "==" && token != "!=") Require(left, kNumber, token);
+      const std::string_view from_right = tokens_.left();
       Require(Sum(), left, token);
+      if (const std::string_view limit = ReadSince(from_right);
+          (subject == "hp" || subject == "target_hp") && limit.ends_with('%') &&
+          code_.back().op == Op::kConstant) {
+        throw SyntaxError(fmt::format(
+            "'{}' is in points, not a share; write {} * max_hp, or the points", subject, limit));
+      }
       Emit(Op::kCompare, accepted);
       return kBool;
     }

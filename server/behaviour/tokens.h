@@ -19,6 +19,7 @@ class Tokens {
   explicit Tokens(std::string_view text) : left_(text) { SkipSpace(); }
 
   bool done() const { return left_.empty(); }
+  std::string_view left() const { return left_; }
   bool AtNumber() const;
   bool AtName() const { return !done() && IsNameCharacter(left_[0]) && !AtNumber(); }
 

@@ -52,6 +52,7 @@ TEST(Check, NamesTheCauseOfEachMistake) {
       {when("grounded + 1 > 2"), "'+' takes a number, not true or false"},
       {when("hp and grounded"), "'and' takes true or false, not a number"},
       {when("hp = 0"), "write '==' to compare"},
+      {when("HP < 30%"), "write 30% * max_hp"},
       {when("hp / 0 > 1"), "divides by zero"},
       {when("(hp > 1"), "expected ')' at the end"},
       {when(std::string(100, '(')), "nested more than 32 deep"},

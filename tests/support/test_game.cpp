@@ -96,7 +96,7 @@ std::shared_ptr<const Game> LoadFromSource(const std::string& folder) {
 TestGame BundledOn(const std::string& name, std::vector<std::string> rows) {
   const fs::path folder = SourceFolder() / "shared/games" / name;
   TestGame game{.settings = ReadFile(folder / "game.toml", kLargestFile), .rows = std::move(rows)};
-  game.settings.replace(game.settings.find("map = "), 1, "pixels_per_metre = 16 #");
+  game.settings.replace(game.settings.find("map = "), 1, "#");
   for (const fs::directory_entry& entry : fs::directory_iterator(folder / "kinds")) {
     game.kinds[entry.path().stem()] = ReadFile(entry, kLargestFile);
   }

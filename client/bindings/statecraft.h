@@ -8,7 +8,7 @@
 #ifndef STATECRAFT_H_
 #define STATECRAFT_H_
 
-// NOLINTBEGIN(modernize-*, readability-identifier-naming): this is C
+// NOLINTBEGIN(modernize-*, performance-enum-size, readability-identifier-naming): this is C
 #include <stdint.h>
 
 #ifdef _WIN32
@@ -149,6 +149,6 @@ SC_API int32_t sc_next_event(sc_client* client, sc_event* out);
 #ifdef __cplusplus
 }
 #endif
-// NOLINTEND(modernize-*, readability-identifier-naming)
+// NOLINTEND(modernize-*, performance-enum-size, readability-identifier-naming)
 
 #endif  // STATECRAFT_H_

@@ -37,7 +37,8 @@ BodyPose BodyAt(const RemoteEntity& entity, double step) {
   BodyPose pose{entity.FeetAt(before), entity.motion.At(before).segment.facing};
   const double share = step - before;
   const RemoteEntity::Leg& next = entity.motion.At(before + 1);
-  if (share > 0 && !(next.teleported && next.segment.start == before + 1)) {
+  const bool jumps = next.teleported && next.segment.start == before + 1;
+  if (share > 0 && !jumps) {
     const Position after = entity.FeetAt(before + 1);
     for (size_t axis = 0; axis < after.size(); ++axis)
       pose.feet[axis] += (after[axis] - pose.feet[axis]) * share;

@@ -82,9 +82,8 @@ Results ReadReport(const std::filesystem::path& path) {
                     .started_at = json.at("started_at"),
                     .interval_seconds = json.at("interval_seconds"),
                     .connected = json.at("connected")};
-    if (json.at("format") != kFormat ||
-        !(results.interval_seconds >= 1 && results.interval_seconds <= 1e9) ||
-        std::abs(results.started_at) > 1e12) {
+    if (json.at("format") != kFormat || results.interval_seconds < 1 ||
+        results.interval_seconds > 1e9 || std::abs(results.started_at) > 1e12) {
       throw std::runtime_error(
           fmt::format("{} is damaged, or from a newer version", path.string()));
     }

@@ -96,7 +96,7 @@ void Window::SetTitle(const std::string& title) {
   SDL_SetWindowTitle(window_.get(), title.c_str());
 }
 
-void Window::BeginFrame() {
+void Window::BeginFrame() const {
   ImGui_ImplSDL2_NewFrame();
   ImGui::NewFrame();
   int width = 0;
@@ -108,7 +108,7 @@ void Window::BeginFrame() {
 }
 
 // Debian's build of ImGui leaves out its back end for SDL's renderer.
-void Window::DrawInterface() {
+void Window::DrawInterface() const {
   ImGui::Render();
   const ImDrawData& data = *ImGui::GetDrawData();
   for (const ImDrawList* list : std::span(data.CmdLists, data.CmdListsCount)) {
@@ -131,7 +131,7 @@ void Window::DrawInterface() {
   SDL_RenderSetClipRect(renderer(), nullptr);
 }
 
-void Window::Save(const std::string& path) {
+void Window::Save(const std::string& path) const {
   int width = 0;
   int height = 0;
   SDL_GetRendererOutputSize(renderer(), &width, &height);

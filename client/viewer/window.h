@@ -27,7 +27,7 @@ class Window {
   Vec2 size() const;
   void SetTitle(const std::string& title);
 
-  void BeginFrame();
+  void BeginFrame() const;
   /// Draws ImGui over the rest, saves a PNG if there is a `screenshot` path, and shows the frame.
   void EndFrame(const std::string& screenshot = {});
 
@@ -39,8 +39,8 @@ class Window {
     Sdl& operator=(const Sdl&) = delete;
   };
 
-  void DrawInterface();
-  void Save(const std::string& path);
+  void DrawInterface() const;
+  void Save(const std::string& path) const;
 
   Sdl sdl_;
   std::unique_ptr<SDL_Window, void (*)(SDL_Window*)> window_;

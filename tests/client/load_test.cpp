@@ -19,63 +19,61 @@ using testing::ThrowsMessage;
 // A bot that borrows the links of a client that never speaks.
 class BotInAMatch : public testing::Test {
  protected:
-  BotInAMatch() { wire_.paused = true; }
+  BotInAMatch() { link.paused = true; }
 
   void Play(int seconds, Duration turns_late = {}) {
     for (uint32_t step = 0; step < seconds * kStepsPerSecond; ++step) {
-      match_.Run(1);
-      while (auto datagram = wire_.down.Receive(match_.now()))
-        bot_.Receive(*datagram, match_.now());
-      if (step % kStepsPerSnapshot == 0) bot_.TakeTurn(match_.now() - turns_late, match_.now());
+      match.Run(1);
+      while (auto datagram = link.down.Receive(match.now())) player.Receive(*datagram, match.now());
+      if (step % kStepsPerSnapshot == 0) player.TakeTurn(match.now() - turns_late, match.now());
     }
   }
   void Stall(int seconds) {
-    match_.paused = true;
+    match.paused = true;
     Play(seconds);
-    match_.paused = false;
+    match.paused = false;
   }
 
-  Match match_{LoadFromSource("shared/games/platformer")};
-  TestClient& wire_ = match_.Connect();
-  BotRole role_;
-  Tally tally_;
-  Bot bot_{role_, 0, 1, wire_, tally_};
+  Match match{LoadFromSource("shared/games/platformer")};
+  TestClient& link = match.Connect();
+  BotRole role;
+  Tally tally;
+  Bot player{role, 0, 1, link, tally};
 };
 
 TEST_F(BotInAMatch, ASteadyServerGivesSteadyFigures) {
   Play(20);
-  bot_.Finish(match_.now());
-  EXPECT_EQ(tally_.joined, 1);
-  EXPECT_EQ(tally_.failed(), 0);
-  EXPECT_NEAR(tally_.PerPlayerSecond(tally_.snapshots), 30, 0.2);
-  EXPECT_LT(tally_.latency.PercentileMs(0.99), 120);
-  EXPECT_FALSE(WhyInvalid(tally_));
+  player.Finish(match.now());
+  EXPECT_EQ(tally.joined, 1);
+  EXPECT_EQ(tally.failed(), 0);
+  EXPECT_NEAR(tally.PerPlayerSecond(tally.snapshots), 30, 0.2);
+  EXPECT_LT(tally.latency.PercentileMs(0.99), 120);
+  EXPECT_FALSE(WhyInvalid(tally));
 }
 
 TEST_F(BotInAMatch, ATwoSecondStallInTwentyShowsInTheNinetyNinthPercentile) {
   Play(9);
   Stall(2);
   Play(9);
-  bot_.Finish(match_.now());
-  EXPECT_EQ(tally_.failed(), 0);
-  EXPECT_GT(tally_.latency.PercentileMs(0.99), 1500);
-  EXPECT_LT(tally_.latency.PercentileMs(0.5), 150);
-  EXPECT_GT(tally_.gaps.max_ms(), 1900);
-  EXPECT_FALSE(WhyInvalid(tally_));
-  EXPECT_THAT(Thresholds{.latency_ms = 100}.BrokenBy(tally_),
-              ElementsAre(HasSubstr("p99 latency")));
+  player.Finish(match.now());
+  EXPECT_EQ(tally.failed(), 0);
+  EXPECT_GT(tally.latency.PercentileMs(0.99), 1500);
+  EXPECT_LT(tally.latency.PercentileMs(0.5), 150);
+  EXPECT_GT(tally.gaps.max_ms(), 1900);
+  EXPECT_FALSE(WhyInvalid(tally));
+  EXPECT_THAT(Thresholds{.latency_ms = 100}.BrokenBy(tally), ElementsAre(HasSubstr("p99 latency")));
 }
 
 TEST_F(BotInAMatch, AStallThatLastsToTheEndShowsToo) {
   Play(9);
   Stall(2);
-  bot_.Finish(match_.now());
-  EXPECT_GT(tally_.latency.PercentileMs(0.99), 1500);
+  player.Finish(match.now());
+  EXPECT_GT(tally.latency.PercentileMs(0.99), 1500);
 }
 
 TEST_F(BotInAMatch, AStarvedGeneratorMakesTheRunInvalid) {
   Play(5, milliseconds(40));
-  EXPECT_THAT(WhyInvalid(tally_).value_or(""), HasSubstr("could not keep its schedule"));
+  EXPECT_THAT(WhyInvalid(tally).value_or(""), HasSubstr("could not keep its schedule"));
 }
 
 Tally Second(uint32_t players, int latency_ms) {

@@ -148,7 +148,7 @@ TEST(Programs, NewCopiesAGameAndAMapWithItsFilesAndInspectDrawsIt) {
   ASSERT_EQ(made.Wait(), 0);
   EXPECT_THAT(made.out(), HasSubstr("mine is sound"));
   EXPECT_THAT(ReadFile(home.path() / "mine/game.toml", 9999),
-              HasSubstr("\nmap = \"maps/crypt.tmj\"\ngravity"));
+              HasSubstr("\nmap = \"maps/crypt.tmj\"\n# The sheets"));
   EXPECT_TRUE(exists(home.path() / "mine/maps/art/tiles.png"));
   Process again(command, home);
   ExpectOneLineFailure(again, "already exists");

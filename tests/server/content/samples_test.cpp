@@ -52,6 +52,7 @@ class Samples : public testing::Test {
     std::vector<RandomPlayer> bots;
     std::array<Controls, kBots> controls;
     std::array<Mover, kBots> before;
+    bots.reserve(kBots);
     for (size_t i = 0; i < kBots; ++i) bots.emplace_back(room.AddPlayer(""));
     Random scatter(1);
     for (uint32_t step = 0; step < 5 * 60 * kStepsPerSecond; ++step) {

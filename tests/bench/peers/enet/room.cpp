@@ -99,7 +99,7 @@ void Room::enter(Entity& e, State state) {
   if (state == State::Patrol) e.duration = Between(steps(2), steps(6))(random_);
 }
 
-void Room::animate(Entity& e, float speed) {
+void Room::animate(Entity& e, float speed) const {
   Animation next = speed ? Animation::Walk : Animation::Stand;
   switch (e.state) {
     case State::Jump:

@@ -36,7 +36,7 @@ class Room {
   void create(Entity& e, Kind kind, b2Vec2 spawn);
   void respawn(Entity& e);
   void enter(Entity& e, State state);
-  void animate(Entity& e, float speed);
+  void animate(Entity& e, float speed) const;
   void hurt(Entity& e, int damage);
   float thinkPlayer(Entity& e);
   float thinkMonster(Entity& e);

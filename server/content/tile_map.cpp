@@ -15,6 +15,8 @@ namespace {
 
 constexpr int kLongestSide = 8192;
 constexpr size_t kMostCells = size_t{64} << 20;
+// Inheritance copies, so a small file could otherwise fill the memory.
+constexpr size_t kMostParts = 4'000'000;
 constexpr size_t kLongestTemplateChain = 16;
 
 // A piece of a tile layer, in tiles, y down.
@@ -42,6 +44,21 @@ std::optional<uint32_t> ReadColour(const Field& field) {
   return colour;
 }
 
+// A limit on a total over the whole map, which is reported once, where it is passed.
+struct Budget {
+  size_t most;
+  /// With a place for `most`.
+  const char* complaint;
+  size_t spent = 0;
+
+  bool Afford(size_t amount, const Field& where) {
+    if (spent > most) return false;
+    spent += amount;
+    if (spent > most) where.Error(fmt::format(fmt::runtime(complaint), most));
+    return spent <= most;
+  }
+};
+
 class MapReader {
  public:
   MapReader(const Field& file, TileMap& map) : map_(map), infinite_(file["infinite"].Flag(false)) {
@@ -65,8 +82,7 @@ class MapReader {
  private:
   void AddChunks(const Field& layers, Vec2 group_offset, std::vector<Vec2>& corners) const {
     for (const Field& layer : layers.Items()) {
-      const Vec2 offset = PixelSpace{map_.tile_pixels, group_offset}.ToMetres(
-          ReadPixels(layer["offsetx"], layer["offsety"]));
+      const Vec2 offset = OffsetOf(layer, group_offset);
       for (const Field& field : layer["chunks"].Items()) {
         const Chunk chunk(field);
         corners.push_back({static_cast<float>(chunk.x), static_cast<float>(chunk.y)});
@@ -108,12 +124,11 @@ class MapReader {
       MapLayer layer{ReadLabels(field)};
       layer.type = field["class"].Text(group.type);
       Inherit(layer.properties, group.properties);
-      if (!AffordParts(SizeOf(layer.properties), field)) return;
+      if (!parts_.Afford(SizeOf(layer.properties), field)) return;
       layer.path = group.path + layer.name;
       layer.visible = group.visible && field["visible"].Flag(true);
       layer.opacity = group.opacity * static_cast<float>(field["opacity"].Number(1, {0, 1}));
-      layer.offset = PixelSpace{map_.tile_pixels, group.offset}.ToMetres(
-          ReadPixels(field["offsetx"], field["offsety"]));
+      layer.offset = OffsetOf(field, group.offset);
       const PixelSpace space{
           map_.tile_pixels,
           layer.offset + Vec2{static_cast<float>(-left_), static_cast<float>(map_.height + top_)}};
@@ -130,7 +145,7 @@ class MapReader {
         layer.holds = MapLayer::Type::kObjects;
         for (const Field& source : field["objects"].Items()) {
           const MapObject& object = layer.objects.emplace_back(ReadObject(source, space));
-          if (!AffordParts(SizeOf(object.properties) + object.outline.size(), source)) return;
+          if (!parts_.Afford(SizeOf(object.properties) + object.outline.size(), source)) return;
         }
       }
       map_.layers.push_back(std::move(layer));
@@ -143,30 +158,14 @@ class MapReader {
     return size;
   }
 
-  // Inheritance copies, so a small file could otherwise fill the memory.
-  bool AffordParts(size_t parts, const Field& where) {
-    constexpr size_t kMostParts = 4'000'000;
-    if (parts_ > kMostParts) return false;
-    parts_ += parts;
-    if (parts_ > kMostParts)
-      where.Error(fmt::format(
-          "the map has more than {} properties and points, with those inherited", kMostParts));
-    return parts_ <= kMostParts;
-  }
-
-  // False once the layers have too many cells in all.
-  bool Afford(size_t cells, const Field& where) {
-    const bool fitted = cells_ <= kMostCells;
-    if (fitted) cells_ += cells;
-    if (fitted && cells_ > kMostCells) {
-      where.Error(fmt::format("the layers have more than {} cells in all", kMostCells));
-    }
-    return cells_ <= kMostCells;
+  Vec2 OffsetOf(const Field& layer, Vec2 group_offset) const {
+    return PixelSpace{map_.tile_pixels, group_offset}.ToMetres(
+        ReadPixels(layer["offsetx"], layer["offsety"]));
   }
 
   void ReadTiles(const Field& field, MapLayer& layer) {
     const size_t area = static_cast<size_t>(map_.width) * map_.height;
-    if (!Afford(area, field)) return;
+    if (!cells_.Afford(area, field)) return;
     layer.cells.resize(area);
     const auto paste = [&](const Field& data, int x, int y, int width, int height) {
       uint32_t last_gid = 0;
@@ -255,8 +254,8 @@ class MapReader {
   /// The first column and row of an infinite map.
   int left_ = 0;
   int top_ = 0;
-  size_t cells_ = 0;
-  size_t parts_ = 0;
+  Budget cells_{kMostCells, "the layers have more than {} cells in all"};
+  Budget parts_{kMostParts, "the map has more than {} properties and points, with those inherited"};
   TiledFiles files_;
   std::optional<Tilesets> tilesets_;
 };

@@ -3,27 +3,17 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <fstream>
-
 #include "client/core/udp_client.h"
 #include "client/load/bot_socket.h"
 #include "client/load/capacity.h"
 #include "client/load/report.h"
+#include "shared/base/files.h"
 
 namespace statecraft {
 namespace {
 
 constexpr double kMostIntervals = 600;
 constexpr uint32_t kMostPlayersToSearch = 50'000;
-
-// An empty `text` only tries the path, so that a bad one does not cost the run or an older report.
-void Write(const std::string& path, const std::string& text) {
-  if (path.empty() ||
-      (std::ofstream(path, text.empty() ? std::ios::app : std::ios::trunc) << text << std::flush))
-    return;
-  throw std::runtime_error(
-      fmt::format("cannot write {}: {}", path, std::generic_category().message(errno)));
-}
 
 Scenario ChooseScenario(const LoadOptions& options) {
   Scenario scenario;
@@ -100,7 +90,10 @@ Results Merge(const std::vector<std::string>& paths) {
 
 void RunLoadTest(LoadOptions options) {
   const Scenario scenario = ChooseScenario(options);
-  for (const std::string& path : {options.json, options.html}) Write(path, "");
+  // So that a bad path does not cost the run.
+  for (const std::string& path : {options.json, options.html}) {
+    if (!path.empty()) CheckWritable(path);
+  }
   const Results results = options.merge.empty() ? Measure(options, scenario) : Merge(options.merge);
   // A search goes on until something breaks, so that is no failure.
   std::vector<std::string> broken =
@@ -108,8 +101,8 @@ void RunLoadTest(LoadOptions options) {
   if (results.capacity == 0) broken = {"no load held: " + results.capacity_limit};
   fmt::print("{}", Summary(results, broken));
   static_cast<void>(std::fflush(stdout));
-  Write(options.json, ReportJson(results, broken));
-  Write(options.html, ReportHtml(results, broken));
+  if (!options.json.empty()) WriteFile(options.json, ReportJson(results, broken));
+  if (!options.html.empty()) WriteFile(options.html, ReportHtml(results, broken));
   // A starved generator breaks thresholds by itself, and a server that lets nobody in is no fault
   // of its.
   if (!results.invalid_because.empty() && (broken.empty() || results.Total().joined > 0))

@@ -1,11 +1,10 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <fstream>
-
 #include "server/app/commands.h"
 #include "server/content/documents.h"
 #include "server/world/load_game.h"
+#include "shared/base/files.h"
 #include "shared/base/text.h"
 
 namespace statecraft {
@@ -86,9 +85,8 @@ int Draw(const GameSource& source, const std::string& file, const Registry& regi
   if (!game || game->maps.empty()) return 1;
   if (file.empty()) {
     fmt::print("{}", DrawMap(*game));
-  } else if (!(std::ofstream(file) << DrawMap(*game) << std::flush)) {
-    throw std::runtime_error(
-        fmt::format("cannot write {}: {}", file, std::generic_category().message(errno)));
+  } else {
+    WriteFile(file, DrawMap(*game));
   }
   return 0;
 }

@@ -1,8 +1,6 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include <fstream>
-
 #include "server/app/commands.h"
 #include "shared/base/files.h"
 
@@ -54,8 +52,7 @@ void PointAtMap(const fs::path& folder, const fs::path& map) {
   const std::string line = "map = " + nlohmann::json(map.generic_string()).dump();
   text.replace(start, old != nullptr ? text.find('\n', start) - start : 0,
                old != nullptr ? line : line + "\n");
-  if (!(std::ofstream(settings) << text << std::flush))
-    throw std::runtime_error("cannot write " + settings.string());
+  WriteFile(settings, text);
 }
 
 }  // namespace

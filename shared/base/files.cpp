@@ -12,6 +12,19 @@ namespace statecraft {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+std::runtime_error CannotWrite(const fs::path& path, const std::error_code& error) {
+  return std::runtime_error(fmt::format("cannot write {}: {}", path.string(), error.message()));
+}
+
+void Write(const fs::path& path, std::string_view content, std::ios::openmode mode) {
+  if (!(std::ofstream(path, mode) << content << std::flush))
+    throw CannotWrite(path, {errno, std::generic_category()});
+}
+
+}  // namespace
+
 std::string ReadFile(const fs::path& path, size_t most_bytes) {
   const auto fail = [&](std::string_view why) {
     return std::runtime_error(fmt::format("cannot read {}: {}", path.string(), why));
@@ -35,23 +48,26 @@ std::string ReadFile(const fs::path& path, size_t most_bytes) {
   return content;
 }
 
+void WriteFile(const fs::path& path, std::string_view content) {
+  Write(path, content, std::ios::trunc);
+}
+
+void CheckWritable(const fs::path& path) { Write(path, "", std::ios::app); }
+
 void CreatePrivateFile(const fs::path& path, std::string_view content) {
-  const auto fail = [&](const std::error_code& error) {
-    return std::runtime_error(fmt::format("cannot write {}: {}", path.string(), error.message()));
-  };
   std::error_code error;
   fs::create_directories(path.parent_path(), error);
-  if (error) throw fail(error);
+  if (error) throw CannotWrite(path, error);
   std::string draft = path.string() + ".XXXXXX";
   const int file = mkstemp(draft.data());
-  if (file < 0) throw fail({errno, std::generic_category()});
+  if (file < 0) throw CannotWrite(path, {errno, std::generic_category()});
   // Unlike a rename, a link cannot replace what another process has just made.
   const bool made = write(file, content.data(), content.size()) == std::ssize(content) &&
                     fsync(file) == 0 && (link(draft.c_str(), path.c_str()) == 0 || errno == EEXIST);
   error.assign(errno, std::generic_category());
   close(file);
   unlink(draft.c_str());
-  if (!made) throw fail(error);
+  if (!made) throw CannotWrite(path, error);
 }
 
 namespace {

@@ -10,6 +10,11 @@ namespace statecraft {
 /// the file is larger than `most_bytes`.
 std::string ReadFile(const std::filesystem::path& path, size_t most_bytes);
 
+/// Replaces a file's content. Throws std::runtime_error, naming the file and the cause.
+void WriteFile(const std::filesystem::path& path, std::string_view content);
+/// Throws as WriteFile would, but keeps what the file holds. A missing file is made empty.
+void CheckWritable(const std::filesystem::path& path);
+
 /// Makes a file that only its owner can read, and its folders. The file appears whole or not at
 /// all, and one that exists already is left as it is. Throws std::runtime_error.
 void CreatePrivateFile(const std::filesystem::path& path, std::string_view content);

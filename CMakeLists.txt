@@ -3,6 +3,7 @@ project(statecraft VERSION 0.1.0 LANGUAGES CXX)
 
 option(STATECRAFT_VIEWER "Build statecraft-client, which needs SDL2 and Dear ImGui" ${PROJECT_IS_TOP_LEVEL})
 option(STATECRAFT_TESTS "Build the tests and benchmarks" OFF)
+option(STATECRAFT_FUZZ "With the tests, build only the fuzz targets, which need Clang" OFF)
 option(STATECRAFT_WERROR "Treat compiler warnings as errors" OFF)
 set(STATECRAFT_SANITIZE "" CACHE STRING "A value for -fsanitize, such as address,undefined")
 

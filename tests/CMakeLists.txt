@@ -12,6 +12,11 @@ statecraft_module(test_support
 set_source_files_properties(support/folders.cpp PROPERTIES
   COMPILE_DEFINITIONS STATECRAFT_SOURCE="${PROJECT_SOURCE_DIR}")
 
+add_subdirectory(fuzz)
+if(STATECRAFT_FUZZ)
+  return()
+endif()
+
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
 statecraft_program(statecraft-tests
   SOURCES ${tests} support/property.cpp

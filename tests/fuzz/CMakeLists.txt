@@ -1,0 +1,11 @@
+# Other builds compile the targets without linking them, so that they are checked and linted.
+file(GLOB targets CONFIGURE_DEPENDS *_fuzz.cpp)
+foreach(source ${targets})
+  get_filename_component(name ${source} NAME_WE)
+  if(STATECRAFT_FUZZ)
+    statecraft_program(${name} SOURCES ${source} PRIVATE statecraft::test_support)
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  elseif(NOT STATECRAFT_SANITIZE)
+    statecraft_module(${name} SOURCES ${source} PRIVATE statecraft::test_support)
+  endif()
+endforeach()

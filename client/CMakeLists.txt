@@ -1,7 +1,7 @@
 statecraft_module(client
-  SOURCES core/catalog.cpp core/client.cpp core/downloads.cpp core/draw_clocks.cpp core/greeter.cpp
+  SOURCES core/bulletin.cpp core/catalog.cpp core/client.cpp core/downloads.cpp core/draw_clocks.cpp core/greeter.cpp
           core/input_sender.cpp core/known_servers.cpp core/pose.cpp core/replica.cpp core/scene.cpp
-          core/scenery.cpp core/tracing.cpp core/udp_client.cpp
+          core/scenery.cpp core/tracing.cpp core/udp_client.cpp core/uplink.cpp core/profile.cpp
   PUBLIC statecraft::net statecraft::script PRIVATE asio ZLIB::ZLIB)
 
 add_library(statecraft-c SHARED bindings/c_poses.cpp bindings/statecraft.cpp)

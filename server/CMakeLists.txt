@@ -30,21 +30,25 @@ statecraft_module(world
   PUBLIC statecraft::behaviour statecraft::physics)
 
 statecraft_module(replication
-  SOURCES replication/assets.cpp replication/change_log.cpp replication/feed.cpp
-          replication/manifest.cpp replication/shapes.cpp replication/snapshot_writer.cpp
+  SOURCES replication/change_log.cpp replication/edition.cpp replication/feed.cpp
+    replication/manifest.cpp replication/scenery.cpp replication/shapes.cpp
+    replication/snapshot_writer.cpp
   PUBLIC statecraft::world statecraft::net PRIVATE ZLIB::ZLIB)
 
 statecraft_module(host
-  SOURCES host/batch_socket.cpp host/commons.cpp host/directory.cpp host/gate.cpp
-          host/hosted_room.cpp host/identity.cpp host/input_queue.cpp host/mailbox.cpp
-          host/peer_table.cpp host/requests.cpp host/server.cpp host/shard.cpp host/timetable.cpp
-  PUBLIC statecraft::replication PRIVATE asio spdlog::spdlog)
+  SOURCES host/address_book.cpp host/address_range.cpp host/admission.cpp host/bans.cpp
+    host/batch_socket.cpp host/commons.cpp host/directory.cpp host/gate.cpp host/hosted_room.cpp
+    host/identity.cpp host/input_queue.cpp host/invite.cpp host/log.cpp host/mailbox.cpp
+    host/notices.cpp host/outlet.cpp host/pacer.cpp host/peer_table.cpp host/requests.cpp
+    host/shard.cpp host/switchboard.cpp host/timetable.cpp host/workers.cpp
+  PUBLIC statecraft::replication
+  PRIVATE asio nlohmann_json::nlohmann_json statecraft::token spdlog::spdlog)
 
 statecraft_module(server
-  SOURCES app/game_commands.cpp app/inspect.cpp app/map_svg.cpp app/new_game.cpp app/serve.cpp
-          app/server_main.cpp app/simulate.cpp
-  PUBLIC statecraft::host 
-  PRIVATE statecraft::program statecraft::script asio nlohmann_json::nlohmann_json spdlog::spdlog)
+  SOURCES app/access_commands.cpp app/game_commands.cpp app/inspect.cpp app/map_svg.cpp
+    app/new_game.cpp app/serve.cpp app/serve_options.cpp app/server_main.cpp app/simulate.cpp
+  PUBLIC statecraft::host
+  PRIVATE statecraft::program statecraft::script asio nlohmann_json::nlohmann_json)
 
 statecraft_program(statecraft-server SOURCES app/main.cpp PRIVATE statecraft::server)
 

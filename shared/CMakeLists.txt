@@ -13,8 +13,12 @@ statecraft_module(motion
 statecraft_module(net
   SOURCES net/address.cpp net/connection.cpp net/input_runs.cpp net/key_file.cpp
           net/link.cpp net/noise.cpp
-          net/packet.cpp net/records.cpp net/reliable.cpp
-  PUBLIC statecraft::motion statecraft::proto PRIVATE PkgConfig::sodium)
+          net/packet.cpp net/player_key.cpp net/server_contact.cpp net/records.cpp net/reliable.cpp
+  PUBLIC statecraft::motion statecraft::proto PRIVATE asio PkgConfig::sodium)
+
+statecraft_module(token
+  SOURCES token/token.cpp
+  PUBLIC statecraft::net PRIVATE nlohmann_json::nlohmann_json PkgConfig::jwt)
 
 statecraft_module(script
   SOURCES script/controls.cpp script/script.cpp script/trace.cpp
@@ -22,5 +26,6 @@ statecraft_module(script
 
 statecraft_module(program
   SOURCES program/interrupt.cpp program/link_options.cpp program/program.cpp
-  PUBLIC CLI11::CLI11 statecraft::net)
+    program/secrets.cpp
+  PUBLIC CLI11::CLI11 statecraft::net statecraft::token)
 target_compile_definitions(statecraft_program PRIVATE STATECRAFT_VERSION="${PROJECT_VERSION}")

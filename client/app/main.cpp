@@ -1,13 +1,27 @@
+#include <fmt/format.h>
+
 #include "client/viewer/viewer.h"
 #include "shared/program/interrupt.h"
 #include "shared/program/link_options.h"
+#include "shared/program/secrets.h"
 
 namespace statecraft {
 namespace {
 
 int RunHeadless(const SessionOptions& options) {
   Session session(options);
-  while (session.Poll(kStepDuration / 4) && !Interrupted()) continue;
+  Bulletin& bulletin = session.client().bulletin();
+  while (session.Poll(kStepDuration / 4) && !Interrupted()) {
+    while (const std::optional<ChatLine> line = bulletin.TakeChat())
+      fmt::print(stderr, "{} {}\n", line->name.empty() ? "*" : line->name + ":", line->text);
+    while (const std::optional<CommandAnswer> answer = bulletin.TakeAnswer()) {
+      if (!answer->refusal.empty())
+        fmt::print(stderr, "'{}' was refused: {}\n", answer->command, answer->refusal);
+    }
+  }
+  for (const ListedRoom& room : bulletin.rooms().value_or(std::vector<ListedRoom>()))
+    fmt::print("{}\t{}/{}\t{}\t{}\n", room.name, room.players, room.seats,
+               room.locked ? "locked" : "open", room.state);
   if (const std::optional<std::string> failure = session.Failure())
     throw std::runtime_error(*failure);
   return 0;
@@ -19,6 +33,16 @@ int Main(int argc, char** argv) {
   app.add_option("HOST:PORT", options.server, "The server (default: 127.0.0.1:7350)");
   app.add_option("--name", options.name, "The player's name")->capture_default_str();
   app.add_option("--room", options.room, "The room to join or make (default: any free seat)");
+  app.add_flag("--private", options.make_private, "Make a room that only its invite code opens");
+  app.add_option("--invite", options.invite, "Join the private room with this code")
+      ->type_name("CODE");
+  app.add_flag("--list", options.lists_rooms, "Print the server's rooms, and leave");
+  CredentialOptions credentials;
+  AddCredentialOptions(app, credentials);
+  std::string token_file;
+  app.add_option("--token-file", token_file,
+                 "Holds a token from the game's backend (default: $STATECRAFT_TOKEN)")
+      ->type_name("FILE");
   app.add_option("--seconds", options.seconds,
                  "Leave after this long (default: 2 s after the script)")
       ->check(Between(0, 1e7));
@@ -32,12 +56,17 @@ int Main(int argc, char** argv) {
   app.add_option("--screenshot", viewer.screenshot, "Save a picture on leaving")
       ->type_name("FILE.png");
   AddLinkOptions(app, options.faults);
-  app.add_option("--state-dir", options.state_folder,
-                 "Where servers' keys are pinned (default: ~/.local/state/statecraft)")
+  app.add_option(
+         "--state-dir", options.state_folder,
+         "Holds the player's key and servers' pinned keys (default: ~/.local/state/statecraft)")
       ->type_name("DIR");
   return RunProgram(app, argc, argv, [&] {
     CatchInterrupts();
-    if (viewer.hidden && viewer.screenshot.empty()) return RunHeadless(options);
+    options.password = credentials.Password();
+    options.token = ReadSecret(token_file, "STATECRAFT_TOKEN");
+    options.server_key = credentials.server_key;
+    if (options.lists_rooms || (viewer.hidden && viewer.screenshot.empty()))
+      return RunHeadless(options);
     RunViewer(options, viewer);
     return 0;
   });

@@ -4,6 +4,7 @@
 
 #include "client/bindings/c_poses.h"
 #include "client/core/known_servers.h"
+#include "client/core/profile.h"
 #include "client/core/udp_client.h"
 #include "shared/base/files.h"
 #include "shared/base/text.h"
@@ -11,6 +12,7 @@
 namespace sc = statecraft;
 
 struct sc_client {  // NOLINT(readability-identifier-naming)
+  std::optional<sc::Profile> profile;
   std::optional<sc::UdpClient> udp;
   /// Set once something has thrown.
   bool failed = false;
@@ -42,6 +44,30 @@ void Guard(sc_client* client, Work work) noexcept {
   }
 }
 
+void Connect(sc_client& client, const sc_options& wanted) {
+  const sc::HostPort server = sc::HostPort::Parse(TextOf(wanted.address));
+  const std::filesystem::path folder = sc::StateFolder(TextOf(wanted.state_folder));
+  const std::string key = TextOf(wanted.server_key);
+  sc::ClientOptions options{
+      .name = TextOf(wanted.name),
+      .room = TextOf(wanted.room),
+      .make_private = wanted.make_private != 0,
+      .invite = TextOf(wanted.invite),
+      .spectate = wanted.spectate != 0,
+      .lists_rooms = wanted.list_rooms != 0,
+      .wants_roster = true,
+      .password = TextOf(wanted.password),
+      .token = TextOf(wanted.token),
+      .player_key = client.profile.emplace(folder, TextOf(wanted.profile)).key(),
+      .server_key = sc::KeyFromHex(sc::Trim(key)),
+      .check_key = [=](const sc::Key& shown) { return sc::CheckPinnedKey(folder, server, shown); },
+      .on_snapshot = [&client](sc::Client& it,
+                               sc::Time /*arrived*/) { client.events.Collect(it); }};
+  if (!key.empty() && !options.server_key)
+    throw std::runtime_error("the server's key must be 64 hex digits");
+  client.udp.emplace(server, std::move(options));
+}
+
 // Null until it has joined.
 const sc::Client* Joined(const sc_client* client) {
   return client != nullptr && !client->failed && client->udp->client().joined()
@@ -69,28 +95,14 @@ int32_t IndexOf(const Things& things, const char* name, auto name_of) noexcept {
 
 }  // namespace
 
-sc_client* sc_connect(const char* address, const char* name, const char* room,
-                      const char* state_folder, int32_t spectate) {
+sc_client* sc_connect(const sc_options* options) {
   std::unique_ptr<sc_client> client;
   try {
     client = std::make_unique<sc_client>();
   } catch (const std::bad_alloc&) {
     return nullptr;
   }
-  Guard(client.get(), [&] {
-    const sc::HostPort server = sc::HostPort::Parse(TextOf(address));
-    const std::filesystem::path folder = sc::StateFolder(TextOf(state_folder));
-    client->udp.emplace(
-        server,
-        sc::ClientOptions{
-            .name = TextOf(name),
-            .room = TextOf(room),
-            .spectate = spectate != 0,
-            .check_key =
-                [=](const sc::Key& key) { return sc::CheckPinnedKey(folder, server, key); },
-            .on_snapshot = [&events = client->events](
-                               sc::Client& it, sc::Time /*arrived*/) { events.Collect(it); }});
-  });
+  Guard(client.get(), [&] { Connect(*client, options != nullptr ? *options : sc_options{}); });
   return client.release();
 }
 
@@ -116,6 +128,18 @@ const char* sc_message(const sc_client* client) {
 
 const char* sc_room(const sc_client* client) {
   return Joined(client) != nullptr ? Joined(client)->room().c_str() : "";
+}
+
+const char* sc_invite(const sc_client* client) {
+  return Joined(client) != nullptr ? Joined(client)->invite().c_str() : "";
+}
+
+uint32_t sc_scene(const sc_client* client) {
+  return Joined(client) != nullptr ? Joined(client)->scene() : 0;
+}
+
+int32_t sc_reconnecting(const sc_client* client) {
+  return Joined(client) != nullptr && Joined(client)->reconnecting() ? 1 : 0;
 }
 
 int32_t sc_top_down(const sc_client* client) {
@@ -196,7 +220,7 @@ int32_t sc_next_event(sc_client* client, sc_event* out) {
       *out = {event->name->c_str(), "",          static_cast<int32_t>(event->type),
               event->entity,        event->step, event->layer};
       found = 1;
-    } else if (std::optional<sc::ChatLine> line = it.TakeChat()) {
+    } else if (std::optional<sc::ChatLine> line = it.bulletin().TakeChat()) {
       client->chat = std::move(*line);
       *out = {client->chat.name.c_str(), client->chat.text.c_str(), SC_CHAT};
       found = 1;

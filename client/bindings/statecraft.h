@@ -2,8 +2,8 @@
 //
 // Use each client from one thread at a time. The library starts no thread and makes no callback: it
 // works inside sc_poll. No function throws, and a null client or an index out of range does
-// nothing. Text is UTF-8, and belongs to the library: it lasts until sc_close unless a comment says
-// otherwise. Lengths are in metres, y up.
+// nothing. Text is UTF-8, and belongs to the library: it lasts until sc_scene changes or sc_close,
+// unless a comment says otherwise. Lengths are in metres, y up.
 
 #ifndef STATECRAFT_H_
 #define STATECRAFT_H_
@@ -105,11 +105,32 @@ typedef struct sc_event {
   int32_t layer;
 } sc_event;
 
-// Starts to connect to "host:port". Any other text may be null: `room` for any free seat, and
-// `state_folder`, where the server's key is pinned, for the user's XDG state folder. It returns
-// null only if there is no memory.
-SC_API sc_client* sc_connect(const char* address, const char* name, const char* room,
-                             const char* state_folder, int32_t spectate);
+// Any text may be null, and all zeros is a good start.
+typedef struct sc_options {
+  // "host:port".
+  const char* address;
+  const char* name;
+  // Null for any free seat. In its place: make a private room, or join the one with a code.
+  const char* room;
+  const char* invite;
+  // Whichever the server asks for.
+  const char* password;
+  const char* token;
+  // The 64 hex digits that the server's key must be. Otherwise it is pinned on first use.
+  const char* server_key;
+  // Holds pinned keys and the player's own; null for the user's XDG state folder.
+  const char* state_folder;
+  // Which of the player's keys to use, for several people on one machine.
+  const char* profile;
+  int32_t make_private;
+  // Watch, with no character.
+  int32_t spectate;
+  // Take no seat. The status becomes SC_LEFT once sc_rooms has the list.
+  int32_t list_rooms;
+} sc_options;
+
+// Starts to connect. It returns null only if there is no memory.
+SC_API sc_client* sc_connect(const sc_options* options);
 // Says goodbye, and frees the client.
 SC_API void sc_close(sc_client* client);
 
@@ -117,6 +138,12 @@ SC_API void sc_close(sc_client* client);
 SC_API int32_t sc_poll(sc_client* client);
 SC_API const char* sc_message(const sc_client* client);
 SC_API const char* sc_room(const sc_client* client);
+// Of a private room, or "".
+SC_API const char* sc_invite(const sc_client* client);
+// Goes up with each change of map, reload and new connection. Entities then appear afresh.
+SC_API uint32_t sc_scene(const sc_client* client);
+// Whether the server has fallen silent, and the library is trying to get back to it.
+SC_API int32_t sc_reconnecting(const sc_client* client);
 SC_API int32_t sc_top_down(const sc_client* client);
 
 // A button's index by its name, or -1; and its name by its index, or null. They need SC_PLAYING.

@@ -117,8 +117,7 @@ Catalog Catalog::Decode(std::string_view manifest) {
   Require(Parse(AsBytes(manifest), source), "encoding");
   Require(source.kinds_size() <= 1024, "number of kinds");
   Require(source.buttons_size() <= static_cast<int>(kMostButtons), "number of buttons");
-  Catalog catalog{.epoch = source.epoch(),
-                  .game = Printable(source.game()),
+  Catalog catalog{.game = Printable(source.game()),
                   .top_down = source.top_down(),
                   .map_size = {Within(source.width(), 1, 1e5, "map size"),
                                Within(source.height(), 1, 1e5, "map size")},

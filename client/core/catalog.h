@@ -61,7 +61,6 @@ struct Catalog {
     std::vector<std::string> events;
   };
 
-  uint32_t epoch = 0;
   std::string game;
   bool top_down = false;
   Vec2 map_size;

@@ -18,6 +18,9 @@ class DrawClocks {
   /// Moves the clocks on. Call once for each frame.
   void Advance(Time now);
 
+  /// Puts both on the newest snapshot, for when no more will come.
+  void CatchUp() { own_ = others_ = newest_; }
+
   double own() const { return own_; }
   double others() const { return others_; }
   /// In whole steps.

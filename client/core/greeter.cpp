@@ -1,11 +1,12 @@
 #include "client/core/greeter.h"
 
 #include "proto/connection.pb.h"
+#include "shared/base/text.h"
 
 namespace statecraft {
 
 Duration Greeter::Update(Time now, DatagramSink& sink) {
-  constexpr std::chrono::milliseconds kHelloPeriod{200};
+  constexpr std::chrono::milliseconds kHelloPeriod{100};
   if (!began_ || now - sent_at_ >= kHelloPeriod) SendHello(now, sink);
   if (!began_) began_ = now;
   return now - *began_;
@@ -17,7 +18,7 @@ void Greeter::SendHello(Time now, DatagramSink& sink) {
   hello.set_noise(noise_.message());
   hello.set_cookie(cookie_);
   hello.mutable_padding()->resize(kSmallestHello - hello.ByteSizeLong());
-  sink.Send({}, WriteClear(PacketType::kHello, id_, hello.SerializeAsString(), sink.Buffer()));
+  sink.Send(route_, WriteClear(PacketType::kHello, id_, hello.SerializeAsString(), sink.Buffer()));
   sent_at_ = now;
 }
 
@@ -35,6 +36,7 @@ Greeter::Outcome Greeter::Receive(Bytes datagram, Time now, DatagramSink& sink) 
   if (type != PacketType::kChallenge || !Parse(body, challenge) || challenge.hello_id() != id_)
     return {};
   if (challenge.version() != kProtocolVersion) return WrongVersion{challenge.version()};
+  if (!challenge.refusal().empty()) return Refused{Printable(challenge.refusal())};
   if (challenge.cookie() != cookie_ && challenge.cookie().size() <= kLongestCookie) {
     cookie_ = challenge.cookie();
     SendHello(now, sink);

@@ -18,7 +18,15 @@ class Greeter {
   struct WrongVersion {
     uint32_t server_version = 0;
   };
-  using Outcome = std::variant<std::monostate, Welcomed, WrongVersion>;
+  struct Refused {
+    std::string why;
+  };
+  using Outcome = std::variant<std::monostate, Welcomed, WrongVersion, Refused>;
+
+  explicit Greeter(const Route& route) : route_(route) {}
+
+  /// Whether the server has sent anything.
+  bool answered() const { return !cookie_.empty(); }
 
   /// Sends a hello if one is due. Returns how long it has been trying.
   Duration Update(Time now, DatagramSink& sink);
@@ -28,6 +36,7 @@ class Greeter {
  private:
   void SendHello(Time now, DatagramSink& sink);
 
+  Route route_;
   uint32_t id_ = RandomWord();
   NoiseInitiator noise_{kNoisePrologue, KeyPair::Generate()};
   std::string cookie_;

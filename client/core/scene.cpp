@@ -1,5 +1,7 @@
 #include "client/core/scene.h"
 
+#include <utility>
+
 namespace statecraft {
 namespace {
 
@@ -21,7 +23,14 @@ void SampleScene(const Client& client, std::vector<EntityPose>& poses) {
   }
 }
 
+void EventQueue::DropStale(const Client& client) {
+  if (std::exchange(scene_, client.scene()) == client.scene()) return;
+  own_.clear();
+  others_.clear();
+}
+
 void EventQueue::Collect(const Client& client) {
+  DropStale(client);
   for (const Happening& it : client.replica().happenings()) {
     const Catalog::Kind& kind = *it.entity->kind;
     std::deque<SceneEvent>& queue = it.entity->own ? own_ : others_;
@@ -31,6 +40,8 @@ void EventQueue::Collect(const Client& client) {
 }
 
 std::optional<SceneEvent> EventQueue::Next(const Client& client) {
+  if (!client.joined()) return std::nullopt;
+  DropStale(client);
   for (const auto& [queue, clock] :
        {std::pair(&own_, client.clocks().own()), std::pair(&others_, client.clocks().others())}) {
     if (queue->empty() || queue->front().step > clock) continue;

@@ -26,7 +26,7 @@ struct EntityPose {
 /// client next receives.
 void SampleScene(const Client& client, std::vector<EntityPose>& poses);
 
-/// A Happening that has been kept until it is drawn. The names last as long as the client.
+/// A Happening that has been kept until it is drawn. The names last as long as the scene.
 struct SceneEvent {
   Happening::Type type = Happening::Type::kAppeared;
   uint32_t step = 0;
@@ -49,6 +49,9 @@ class EventQueue {
   /// For a caller that never takes any, the oldest give way.
   static constexpr size_t kMostKept = 65'536;
 
+  void DropStale(const Client& client);
+
+  uint32_t scene_ = 0;
   std::deque<SceneEvent> own_;
   std::deque<SceneEvent> others_;
 };

@@ -2,45 +2,51 @@
 
 #include <asio/io_context.hpp>
 #include <asio/ip/udp.hpp>
+#include <asio/ip/v6_only.hpp>
 #include <fmt/core.h>
 
 namespace statecraft {
 
 using asio::ip::udp;
 
-std::vector<std::string> ResolveHost(const std::string& host) {
-  asio::io_context io;
-  std::error_code error;
-  std::vector<std::string> addresses;
-  for (const auto& entry : udp::resolver(io).resolve(host, "", udp::resolver::flags(), error)) {
-    const asio::ip::address address = entry.endpoint().address();
-    addresses.insert(address.is_v4() ? addresses.begin() : addresses.end(), address.to_string());
-  }
-  if (addresses.empty())
-    throw std::runtime_error(fmt::format("cannot find the host '{}': {}", host, error.message()));
-  return addresses;
-}
-
 class UdpClient::Socket final : public DatagramSink {
  public:
+  // It is not connected, so the system picks the source of each datagram and play goes on over
+  // whatever network there is. What comes from anybody but the server fails to open.
   explicit Socket(const HostPort& server) {
     std::error_code error;
     for (const std::string& address : ResolveHost(server.host)) {
-      socket_ = udp::socket(io_);
-      if (!socket_.connect({asio::ip::make_address(address), server.port}, error)) break;
+      server_ = {.remote = ParseIp(address).value(), .port = server.port};
+      const udp::endpoint endpoint(asio::ip::make_address(address), server.port);
+      if (endpoint.address().is_v6()) server_.scope = endpoint.address().to_v6().scope_id();
+      // This only asks whether there is a route.
+      if (!udp::socket(io_).connect(endpoint, error)) break;
     }
     if (error)
       throw std::runtime_error(
           fmt::format("cannot reach {}: {}", server.ToString(), error.message()));
+    v6_ = !socket_.open(udp::v6(), error);
+    if (v6_) {
+      socket_.set_option(asio::ip::v6_only(false));
+    } else {
+      socket_.open(udp::v4());
+    }
+    socket_.bind({v6_ ? udp::v6() : udp::v4(), 0});
     socket_.non_blocking(true);
     socket_.set_option(udp::socket::receive_buffer_size(1 << 20));
   }
 
   DatagramBuffer Buffer() override { return outgoing_; }
 
-  void Send(const Route& /*route*/, size_t size) override {
+  void Send(const Route& route, size_t size) override {
+    const Route& to = route == Route() ? server_ : route;
+    const asio::ip::address_v6 address(to.remote, to.scope);
+    if (!v6_ && !address.is_v4_mapped()) return;
+    const udp::endpoint endpoint =
+        v6_ ? udp::endpoint(address, to.port)
+            : udp::endpoint(make_address_v4(asio::ip::v4_mapped, address), to.port);
     std::error_code lost;
-    socket_.send(asio::buffer(outgoing_, size), 0, lost);
+    socket_.send_to(asio::buffer(outgoing_, size), endpoint, 0, lost);
   }
 
   void Wait(Duration most) {
@@ -63,6 +69,8 @@ class UdpClient::Socket final : public DatagramSink {
  private:
   asio::io_context io_;
   udp::socket socket_{io_};
+  Route server_;
+  bool v6_ = false;
   bool waiting_ = false;
   std::array<uint8_t, kLargestDatagram> outgoing_{};
   std::array<uint8_t, kLargestDatagram> incoming_{};

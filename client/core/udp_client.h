@@ -6,9 +6,6 @@
 
 namespace statecraft {
 
-/// The addresses that a name stands for, IPv4 first. Throws std::runtime_error if there are none.
-std::vector<std::string> ResolveHost(const std::string& host);
-
 /// A Client on a real socket and the real clock. It starts no thread: it works inside Poll.
 class UdpClient {
  public:

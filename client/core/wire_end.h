@@ -23,8 +23,11 @@ class WireEnd final : public DatagramSink {
   DatagramBuffer Buffer() override { return socket_.Buffer(); }
   void Send(const Route& route, size_t size) override {
     bytes_up_ += size;
-    if (faults() == LinkFaults()) return socket_.Send(route, size);
-    up_.Send(socket_.Buffer().first(size), now_);
+    // Nobody may be left to let a delayed goodbye through.
+    if (faults() == LinkFaults() ||
+        socket_.Buffer()[0] == static_cast<uint8_t>(PacketType::kGoodbye))
+      return socket_.Send(route, size);
+    up_.Send(socket_.Buffer().first(size), now_, route);
   }
 
   /// Hands a datagram to `deliver(datagram, arrived)`, now or from a later Advance or never.
@@ -45,9 +48,9 @@ class WireEnd final : public DatagramSink {
       deliver(*datagram, arrived);
     }
     now_ = now;
-    while (const auto datagram = up_.Receive(now)) {
+    for (Route route; const auto datagram = up_.Receive(now, nullptr, &route);) {
       std::ranges::copy(*datagram, socket_.Buffer().begin());
-      socket_.Send({}, datagram->size());
+      socket_.Send(route, datagram->size());
     }
   }
 

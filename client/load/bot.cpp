@@ -12,16 +12,21 @@ constexpr std::chrono::milliseconds kSurelyStalled{500};
 
 }  // namespace
 
-Bot::Bot(const BotRole& role, uint32_t number, uint64_t seed, DatagramSink& sink, Tally& tally)
-    : tally_(tally), role_(role), random_(Mix(seed, number)), client_(Hooks(role, number), sink) {}
+Bot::Bot(const BotRole& role, uint32_t number, uint64_t seed, DatagramSink& sink, Tally& tally,
+         ClientOptions options)
+    : tally_(tally),
+      role_(role),
+      random_(Mix(seed, number)),
+      client_(Hooks(std::move(options), number), sink) {}
 
-ClientOptions Bot::Hooks(const BotRole& role, uint32_t number) {
-  return {.name = fmt::format("bot{}", number + 1),
-          .room = role.room,
-          .asks_lateness = number % kOneAskerIn == 0,
-          .faults = role.faults,
-          .before_frame = [this](Client& /*client*/, uint32_t frame) { Play(frame); },
-          .on_snapshot = [this](Client& /*client*/, Time arrived) { OnSnapshot(arrived); }};
+ClientOptions Bot::Hooks(ClientOptions options, uint32_t number) {
+  options.name = fmt::format("bot{}", number + 1);
+  options.room = role_.room;
+  options.asks_lateness = number % kOneAskerIn == 0;
+  options.faults = role_.faults;
+  options.before_frame = [this](Client& /*client*/, uint32_t frame) { Play(frame); };
+  options.on_snapshot = [this](Client& /*client*/, Time arrived) { OnSnapshot(arrived); };
+  return options;
 }
 
 void Bot::Play(uint32_t frame) {

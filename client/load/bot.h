@@ -12,7 +12,9 @@ namespace statecraft {
 class Bot {
  public:
   /// The role and the sink must outlive it. It adds to whatever is in `tally` at the time.
-  Bot(const BotRole& role, uint32_t number, uint64_t seed, DatagramSink& sink, Tally& tally);
+  /// `options` has its credentials.
+  Bot(const BotRole& role, uint32_t number, uint64_t seed, DatagramSink& sink, Tally& tally,
+      ClientOptions options = {});
 
   void Receive(std::span<uint8_t> datagram, Time arrived) { client_.Receive(datagram, arrived); }
   /// Plays and sends. `due` is when the turn should have been, and `now` when it is. Throws
@@ -26,7 +28,7 @@ class Bot {
   void Finish(Time now);
 
  private:
-  ClientOptions Hooks(const BotRole& role, uint32_t number);
+  ClientOptions Hooks(ClientOptions options, uint32_t number);
   void Play(uint32_t frame);
   void OnSnapshot(Time arrived);
   void MeasureUpTo(uint32_t frames, Time now);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <netdb.h>
+#include <netinet/in.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -77,6 +78,7 @@ void AllowSockets(size_t count) {
 
 BotSocket::BotSocket(const std::string& address, uint16_t port, const std::string& source) {
   const Address remote = Lookup(address, port);
+  server_ = {.remote = ParseIp(address).value(), .port = port};
   const Address local = source.empty() ? Address(nullptr, freeaddrinfo) : Lookup(source, 0);
   descriptor_ = socket(remote->ai_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
   const int on = 1;
@@ -115,8 +117,27 @@ void BotSocket::Drain(const Handler& handler) const {
 
 DatagramBuffer BotSocket::Buffer() { return buffers.outgoing; }
 
-void BotSocket::Send(const Route& /*route*/, size_t size) {
-  send(descriptor_, buffers.outgoing.data(), size, 0);
+// A connected socket is quicker, so it stays one until a fleet sends the bot elsewhere.
+void BotSocket::Send(const Route& route, size_t size) {
+  if (route == Route() && !roaming_) {
+    send(descriptor_, buffers.outgoing.data(), size, 0);
+    return;
+  }
+  const sockaddr nowhere{.sa_family = AF_UNSPEC};
+  if (!roaming_) roaming_ = connect(descriptor_, &nowhere, sizeof nowhere) == 0;
+  const Route& to = route == Route() ? server_ : route;
+  if (IsV4(server_.remote)) {
+    sockaddr_in v4{.sin_family = AF_INET, .sin_port = htons(to.port)};
+    std::memcpy(&v4.sin_addr, &to.remote[sizeof(Ip) - sizeof v4.sin_addr], sizeof v4.sin_addr);
+    if (IsV4(to.remote))
+      sendto(descriptor_, buffers.outgoing.data(), size, 0, reinterpret_cast<sockaddr*>(&v4),
+             sizeof v4);
+  } else {
+    sockaddr_in6 v6{.sin6_family = AF_INET6, .sin6_port = htons(to.port)};
+    std::memcpy(&v6.sin6_addr, to.remote.data(), sizeof(Ip));
+    sendto(descriptor_, buffers.outgoing.data(), size, 0, reinterpret_cast<sockaddr*>(&v6),
+           sizeof v6);
+  }
 }
 
 }  // namespace statecraft

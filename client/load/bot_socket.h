@@ -34,6 +34,8 @@ class BotSocket final : public DatagramSink {
 
  private:
   int descriptor_ = -1;
+  Route server_;
+  bool roaming_ = false;
 };
 
 }  // namespace statecraft

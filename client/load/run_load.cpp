@@ -3,11 +3,12 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "client/core/udp_client.h"
+#include "client/core/known_servers.h"
 #include "client/load/bot_socket.h"
 #include "client/load/capacity.h"
 #include "client/load/report.h"
 #include "shared/base/files.h"
+#include "shared/token/token.h"
 
 namespace statecraft {
 namespace {
@@ -47,10 +48,33 @@ Scenario ChooseScenario(const LoadOptions& options) {
   return scenario;
 }
 
+std::function<ClientOptions(uint32_t)> Credentials(const LoadOptions& options,
+                                                   const HostPort& server) {
+  constexpr double kTokenSeconds = 600;
+  ClientOptions common{.password = options.credentials.Password(),
+                       .server_key = options.credentials.server_key};
+  const std::string secret = ReadTokenSecret(options.token_secret_file);
+  // With nothing to give away, bots take any key, and leave no files behind.
+  if (!common.password.empty() || !secret.empty()) {
+    common.check_key = [folder = StateFolder({}), server](const Key& key) {
+      return CheckPinnedKey(folder, server, key);
+    };
+  }
+  return [common, secret, run = RandomWord()](uint32_t number) {
+    ClientOptions own = common;
+    if (!secret.empty())
+      own.token = MintToken(
+          {fmt::format("bot-{:08x}-{}", run, number + 1), "", UnixSeconds() + kTokenSeconds},
+          secret);
+    return own;
+  };
+}
+
 Results Measure(LoadOptions& options, Scenario scenario) {
   const HostPort server = HostPort::Parse(options.server);
   options.swarm.address = ResolveHost(server.host).front();
   options.swarm.port = server.port;
+  options.swarm.credentials = Credentials(options, server);
   std::optional<CapacitySearch> search;
   if (options.find_capacity) {
     const auto most = static_cast<uint32_t>(std::min<size_t>(kMostPlayersToSearch, MostSockets()));

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "client/load/swarm.h"
+#include "shared/program/secrets.h"
 
 namespace statecraft {
 
@@ -22,6 +23,9 @@ struct LoadOptions {
   /// Each that is set overrides the file's.
   Thresholds thresholds;
   SwarmSettings swarm;
+  CredentialOptions credentials;
+  /// If there is a secret, each bot gets a token of its own.
+  std::string token_secret_file;
   /// Reports to merge, in place of a run.
   std::vector<std::string> merge;
   std::string json;

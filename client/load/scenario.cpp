@@ -160,8 +160,7 @@ Scenario ReadScenario(const std::filesystem::path& path) {
     if (scenario.stages.empty())
       table.field().Error("there is no [[stage]]; add one, with players and seconds");
   }
-  if (problems.any())
-    throw std::runtime_error(fmt::format("{}", fmt::join(problems.Lines(), "\n")));
+  problems.ThrowIfAny();
   return scenario;
 }
 

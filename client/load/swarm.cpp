@@ -70,7 +70,8 @@ class Flock {
                  run.settings.sources.empty()
                      ? ""
                      : run.settings.sources[number % run.settings.sources.size()]),
-          bot(run.scenario.RoleOf(number), number, run.settings.seed, socket, tally) {}
+          bot(run.scenario.RoleOf(number), number, run.settings.seed, socket, tally,
+              run.settings.credentials(number)) {}
 
     BotSocket socket;
     Bot bot;
@@ -173,8 +174,7 @@ Results RunSwarm(const Scenario& scenario, const SwarmSettings& settings, double
   AllowSockets(scenario.most_players());
   Run run{scenario, settings};
   run.results.interval_seconds = interval_seconds;
-  run.results.started_at =
-      std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
+  run.results.started_at = UnixSeconds();
   std::vector<std::future<void>> flocks;
   flocks.reserve(settings.threads);
   for (uint32_t index = 0; index < settings.threads; ++index) {

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "client/core/options.h"
 #include "client/load/scenario.h"
 
 namespace statecraft {
@@ -16,6 +17,8 @@ struct SwarmSettings {
   double joins_per_second = 1000;
   size_t threads = 1;
   uint64_t seed = 0;
+  /// The credentials of the bot with a number. It is called from every thread.
+  std::function<ClientOptions(uint32_t number)> credentials;
 };
 
 /// Runs a scenario to its end, until every bot has failed, or until the program is interrupted.

@@ -16,6 +16,7 @@ constexpr double kSecondsAfterScript = 2;
 
 Session::Session(const SessionOptions& options)
     : server_(HostPort::Parse(options.server)),
+      profile_(StateFolder(options.state_folder), options.name),
       script_(options.script.empty() ? Script() : Script::Load(options.script)),
       udp_(server_, Hooks(options)) {
   if (options.seconds) {
@@ -28,15 +29,26 @@ Session::Session(const SessionOptions& options)
 ClientOptions Session::Hooks(const SessionOptions& options) {
   ClientOptions hooks{.name = options.name,
                       .room = options.room,
+                      .make_private = options.make_private,
+                      .invite = options.invite,
                       .spectate = options.spectate,
+                      .lists_rooms = options.lists_rooms,
+                      .wants_roster = options.with_assets,
+                      .password = options.password,
+                      .token = options.token,
+                      .player_key = profile_.key(),
+                      .server_key = options.server_key,
                       .faults = options.faults};
   if (options.with_assets) hooks.asset_cache = CacheFolder(options.state_folder) / "assets";
   const std::filesystem::path folder = StateFolder(options.state_folder);
   hooks.check_key = [this, folder](const Key& key) { return CheckPinnedKey(folder, server_, key); };
-  hooks.on_joined = [this](Client& client) {
+  hooks.on_scene = [this](Client& client) {
+    if (client.scene() > 1) return;
     script_.Bind(client.catalog().buttons);
-    fmt::print(stderr, "joined the room '{}' of {} at {}\n", client.room(), client.catalog().game,
-               server_.ToString());
+    fmt::print(stderr, "joined the room '{}' of {} at {}, as {}\n", client.room(),
+               client.catalog().game, server_.ToString(), client.player_id());
+    if (!client.invite().empty())
+      fmt::print(stderr, "friends can join with --invite {}\n", client.invite());
   };
   hooks.before_frame = [this](Client& client, uint32_t frame) {
     script_.Play(frame, client.controls());

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "client/core/profile.h"
 #include "client/core/udp_client.h"
 #include "shared/script/script.h"
 
@@ -13,13 +14,19 @@ struct SessionOptions {
   std::string server;
   std::string name = "player";
   std::string room;
+  bool make_private = false;
+  std::string invite;
+  bool lists_rooms = false;
+  std::string password;
+  std::string token;
+  std::optional<Key> server_key;
   std::string script;
   std::string state_folder;
   /// From joining.
   std::optional<double> seconds;
   bool trace = false;
   bool spectate = false;
-  /// Fetch the map and art.
+  /// Fetch the map, the art and the roster.
   bool with_assets = false;
   LinkFaults faults;
 };
@@ -43,6 +50,7 @@ class Session {
   ClientOptions Hooks(const SessionOptions& options);
 
   HostPort server_;
+  Profile profile_;
   Script script_;
   std::optional<uint32_t> last_frame_;
   UdpClient udp_;

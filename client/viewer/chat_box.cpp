@@ -8,7 +8,7 @@ void ChatBox::Draw(Client& client, Time now) {
   constexpr size_t kMostLines = 8;
   constexpr std::chrono::seconds kShownFor{15};
   constexpr float kWidth = 420;
-  while (std::optional<ChatLine> line = client.TakeChat()) {
+  while (std::optional<ChatLine> line = client.bulletin().TakeChat()) {
     lines_.push_back({std::move(*line), now});
     if (lines_.size() > kMostLines) lines_.pop_front();
   }

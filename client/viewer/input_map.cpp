@@ -33,7 +33,11 @@ Names UsualBindings(const std::string& button) {
 
 }  // namespace
 
-InputMap::InputMap(const Catalog& catalog) : catalog_(catalog) {
+InputMap::InputMap(const Catalog& catalog)
+    : buttons_(catalog.buttons),
+      suggested_(catalog.bindings),
+      uses_aim_(catalog.uses_aim),
+      uses_clicks_(catalog.uses_clicks) {
   const size_t buttons = catalog.buttons.size();
   Names shown(buttons);
   std::vector<bool> on_pad(buttons);
@@ -76,7 +80,7 @@ bool InputMap::Bind(const std::string& name, size_t control) {
   Binding binding{Device::kKey, SDL_GetScancodeFromName(name.c_str()), control};
   if (const std::optional<size_t> index = FindName(mouse, name)) {
     binding = {Device::kMouse, SDL_BUTTON_LEFT + static_cast<int>(*index), control};
-    if (binding.code == SDL_BUTTON_LEFT && catalog_.uses_clicks) return false;
+    if (binding.code == SDL_BUTTON_LEFT && uses_clicks_) return false;
   } else if (folded.starts_with("pad ")) {
     binding = {Device::kPad, SDL_GameControllerGetButtonFromString(folded.substr(4).c_str()),
                control};
@@ -152,7 +156,7 @@ void InputMap::OnEvent(const SDL_Event& event, Controls& controls) {
       stick = event.caxis.axis % 2 == 0 ? Vec2{value, stick.y} : Vec2{stick.x, -value};
       if (left) return SendStick(controls);
       pointer_.reset();
-      if (catalog_.uses_aim) controls.SetAim(Length(stick) > 2 * kPadDeadZone ? stick : Vec2{});
+      if (uses_aim_) controls.SetAim(Length(stick) > 2 * kPadDeadZone ? stick : Vec2{});
       return;
     }
     case SDL_CONTROLLERDEVICEREMOVED:
@@ -165,9 +169,9 @@ void InputMap::OnEvent(const SDL_Event& event, Controls& controls) {
 }
 
 void InputMap::Update(const Camera& camera, std::optional<Vec2> self, Controls& controls) {
-  if (const auto click = std::exchange(click_, std::nullopt); click && catalog_.uses_clicks)
+  if (const auto click = std::exchange(click_, std::nullopt); click && uses_clicks_)
     controls.Click(camera.ToMap(*click));
-  if (pointer_ && self && catalog_.uses_aim) controls.SetAim(camera.ToMap(*pointer_) - *self);
+  if (pointer_ && self && uses_aim_) controls.SetAim(camera.ToMap(*pointer_) - *self);
 }
 
 }  // namespace statecraft

@@ -19,6 +19,12 @@ class InputMap {
  public:
   explicit InputMap(const Catalog& catalog);
 
+  /// Whether it would be the same for this catalog.
+  bool Suits(const Catalog& catalog) const {
+    return buttons_ == catalog.buttons && suggested_ == catalog.bindings &&
+           uses_aim_ == catalog.uses_aim && uses_clicks_ == catalog.uses_clicks;
+  }
+
   void OnEvent(const SDL_Event& event, Controls& controls);
   /// Call once a frame. `self` is where the player's character is drawn.
   void Update(const Camera& camera, std::optional<Vec2> self, Controls& controls);
@@ -45,7 +51,10 @@ class InputMap {
   bool Held(size_t control) const;
   void SendStick(Controls& controls) const;
 
-  const Catalog& catalog_;
+  std::vector<std::string> buttons_;
+  std::vector<std::vector<std::string>> suggested_;
+  bool uses_aim_;
+  bool uses_clicks_;
   std::vector<Binding> bindings_;
   std::string help_;
   Vec2 pad_stick_;

@@ -2,6 +2,8 @@
 
 #include <SDL.h>
 
+#include <utility>
+
 #include "client/viewer/labels.h"
 #include "client/viewer/placement.h"
 
@@ -10,11 +12,23 @@ namespace statecraft {
 PlayScreen::PlayScreen(Client& client, Window& window, bool debugging)
     : client_(client),
       window_(window),
-      painter_(client, window.renderer()),
+
       input_(client.catalog()),
       debugging_(debugging) {
-  window.SetTitle(client.catalog().game + " - Statecraft");
   client.set_inspecting(debugging);
+  FollowScene();
+}
+
+void PlayScreen::FollowScene() {
+  if (std::exchange(scene_, client_.scene()) == client_.scene()) return;
+  window_.SetTitle(client_.catalog().game + " - Statecraft");
+  painter_.emplace(client_, window_.renderer());
+  camera_ = {};
+  effects_ = {};
+  focus_.reset();
+  if (input_.Suits(client_.catalog())) return;
+  input_.ReleaseAll(client_.controls());
+  input_ = InputMap(client_.catalog());
 }
 
 bool PlayScreen::OnKey(int scancode) {
@@ -49,6 +63,8 @@ void PlayScreen::TakeInput() { input_.Update(camera_, focus_, client_.controls()
 void PlayScreen::Draw(Time now) {
   const auto seconds = static_cast<float>(ToSeconds(now - drawn_at_.value_or(now)));
   drawn_at_ = now;
+  // A scene whose art was unsound has no painter.
+  if (!painter_) return;
   SampleScene(client_, poses_);
   const auto find_focus = [&] {
     const auto found = std::ranges::find(poses_, client_.focus(),
@@ -62,16 +78,21 @@ void PlayScreen::Draw(Time now) {
   const Vec2 target =
       focus_.value_or(poses_.empty() ? catalog.map_size * 0.5F : GroundOf(poses_.back()));
   camera_.Follow(target + Vec2{0, catalog.top_down ? 0.0F : 1.5F}, seconds, window_.size(),
-                 catalog.map_size, painter_.pixels_per_metre());
+                 catalog.map_size, painter_->pixels_per_metre());
 
-  painter_.Paint(camera_, poses_, client_.clocks().others() / kStepsPerSecond);
-  DrawNameplates(poses_, painter_, camera_);
+  painter_->Paint(camera_, poses_, client_.clocks().others() / kStepsPerSecond);
+  DrawNameplates(poses_, *painter_, camera_);
   effects_.Draw(poses_, camera_, seconds);
-  if (debugging_) overlay_.Draw(client_, poses_, painter_, camera_, now);
+  if (debugging_) overlay_.Draw(client_, poses_, *painter_, camera_, now);
   hud_.Draw(client_, poses_, find_focus(), input_.help(), !debugging_);
   chat_.Draw(client_, now);
-  if (client_.spectating() && client_.focus() == 0)
-    Label({window_.size().x / 2, 80}, "Nobody is playing yet", IM_COL32_WHITE, 2);
+  const char* status =
+      client_.reconnecting()        ? "Reconnecting..."
+      : client_.download_progress() ? "Loading..."
+      : client_.spectating() && client_.focus() == 0 && client_.replica().step() > 0
+          ? "Nobody is playing yet"
+          : "";
+  Label({window_.size().x / 2, window_.size().y / 2}, status, IM_COL32_WHITE, 2);
 }
 
 }  // namespace statecraft

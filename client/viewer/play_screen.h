@@ -16,6 +16,8 @@ class PlayScreen {
   /// Both must outlive it. Throws std::runtime_error if the server's art is not sound.
   PlayScreen(Client& client, Window& window, bool debugging);
 
+  /// Call after the client has been polled. Throws as the constructor does.
+  void FollowScene();
   void OnEvent(const SDL_Event& event);
   /// Call after the frame's events, and before the client is updated.
   void TakeInput();
@@ -27,7 +29,8 @@ class PlayScreen {
 
   Client& client_;
   Window& window_;
-  Painter painter_;
+  uint32_t scene_ = 0;
+  std::optional<Painter> painter_;
   InputMap input_;
   Camera camera_;
   Hud hud_;

@@ -60,7 +60,8 @@ class Viewer {
 
   // False if the session is over. An unattended one is kept, for its last frame.
   bool Poll(Duration wait) {
-    if (session_->Poll(wait) && StartPlay()) return true;
+    const bool going = session_->Poll(wait);
+    if (FollowScene() && going) return true;
     const std::string failure = session_->Failure().value_or("");
     if (unattended_) {
       failure_ = failure;
@@ -70,9 +71,10 @@ class Viewer {
     return false;
   }
 
-  bool StartPlay() {
+  bool FollowScene() {
     Client& client = session_->client();
     try {
+      if (play_) play_->FollowScene();
       if (!play_ && client.joined()) play_.emplace(client, window_, options_.debugging);
     } catch (const std::runtime_error& error) {
       client.Quit(Ending::Reason::kBadServer, error.what());

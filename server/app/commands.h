@@ -24,17 +24,6 @@ std::filesystem::path FindGame(const std::string& game);
 /// Loads a game, and prints its problems to standard error. Null if it has an error.
 std::shared_ptr<const Game> OpenGame(const GameChoice& choice, const Registry& registry);
 
-struct ServeOptions {
-  std::string bind;
-  uint16_t port = 0;
-  size_t threads = 1;
-  uint32_t most_players = 0;
-  std::optional<uint64_t> seed;
-  std::string state_folder;
-};
-
-int Serve(const std::shared_ptr<const Game>& game, const ServeOptions& options);
-
 int Check(const GameChoice& choice, const Registry& registry);
 
 int Graph(const Game& game, const std::string& kind, GraphFormat format);
@@ -56,6 +45,27 @@ std::string DrawMap(const Game& game);
 
 /// Copies a game to a new folder, with another map if `from` names one.
 int NewGame(const std::filesystem::path& folder, const GameChoice& from, const Registry& registry);
+
+struct TokenOptions {
+  std::string secret_file;
+  std::string player;
+  std::string room;
+  double seconds = 3600;
+};
+int PrintToken(const TokenOptions& options);
+
+struct BanOptions {
+  std::string state_folder;
+  /// With neither, the bans are listed.
+  std::string address;
+  std::string player;
+  std::string reason;
+  bool remove = false;
+};
+int Ban(const BanOptions& options);
+
+/// Prints the server's public key, making it if need be.
+int PrintKey(const std::string& state_folder);
 
 struct SimulateOptions {
   std::string script;

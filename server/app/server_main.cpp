@@ -1,7 +1,7 @@
 #include "server/app/server_main.h"
 
 #include "server/app/commands.h"
-#include "server/host/commons.h"
+#include "server/app/serve_options.h"
 #include "shared/program/program.h"
 
 namespace statecraft {
@@ -11,26 +11,6 @@ CLI::Option* AddGameOptions(CLI::App& command, GameChoice& choice) {
   command.add_option("--map", choice.map, "A Tiled map to use in place of the game's own")
       ->type_name("FILE");
   return command.add_option("GAME", choice.game, "A game's folder, or a bundled game's name");
-}
-
-void AddServeOptions(CLI::App& app, ServeOptions& options) {
-  options = {.port = kDefaultPort,
-             .threads = std::min(UsableCores(), HostSettings::kMostWorkers),
-             .most_players = HostSettings().most_players};
-  app.add_option("--bind", options.bind, "The address to listen on (default: all)")
-      ->type_name("ADDR");
-  app.add_option("--port", options.port, "The UDP port; 0 picks a free one")
-      ->check(Between(0, UINT16_MAX))
-      ->capture_default_str();
-  app.add_option("--threads", options.threads, "Worker threads (default: one for each core)")
-      ->check(Between(1, HostSettings::kMostWorkers));
-  app.add_option("--max-players", options.most_players, "The most players in all rooms together")
-      ->check(Between(1, 1'000'000))
-      ->capture_default_str();
-  app.add_option("--seed", options.seed, "Seeds the rooms (default: random)");
-  app.add_option("--state-dir", options.state_folder,
-                 "Where the server keeps its key (default: ~/.local/state/statecraft)")
-      ->type_name("DIR");
 }
 
 }  // namespace
@@ -90,17 +70,41 @@ int ServerMain(int argc, char** argv, const Registry& registry) {
   create.add_option("--map", choice.map, "A Tiled map to copy in, with its tilesets and images")
       ->type_name("FILE");
 
+  CLI::App& token = *app.add_subcommand("token", "Make a token, as a backend would, for trials");
+  TokenOptions minting;
+  token.add_option("PLAYER", minting.player, "The player's id")->required();
+  token.add_option("--room", minting.room, "The only room that it is good for");
+  token.add_option("--seconds", minting.seconds, "How long it is good for")
+      ->check(Between(-1e9, 1e9))
+      ->capture_default_str();
+  AddTokenSecretOption(token, minting.secret_file);
+
+  CLI::App& ban = *app.add_subcommand("ban", "Add or remove a ban, and list them all");
+  BanOptions banning;
+  ban.add_option("--address", banning.address, "An address, or a range such as 203.0.113.0/24");
+  ban.add_option("--player", banning.player, "A player's id, as the log gives it");
+  ban.add_option("--reason", banning.reason, "What the player is told");
+  ban.add_flag("--remove", banning.remove, "Lift the ban");
+  AddStateOption(ban, banning.state_folder);
+
+  CLI::App& key = *app.add_subcommand("key", "Print the server's public key, for clients to pin");
+  AddStateOption(key, serve.listen.state_folder);
+
   return RunProgram(app, argc, argv, [&] {
     if (*svg) inspection.svg = svg_file;
+    if (token) return PrintToken(minting);
+    if (ban) return Ban(banning);
+    if (key) return PrintKey(serve.listen.state_folder);
     if (inspect) return Inspect(inspection, registry);
     if (create) return NewGame(folder, choice, registry);
     if (check) return Check(choice, registry);
+    if (!graph && !simulate) return Serve(choice, registry, serve);
     const std::shared_ptr<const Game> game = OpenGame(choice, registry);
     if (!game) return 1;
     if (graph)
       return Graph(*game, kind,
                    format == "mermaid" ? GraphFormat::kMermaid : GraphFormat::kGraphviz);
-    return simulate ? Simulate(game, simulation) : Serve(game, serve);
+    return Simulate(game, simulation);
   });
 }
 

@@ -77,7 +77,7 @@ struct Agent {
   Stage* stage = nullptr;
   /// Parameters, timers and the memory of trees.
   std::vector<double> values;
-  /// Unique in its room, and never used again.
+  /// Unique in its room, and not used again for 2^32 births.
   uint32_t id = 0;
   std::array<LayerState, kMostLayers> layers;
 };

@@ -1,35 +1,30 @@
 #include "server/host/commons.h"
 
-#include "proto/connection.pb.h"
-#include "server/replication/assets.h"
-#include "server/replication/manifest.h"
+#include "server/host/shard.h"
 #include "shared/base/text.h"
 
 namespace statecraft {
-namespace {
 
-std::shared_ptr<const std::string> Encode(const wire::ServerMessage& message) {
-  if (message.ByteSizeLong() > kLargestServerMessage) {
-    throw std::runtime_error("the game's names and clips come to more than the limit of 16 MiB");
-  }
-  return std::make_shared<const std::string>(message.SerializeAsString());
+Commons::Commons(std::shared_ptr<const Edition> edition, const HostSettings& host_settings)
+    : settings(host_settings),
+      reception(settings.identity, settings.admission, settings.workers),
+      directory({edition->game->room_size, edition->game->spectators, settings.most_players,
+                 settings.most_rooms},
+                settings.workers),
+      edition_(std::move(edition)) {}
+
+std::shared_ptr<const Edition> Commons::edition() const {
+  const std::scoped_lock lock(mutex_);
+  return edition_;
 }
 
-}  // namespace
+void Commons::PostToAll(const Mailbox::Errand& errand) {
+  for (Mailbox& mailbox : reception.mailboxes) mailbox.Post(errand);
+}
 
-Commons::Commons(std::shared_ptr<const Game> hosted_game, const HostSettings& host_settings)
-    : game(std::move(hosted_game)),
-      settings(host_settings),
-      directory({game->room_size, game->spectators, settings.most_players}, settings.workers),
-      mailboxes(settings.workers) {
-  std::vector<std::string> contents = EncodeAssets(*game);
-  wire::ServerMessage message;
-  message.set_manifest(EncodeManifest(*game, contents));
-  manifest = Encode(message);
-  for (std::string& content : contents) {
-    message.set_asset(std::move(content));
-    assets.push_back(Encode(message));
-  }
+void Commons::SetBans(BanList bans) {
+  reception.admission.set_bans(std::move(bans));
+  PostToAll([](Shard& shard, Time now) { shard.DropBanned(now); });
 }
 
 uint64_t RoomSeed(uint64_t server_seed, std::string_view name) {

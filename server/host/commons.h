@@ -1,13 +1,12 @@
 #pragma once
 
-#include <deque>
 #include <memory>
-#include <string>
+#include <mutex>
+#include <string_view>
 
 #include "server/host/directory.h"
-#include "server/host/mailbox.h"
-#include "server/world/game.h"
-#include "shared/net/noise.h"
+#include "server/host/reception.h"
+#include "server/replication/edition.h"
 
 namespace statecraft {
 
@@ -16,25 +15,37 @@ struct HostSettings {
 
   size_t workers = 1;
   uint32_t most_players = 4096;
+  uint32_t most_rooms = 2048;
   /// A room's seed follows from this and its name.
   uint64_t seed = 0;
+  /// How long a silent player's seat is kept.
+  uint32_t grace_seconds = 60;
+  /// The most that one client's snapshots take.
+  uint32_t client_bytes_per_second = 40'000;
   KeyPair identity;
+  AdmissionSettings admission;
 };
 
-/// What the workers of a server share.
-struct Commons {
-  /// Throws std::runtime_error if the game's manifest is too large to send.
-  Commons(std::shared_ptr<const Game> hosted_game, const HostSettings& host_settings);
+/// What the workers of a server share. Safe from any thread.
+class Commons {
+ public:
+  Commons(std::shared_ptr<const Edition> edition, const HostSettings& host_settings);
 
-  const std::shared_ptr<const Game> game;
+  /// What new rooms play.
+  std::shared_ptr<const Edition> edition() const;
+
+  /// Has each worker run a copy of `errand`.
+  void PostToAll(const Mailbox::Errand& errand);
+  /// Takes the place of the bans that there were, and drops whoever is now banned.
+  void SetBans(BanList bans);
+
   const HostSettings settings;
-  const Key cookie_key = RandomKey();
-  /// Each is a wire::ServerMessage, and does not change.
-  std::shared_ptr<const std::string> manifest;
-  std::vector<std::shared_ptr<const std::string>> assets;
+  Reception reception;
   Directory directory;
-  /// By worker.
-  std::deque<Mailbox> mailboxes;
+
+ private:
+  mutable std::mutex mutex_;
+  std::shared_ptr<const Edition> edition_;
 };
 
 /// The seed of the room `name`, on a server with the seed `server_seed`.

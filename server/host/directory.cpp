@@ -1,83 +1,215 @@
 #include "server/host/directory.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "server/host/invite.h"
 #include "shared/base/text.h"
 
 namespace statecraft {
 
-std::variant<Seat, Directory::Full> Directory::Claim(const std::string& room_name, bool spectator) {
+std::string RoomKey(const std::string& name, const std::string& invite) {
+  // No name has a control character.
+  return invite.empty() ? Fold(name) : "\n" + invite;
+}
+
+std::variant<Directory::Grant, Refusal> Directory::Claim(const Applicant& applicant) {
   const std::scoped_lock lock(mutex_);
-  if (players_ >= limits_.total)
-    return Full{fmt::format("the server is full ({0} of {0} players)", limits_.total)};
-  const uint32_t most = spectator ? limits_.spectators : limits_.players;
-  if (most == 0) return Full{"this game takes no spectators"};
-  Entry& entry = Choose(room_name, spectator);
-  uint32_t& taken = spectator ? entry.spectators : entry.players;
-  if (taken == most) {
-    return Full{fmt::format("the room '{0}' is full ({1} of {1} {2})", entry.seat.room_name, most,
-                            spectator ? "spectators" : "players")};
+  const auto found = holders_.find(applicant.player_id);
+  Holder* holder = found != holders_.end() ? &found->second : nullptr;
+  const bool same_session = holder != nullptr && holder->session == applicant.session;
+  if (holder != nullptr &&
+      (same_session ? applicant.attempt < holder->attempt : applicant.attempt > 0))
+    return Refusal{Denial::kReplaced, "this player has joined again from elsewhere"};
+  const bool returns = holder != nullptr && Returns(applicant, *holder);
+  if (applicant.expired && !(returns && same_session))
+    return Refusal{Denial::kToken, "the token has expired"};
+  if (returns) {
+    *holder = {holder->seat, applicant.session, applicant.attempt};
+    holder->seat.ticket = ++last_ticket_;
+    return Grant{holder->seat};
   }
-  ++taken;
-  ++players_;
-  ++loads_[entry.seat.worker];
-  if (entry.players == limits_.players) with_space_.erase(entry.seat.room);
-  Seat seat = entry.seat;
-  seat.spectator = spectator;
-  return seat;
+
+  Entry* chosen = Choose(applicant);
+  if (auto refusal = Check(applicant, chosen, holder != nullptr)) return *refusal;
+  Entry& entry = chosen != nullptr ? *chosen : Open(applicant);
+  RoomListing& room = entry.listing;
+  ++(applicant.spectator ? room.spectators : room.players);
+  ++loads_[room.worker];
+  Recount(entry);
+  Grant grant{{room.id, room.name, entry.invite, room.worker, applicant.spectator,
+               applicant.player_id, ++last_ticket_}};
+  if (holder != nullptr) Vacate(grant.former.emplace(holder->seat));
+  holders_[applicant.player_id] = {grant.seat, applicant.session, applicant.attempt};
+  return grant;
 }
 
-Directory::Entry& Directory::Choose(const std::string& room_name, bool spectator) {
-  if (!room_name.empty()) {
-    const auto found = names_.find(Fold(room_name));
-    return found != names_.end() ? rooms_.at(found->second) : Open(room_name, false);
-  }
-  if (spectator) {
-    for (auto& [serial, entry] : rooms_) {
-      if (entry.open_to_all && entry.spectators < limits_.spectators) return entry;
-    }
-  } else if (!with_space_.empty()) {
-    return rooms_.at(*with_space_.begin());
-  }
-  std::string name;
-  while (name.empty() || names_.contains(name)) name = fmt::format("room-{}", ++last_unnamed_);
-  return Open(name, true);
+bool Directory::Returns(const Applicant& applicant, const Holder& holder) const {
+  const Seat& seat = holder.seat;
+  if (applicant.spectator != seat.spectator) return false;
+  if (applicant.session == holder.session) return true;
+  const std::string key = RoomKey(applicant.room, applicant.invite);
+  return !applicant.make_private && (key.empty() || key == rooms_.at(seat.room).listing.key);
 }
 
-Directory::Entry& Directory::Open(std::string name, bool open_to_all) {
-  const uint64_t room = ++last_room_;
+Directory::Entry* Directory::Choose(const Applicant& applicant) {
+  if (applicant.make_private) return nullptr;
+  if (const std::string key = RoomKey(applicant.room, applicant.invite); !key.empty()) {
+    const auto found = keys_.find(key);
+    return found != keys_.end() ? &rooms_.at(found->second) : nullptr;
+  }
+  if (!applicant.spectator) return with_space_.empty() ? nullptr : &rooms_.at(*with_space_.begin());
+  for (auto& [id, entry] : rooms_) {
+    if (entry.open_to_all && entry.listing.spectators < limits_.spectators) return &entry;
+  }
+  return nullptr;
+}
+
+std::optional<Refusal> Directory::Check(const Applicant& applicant, const Entry* entry,
+                                        bool has_seat) const {
+  const uint32_t most = applicant.spectator ? limits_.spectators : limits_.players;
+  if (draining_) return Refusal{Denial::kDraining, "the server is stopping"};
+  if (!has_seat && holders_.size() >= limits_.total)
+    return Refusal{Denial::kFull,
+                   fmt::format("the server is full ({0} of {0} players)", limits_.total)};
+  if (most == 0) return Refusal{Denial::kFull, "this game takes no spectators"};
+  if (entry == nullptr) {
+    // A party whose server has gone makes its room again.
+    if (!applicant.invite.empty() && applicant.attempt == 0)
+      return Refusal{Denial::kInvite, "no room has this invite code"};
+    if (rooms_.size() < limits_.rooms) return std::nullopt;
+    return Refusal{Denial::kTooManyRooms,
+                   fmt::format("the server has its limit of {} rooms", limits_.rooms)};
+  }
+  const RoomListing& room = entry->listing;
+  if (room.locked && !applicant.spectator)
+    return Refusal{Denial::kLocked, fmt::format("the room '{}' is locked", room.name)};
+  if ((applicant.spectator ? room.spectators : room.players) < most) return std::nullopt;
+  return Refusal{Denial::kFull, fmt::format("the room '{0}' is full ({1} of {1} {2})", room.name,
+                                            most, applicant.spectator ? "spectators" : "players")};
+}
+
+Directory::Entry& Directory::Open(const Applicant& applicant) {
+  const uint64_t id = ++last_room_;
+  const std::string invite = applicant.make_private ? NewInvite() : applicant.invite;
+  std::string name = invite.empty() ? applicant.room : fmt::format("private-{}", id);
+  const bool open_to_all = name.empty();
+  while (open_to_all && (name.empty() || keys_.contains(name)))
+    name = prefix_ + std::to_string(++last_unnamed_);
   const auto worker = static_cast<uint8_t>(std::ranges::min_element(loads_) - loads_.begin());
-  names_[Fold(name)] = room;
-  if (open_to_all) with_space_.insert(room);
-  return rooms_[room] = {{room, std::move(name), worker}, 0, 0, open_to_all};
+  const std::string key = RoomKey(name, invite);
+  keys_[key] = id;
+  return rooms_[id] = {
+             {.id = id, .key = key, .name = name, .worker = worker, .is_private = !invite.empty()},
+             invite,
+             open_to_all};
 }
 
-bool Directory::Release(const Seat& seat) {
-  const std::scoped_lock lock(mutex_);
-  Entry& entry = rooms_.at(seat.room);
-  --players_;
-  --loads_[seat.worker];
-  --(seat.spectator ? entry.spectators : entry.players);
-  if (entry.players + entry.spectators > 0) {
-    if (entry.open_to_all && entry.players < limits_.players) with_space_.insert(seat.room);
-    return false;
+void Directory::Recount(Entry& entry) {
+  RoomListing& room = entry.listing;
+  room.seats = limits_.players;
+  vacancies_ -= entry.vacancies;
+  entry.vacancies =
+      entry.open_to_all && !room.locked ? room.seats - std::min(room.players, room.seats) : 0;
+  vacancies_ += entry.vacancies;
+  if (entry.vacancies > 0) {
+    with_space_.insert(room.id);
+  } else {
+    with_space_.erase(room.id);
   }
-  with_space_.erase(seat.room);
-  names_.erase(Fold(seat.room_name));
+}
+
+bool Directory::Holds(const Seat& seat) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = holders_.find(seat.player_id);
+  return found != holders_.end() && found->second.seat.ticket == seat.ticket;
+}
+
+void Directory::Release(const Seat& seat) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = holders_.find(seat.player_id);
+  if (found == holders_.end() || found->second.seat.ticket != seat.ticket) return;
+  holders_.erase(found);
+  Vacate(seat);
+}
+
+void Directory::Vacate(const Seat& seat) {
+  Entry& entry = rooms_.at(seat.room);
+  RoomListing& room = entry.listing;
+  --loads_[seat.worker];
+  --(seat.spectator ? room.spectators : room.players);
+  const bool empty = room.players + room.spectators == 0;
+  entry.open_to_all = entry.open_to_all && !empty;
+  Recount(entry);
+  if (!empty) return;
+  keys_.erase(room.key);
   rooms_.erase(seat.room);
-  return true;
 }
 
-uint32_t Directory::players() const {
+bool Directory::Exists(uint64_t room) const {
   const std::scoped_lock lock(mutex_);
-  return players_;
+  return rooms_.contains(room);
 }
 
-size_t Directory::rooms() const {
+bool Directory::Knows(const Applicant& applicant) const {
   const std::scoped_lock lock(mutex_);
-  return rooms_.size();
+  const auto holder = holders_.find(applicant.player_id);
+  return (holder != holders_.end() && Returns(applicant, holder->second)) ||
+         keys_.contains(RoomKey(applicant.room, applicant.invite));
+}
+
+void Directory::Describe(uint64_t room, bool locked, std::string state) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = rooms_.find(room);
+  if (found == rooms_.end()) return;
+  found->second.listing.locked = locked;
+  found->second.listing.state = std::move(state);
+  Recount(found->second);
+}
+
+void Directory::Disown(const std::string& key) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = keys_.extract(key);
+  if (!found) return;
+  Entry& entry = rooms_.at(found.mapped());
+  entry.listing.key.clear();
+  entry.listing.is_private = true;
+  entry.open_to_all = false;
+  Recount(entry);
+}
+
+void Directory::Resize(uint32_t players, uint32_t spectators) {
+  const std::scoped_lock lock(mutex_);
+  limits_.players = players;
+  limits_.spectators = spectators;
+  for (auto& [id, entry] : rooms_) Recount(entry);
+}
+
+void Directory::Drain() {
+  const std::scoped_lock lock(mutex_);
+  draining_ = true;
+}
+
+Directory::Census Directory::census() const {
+  const std::scoped_lock lock(mutex_);
+  return {static_cast<uint32_t>(holders_.size()), rooms_.size(), vacancies_};
+}
+
+std::vector<RoomListing> Directory::List(bool all) const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<RoomListing> listings;
+  for (const auto& [id, entry] : rooms_) {
+    if (all || !entry.listing.is_private) listings.push_back(entry.listing);
+    if (!all && listings.size() == kMostListed) break;
+  }
+  return listings;
+}
+
+std::optional<RoomListing> Directory::Find(uint64_t room) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = rooms_.find(room);
+  return found != rooms_.end() ? std::optional(found->second.listing) : std::nullopt;
 }
 
 }  // namespace statecraft

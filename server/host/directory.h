@@ -3,10 +3,14 @@
 #include <cstdint>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <string>
 #include <variant>
 #include <vector>
+
+#include "server/host/applicant.h"
+#include "server/host/counters.h"
 
 namespace statecraft {
 
@@ -15,16 +19,39 @@ struct Seat {
   /// Never used again, even by a later room of the same name.
   uint64_t room = 0;
   std::string room_name;
+  /// Of a private room.
+  std::string invite;
   uint8_t worker = 0;
   bool spectator = false;
+  std::string player_id;
+  /// Tells this claim from the player's earlier and later ones.
+  uint64_t ticket = 0;
 };
 
-/// Which rooms exist, on which worker, and how full they are. Safe from any thread.
+/// What a list says of a room.
+struct RoomListing {
+  uint64_t id = 0;
+  /// By RoomKey.
+  std::string key;
+  std::string name;
+  uint8_t worker = 0;
+  uint32_t players = 0;
+  uint32_t spectators = 0;
+  uint32_t seats = 0;
+  bool is_private = false;
+  bool locked = false;
+  /// Of its own machine.
+  std::string state;
+};
+
+/// What a room is looked up by. It is empty with neither a name nor a code.
+std::string RoomKey(const std::string& name, const std::string& invite);
+
+/// Which rooms exist, on which worker, and who has a seat in them. A player has at most one. Safe
+/// from any thread.
 class Directory {
  public:
-  struct Full {
-    std::string why;
-  };
+  static constexpr size_t kMostListed = 100;
 
   struct Limits {
     /// In each room.
@@ -32,43 +59,88 @@ class Directory {
     uint32_t spectators = 0;
     /// Of both together, in all rooms.
     uint32_t total = 0;
+    uint32_t rooms = 0;
+  };
+  struct Grant {
+    Seat seat;
+    /// The seat that the player has given up for it, whose holder is to be told.
+    std::optional<Seat> former;
+  };
+  struct Census {
+    uint32_t players = 0;
+    size_t rooms = 0;
+    /// Free seats in the rooms that strangers are put in.
+    uint32_t vacancies = 0;
   };
 
-  Directory(const Limits& limits, size_t workers) : limits_(limits), loads_(workers) {}
+  /// Unnamed rooms are called `prefix` and a number.
+  Directory(const Limits& limits, size_t workers, std::string prefix = "room-")
+      : prefix_(std::move(prefix)), limits_(limits), loads_(workers) {}
 
-  /// A seat in the named room, which is made if need be. With no name, a seat in the oldest unnamed
-  /// room that has one: strangers are never put in a room that somebody named.
-  std::variant<Seat, Full> Claim(const std::string& room_name, bool spectator);
+  /// The seat that the player has, unless another room is asked for; or else one in that room,
+  /// which is made if need be. With no name, a seat in the oldest unnamed room that has one:
+  /// strangers are never put in a room that somebody named.
+  std::variant<Grant, Refusal> Claim(const Applicant& applicant);
+  /// Whether no later claim has replaced it.
+  bool Holds(const Seat& seat) const;
+  /// Does nothing if it has been replaced. A room goes with its last seat.
+  void Release(const Seat& seat);
+  bool Exists(uint64_t room) const;
+  /// Whether the applicant's seat or room is here already.
+  bool Knows(const Applicant& applicant) const;
 
-  /// True if that was the room's last seat, so that the room is gone.
-  bool Release(const Seat& seat);
+  /// A locked room takes no new players.
+  void Describe(uint64_t room, bool locked, std::string state);
+  /// Has a room go on with its players, but be found by nobody else.
+  void Disown(const std::string& key);
+  /// Nobody loses a seat by it.
+  void Resize(uint32_t players, uint32_t spectators);
+  /// From now on, gives players only the seats that they have.
+  void Drain();
 
-  uint32_t players() const;
-  size_t rooms() const;
+  Census census() const;
+  /// The oldest first. Without `all`, those that anyone may know of, up to kMostListed.
+  std::vector<RoomListing> List(bool all) const;
+  std::optional<RoomListing> Find(uint64_t room) const;
 
  private:
   struct Entry {
-    Seat seat;
-    uint32_t players = 0;
-    uint32_t spectators = 0;
+    RoomListing listing;
+    std::string invite;
     bool open_to_all = false;
+    /// What it adds to `vacancies_`.
+    uint32_t vacancies = 0;
+  };
+  struct Holder {
+    Seat seat;
+    uint64_t session = 0;
+    uint32_t attempt = 0;
   };
 
-  Entry& Open(std::string name, bool open_to_all);
+  /// Null if there is no such room yet.
+  Entry* Choose(const Applicant& applicant);
+  bool Returns(const Applicant& applicant, const Holder& holder) const;
+  std::optional<Refusal> Check(const Applicant& applicant, const Entry* entry, bool has_seat) const;
+  Entry& Open(const Applicant& applicant);
+  void Vacate(const Seat& seat);
+  void Recount(Entry& entry);
 
-  Entry& Choose(const std::string& room_name, bool spectator);
-
-  const Limits limits_;
+  const std::string prefix_;
   mutable std::mutex mutex_;
-  uint32_t players_ = 0;
+  Limits limits_;
+  bool draining_ = false;
+  uint32_t vacancies_ = 0;
   uint64_t last_room_ = 0;
   uint64_t last_unnamed_ = 0;
+  uint64_t last_ticket_ = 0;
   /// Seats taken, by worker.
   std::vector<uint32_t> loads_;
   std::map<uint64_t, Entry> rooms_;
-  /// By folded name.
-  std::map<std::string, uint64_t> names_;
+  /// By RoomKey.
+  std::map<std::string, uint64_t> keys_;
   std::set<uint64_t> with_space_;
+  /// By player id.
+  std::map<std::string, Holder> holders_;
 };
 
 }  // namespace statecraft

@@ -1,6 +1,8 @@
 #include "server/host/gate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <utility>
 
 #include "proto/connection.pb.h"
 
@@ -8,7 +10,16 @@ namespace statecraft {
 namespace {
 
 constexpr std::chrono::seconds kCookiePeriod{15};
-constexpr size_t kCookieBytes = 16;
+// With the rest of a challenge, this stays within the smallest hello.
+constexpr size_t kLongestRefusal = 110;
+
+// Cuts between characters.
+std::string Shortened(std::string words) {
+  size_t size = std::min(words.size(), kLongestRefusal);
+  while (size < words.size() && (words[size] & 0xC0) == 0x80) --size;
+  words.resize(size);
+  return words;
+}
 
 }  // namespace
 
@@ -23,12 +34,17 @@ void Gate::OnHello(Bytes datagram, const Route& route, Time now) {
   challenge.set_hello_id(ReadId(datagram));
   if (hello.version() == kProtocolVersion) {
     const int64_t period = now.time_since_epoch() / kCookiePeriod;
-    challenge.set_cookie(Cookie(route, hello.noise(), period));
+    const std::string cookie = Cookie(route, hello.noise(), period);
     const Bytes offered = AsBytes(hello.cookie());
-    if (!offered.empty() &&
-        (SameSecret(offered, AsBytes(challenge.cookie())) ||
-         SameSecret(offered, AsBytes(Cookie(route, hello.noise(), period - 1))))) {
-      return Enqueue(hello.noise(), route);
+    if (offered.empty() ||
+        !(SameSecret(offered, AsBytes(cookie)) ||
+          SameSecret(offered, AsBytes(Cookie(route, hello.noise(), period - 1))))) {
+      challenge.set_cookie(cookie);
+    } else if (const std::optional<Refusal> refusal = Enqueue(hello.noise(), route, now)) {
+      counters_.Count(refusal->why);
+      challenge.set_refusal(Shortened(refusal->words));
+    } else {
+      return;
     }
   }
   Send(PacketType::kChallenge, challenge.SerializeAsString(), route);
@@ -37,40 +53,50 @@ void Gate::OnHello(Bytes datagram, const Route& route, Time now) {
 std::string Gate::Cookie(const Route& route, std::string_view noise, int64_t period) const {
   const std::string facts =
       fmt::format("{}{}{} {}", AsText(route.remote), noise, route.port, period);
-  return std::string(
-      AsText(Authenticate(commons_.cookie_key, AsBytes(facts))).substr(0, kCookieBytes));
+  return std::string(AsText(AuthenticateQuickly(reception_.cookie_key, AsBytes(facts))));
 }
 
-void Gate::Enqueue(const std::string& noise, const Route& route) {
+std::optional<Refusal> Gate::Enqueue(const std::string& noise, const Route& route, Time now) {
   if (const auto known = greeted_.find(noise); known != greeted_.end()) {
-    const Peer* peer = known->second;
-    if (peer == nullptr) return;
-    if (peer->connection.route() != route) return counters_.Count(Drop::kWrongAddress);
-    return Send(PacketType::kWelcome, peer->welcome, route);
+    // The address may be a new one. Only the client can use the answer, and its first packet is
+    // then followed like any other change of address.
+    if (const Peer* peer = known->second) Send(PacketType::kWelcome, peer->welcome, route);
+    return std::nullopt;
   }
-  if (greeted_.size() >= kMostGreeted || greeted_from_[route.remote] >= kMostGreetedPerAddress)
-    return counters_.Count(Drop::kTooManyHandshakes);
-  ++greeted_from_[route.remote];
-  greeted_[noise] = nullptr;
-  queue_.Push({noise, route});
+  if (auto ban = reception_.admission.bans()->Against(route.remote)) return ban;
+  using Excess = AddressBook::Excess;
+  AddressBook& addresses = reception_.admission.addresses();
+  auto entry =
+      queue_.size() < kMostWaiting ? addresses.Connect(route.remote, now) : Excess::kHandshakes;
+  if (auto* lease = std::get_if<AddressBook::Lease>(&entry)) {
+    greeted_[noise] = nullptr;
+    queue_.Push({noise, route, std::move(*lease)});
+  } else if (std::get<Excess>(entry) == Excess::kHandshakes) {
+    counters_.Count(Drop::kTooManyHandshakes);
+  } else {
+    return Refusal{
+        Denial::kTooManyConnections,
+        fmt::format("this address has its limit of {} connections", addresses.most_connections())};
+  }
+  return std::nullopt;
 }
 
 Peer* Gate::GreetNext(Time now) {
-  const auto [noise, route] = std::move(queue_.front());
+  auto [noise, route, lease] = std::move(queue_.front());
   queue_.Pop();
   wire::Welcome welcome;
   welcome.set_connection_id(peers_.NextId());
-  std::optional<NoiseReply> reply =
-      NoiseRespond(kNoisePrologue, commons_.settings.identity, KeyPair::Generate(), noise,
-                   welcome.SerializeAsString());
+  std::optional<NoiseReply> reply = NoiseRespond(
+      kNoisePrologue, reception_.identity, KeyPair::Generate(), noise, welcome.SerializeAsString());
   if (!reply) {
-    Release(noise, route.remote);
+    greeted_.erase(noise);
     counters_.Count(Drop::kMalformed);
     return nullptr;
   }
   Peer& peer =
       peers_.Add(std::make_unique<Peer>(Connection::ToClient(reply->handshake, route, now)));
-  peer.deadline = now + kSilenceLimit;
+  peer.handshake_hash = reply->handshake.hash;
+  peer.lease = std::move(lease);
   peer.hello = noise;
   peer.welcome = std::move(reply->message);
   greeted_[noise] = &peer;
@@ -79,12 +105,8 @@ Peer* Gate::GreetNext(Time now) {
 }
 
 void Gate::Forget(Peer& peer) {
-  Release(std::exchange(peer.hello, {}), peer.connection.route().remote);
+  greeted_.erase(std::exchange(peer.hello, {}));
   std::string().swap(peer.welcome);
-}
-
-void Gate::Release(const std::string& noise, const Ip& remote) {
-  if (greeted_.erase(noise) != 0 && --greeted_from_[remote] == 0) greeted_from_.erase(remote);
 }
 
 void Gate::Send(PacketType type, std::string_view body, const Route& route) {

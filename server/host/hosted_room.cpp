@@ -1,26 +1,81 @@
 #include "server/host/hosted_room.h"
 
-#include "proto/connection.pb.h"
+#include <algorithm>
+#include <utility>
+
 #include "proto/play.pb.h"
-#include "server/replication/shapes.h"
+#include "server/host/notices.h"
 
 namespace statecraft {
 
-void HostedRoom::Seat(Peer& peer) {
-  peers_.push_back(&peer);
+HostedRoom::HostedRoom(Commons& commons, Outlet& outlet, const Seat& seat)
+    : outlet_(outlet),
+      edition_(commons.edition()),
+      room_(edition_->game, RoomSeed(commons.settings.seed, seat.room_name)),
+      feed_(room_),
+      name_(seat.room_name) {}
+
+Peer* HostedRoom::Find(const std::string& player_id) const {
+  const auto found =
+      std::ranges::find_if(peers_, [&](const Peer* it) { return it->seat.player_id == player_id; });
+  return found != peers_.end() ? *found : nullptr;
+}
+
+void HostedRoom::Add(Peer& peer, Peer* before, Time now) {
   peer.room = this;
+  SendManifest(peer, now);
+  if (before == nullptr) return peers_.push_back(&peer);
+  *std::ranges::find(peers_, before) = &peer;
+  before->room = nullptr;
+  peer.player = std::exchange(before->player, kNoPlayer);
+  peer.watching = before->watching;
+  peer.name = before->name;
+  peer.away = before->away;
+  // The client repeats the frames that it has not seen applied.
+  if (peer.session == before->session) peer.inputs = before->inputs;
+}
+
+void HostedRoom::SendManifest(Peer& peer, Time now) {
+  constexpr std::chrono::minutes kLongestLoad{10};
+  if (peer.staging) ++peer.epoch;
+  peer.staging = edition_->StagingOf(room_.map());
+  peer.downloaded.clear();
+  peer.viewpoint = {};
   peer.stage = Peer::Stage::kLoading;
+  peer.deadline = now + kLongestLoad;
+  peer.connection.SendReliably(peer.staging->manifest);
 }
 
 void HostedRoom::Admit(Peer& peer) {
-  if (!peer.seat.spectator) peer.player = room_.AddPlayer(peer.name);
+  if (!peer.seat.spectator && peer.player == kNoPlayer) peer.player = room_.AddPlayer(peer.name);
   peer.stage = Peer::Stage::kPlaying;
 }
 
-void HostedRoom::Unseat(Peer& peer) {
+void HostedRoom::Remove(Peer& peer) {
   if (peer.player != kNoPlayer) room_.RemovePlayer(std::exchange(peer.player, kNoPlayer));
   std::erase(peers_, &peer);
   peer.room = nullptr;
+}
+
+void HostedRoom::SetAway(Peer& peer, bool away) { peer.away = away; }
+
+bool HostedRoom::TakeInput(Peer& peer, const wire::Input& input, Time /*now*/) {
+  if (input.epoch() > peer.epoch ||
+      !peer.inputs.Receive(input.first_frame(),
+                           {input.runs().data(), static_cast<size_t>(input.runs_size())})) {
+    return false;
+  }
+  peer.view_gap = input.view_gap();
+  peer.wants_shapes = input.wants_shapes();
+  peer.wants_lateness = input.wants_lateness();
+  if (input.ping() != 0) outlet_.SendPong(peer, input.ping());
+  if (input.epoch() != peer.epoch) return true;
+  if (peer.stage == Peer::Stage::kLoading) Admit(peer);
+  const uint32_t known = peer.viewpoint.acknowledged_step;
+  peer.viewpoint.Acknowledge(input.snapshot_step());
+  if (peer.viewpoint.acknowledged_step != known)
+    peer.pacer.OnAcknowledged(room_.step() - input.snapshot_step(), input.loss_percent());
+  return true;
 }
 
 void HostedRoom::Watch(Peer& spectator, bool backward) {
@@ -33,17 +88,9 @@ void HostedRoom::Watch(Peer& spectator, bool backward) {
   }
 }
 
-void HostedRoom::Say(const Peer& speaker, std::string_view text) {
-  // A client this far behind misses the line, and does not hold it in memory.
-  constexpr size_t kLongestBacklog = 1024;
-  wire::ServerMessage message;
-  message.mutable_chat()->set_name(speaker.name.empty() ? "?" : speaker.name);
-  message.mutable_chat()->set_text(std::string(text));
-  const auto bytes = std::make_shared<const std::string>(message.SerializeAsString());
-  for (Peer* peer : peers_) {
-    if (peer->connection.reliable().backlog() < kLongestBacklog)
-      peer->connection.SendReliably(bytes);
-  }
+void HostedRoom::Say(std::string_view name, std::string_view text) {
+  const SharedMessage message = ChatMessage(name, text, name.empty());
+  for (Peer* peer : peers_) Offer(*peer, message, outlet_.counters());
 }
 
 void HostedRoom::Step(Duration lateness, bool sends) {
@@ -67,44 +114,13 @@ const Entity* HostedRoom::CharacterOf(const Peer& peer) {
   return id == kNoPlayer ? nullptr : room_.Find(room_.player(id).character);
 }
 
-void HostedRoom::SendSnapshot(Peer& peer, SnapshotWriter& writer, wire::Snapshot& message,
-                              DatagramSink& sink) {
-  if (peer.stage != Peer::Stage::kPlaying) return;
+void HostedRoom::SendSnapshot(Peer& peer) {
+  if (peer.stage != Peer::Stage::kPlaying) return peer.connection.Nudge();
   const bool plays = peer.player != kNoPlayer;
   if (!plays && CharacterOf(peer) == nullptr) Watch(peer, false);
   const Entity* character = CharacterOf(peer);
-  if (plays && character == nullptr) return;
-  SnapshotWriter::Eye eye{character != nullptr ? character->body.feet : room_.map().starts[0].feet};
-  if (plays) eye.own_slot = character->slot;
-
-  const Words records = writer.Write(feed_, eye, peer.viewpoint);
-  message.Clear();
-  message.set_step(room_.step());
-  message.set_applied_frame(peer.inputs.applied());
-  message.mutable_records()->Add(records.begin(), records.end());
-  if (plays && character->near_obstacles) message.set_carrier(character->carrier.id);
-  if (!plays && character != nullptr) message.set_focus(character->id);
-  if (peer.wants_lateness) {
-    message.set_lateness(std::clamp<int64_t>(
-        std::ranges::max(lateness_) / std::chrono::microseconds(1), 0, UINT32_MAX));
-  }
-  if (peer.wants_shapes) AddShapes(peer, eye.feet, writer.spare_bytes(), message);
-  peer.connection.Send(PacketType::kPlay, message, sink);
-}
-
-void HostedRoom::AddShapes(const Peer& peer, Vec2 eye, size_t room_bytes, wire::Snapshot& message) {
-  for (const Shape& shape : ShapesOf(room_, peer.viewpoint.in_view, eye)) {
-    std::array<int32_t, Shape::kWords> words = {static_cast<int32_t>(shape.type),
-                                                static_cast<int32_t>(shape.entity)};
-    std::ranges::transform(shape.numbers, words.begin() + 2, [](float metres) {
-      return static_cast<int32_t>(std::lround(metres * Shape::kUnitsPerMetre));
-    });
-    WordWriter sized;
-    for (const int32_t word : words) sized.PutSigned(word);
-    if (sized.wire_bytes() > room_bytes) return;
-    room_bytes -= sized.wire_bytes();
-    message.mutable_shapes()->Add(words.begin(), words.end());
-  }
+  if (!plays || character != nullptr)
+    outlet_.SendSnapshot(peer, room_, feed_, character, std::ranges::max(lateness_));
 }
 
 }  // namespace statecraft

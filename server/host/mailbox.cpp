@@ -4,12 +4,10 @@ namespace statecraft {
 
 void Mailbox::Post(Letter letter) {
   constexpr size_t kMostWaiting = 8192;
-  std::unique_lock lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (letters_.size() >= kMostWaiting && std::holds_alternative<Forwarded>(letter)) return;
   letters_.push_back(std::move(letter));
-  const bool first = !any_.exchange(true);
-  lock.unlock();
-  if (first && wake_) wake_();
+  if (!any_.exchange(true) && wake_) wake_();
 }
 
 std::vector<Mailbox::Letter> Mailbox::Take() {

@@ -11,7 +11,9 @@
 
 namespace statecraft {
 
-/// How other workers reach a worker. Safe from any thread.
+class Shard;
+
+/// How other threads reach a worker. Safe from any thread.
 class Mailbox {
  public:
   /// A datagram that still carries the id which its peer had before it moved.
@@ -25,10 +27,15 @@ class Mailbox {
   };
   /// A peer arrives to take its seat.
   using Moved = std::unique_ptr<Peer>;
-  using Letter = std::variant<Moved, Forwarded, Released>;
+  /// Something to do on the worker's thread, between steps.
+  using Errand = std::function<void(Shard&, Time now)>;
+  using Letter = std::variant<Moved, Forwarded, Released, Errand>;
 
-  /// `wake` is called on the sender's thread when the box stops being empty. Set it before use.
-  void set_wake(std::function<void()> wake) { wake_ = std::move(wake); }
+  /// `wake` is called on the sender's thread when the box stops being empty.
+  void set_wake(std::function<void()> wake) {
+    const std::scoped_lock lock(mutex_);
+    wake_ = std::move(wake);
+  }
 
   /// Forwarded datagrams are dropped when many letters are waiting, as a socket would drop them.
   void Post(Letter letter);

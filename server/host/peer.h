@@ -1,10 +1,14 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "server/host/address_book.h"
 #include "server/host/directory.h"
 #include "server/host/input_queue.h"
+#include "server/host/pacer.h"
 #include "server/replication/viewpoint.h"
 #include "server/world/entity.h"
 #include "shared/net/connection.h"
@@ -12,18 +16,29 @@
 namespace statecraft {
 
 class HostedRoom;
+struct Staging;
+namespace wire {
+class Goodbye;
+}
 
 /// The server's end of one client. It belongs to one worker at a time.
 struct Peer {
   enum class Stage : uint8_t {
     /// The handshake is answered, and Join has not arrived.
     kGreeted,
-    /// It has a seat, and has not acknowledged the manifest.
+    /// Join has arrived, and has been given no seat.
+    kAsking,
+    /// It has a seat, and has not acknowledged the room's present manifest.
     kLoading,
     kPlaying,
     /// It has been told goodbye, and is told again if it goes on sending.
     kClosing,
   };
+
+  /// After so long a silence, it is sent no snapshots and is shown as away.
+  static constexpr std::chrono::seconds kAwayAfter{2};
+  /// With this many reliable messages and fragments waiting, it misses what it can do without.
+  static constexpr size_t kLongestBacklog = 1024;
 
   explicit Peer(Connection established) : connection(std::move(established)) {}
 
@@ -38,32 +53,55 @@ struct Peer {
   Stage stage = Stage::kGreeted;
   bool wants_shapes = false;
   bool wants_lateness = false;
+  bool away = false;
   PlayerId player = kNoPlayer;
   uint32_t view_gap = 0;
   uint32_t id = 0;
+  /// Of the last manifest that it was sent.
+  uint32_t epoch = 0;
   /// The id that it had on another worker, which forwards its packets until it uses the new one.
   std::optional<uint32_t> old_id;
   InputQueue inputs;
   Viewpoint viewpoint;
+  Pacer pacer;
+  Allowance packets;
+  Allowance bytes;
+  HostedRoom* room = nullptr;
   Connection connection;
 
-  /// When any stage but kPlaying has taken too long.
+  /// When a stage without a seat, or loading, has taken too long.
   Time deadline;
-  HostedRoom* room = nullptr;
+  /// Unique to the connection.
+  Key handshake_hash{};
+  AddressBook::Lease lease;
+  /// A new address that has been sent a secret, and has not sent it back.
+  struct Trial {
+    Route route;
+    uint64_t secret = 0;
+    Time next_at;
+  };
+  std::unique_ptr<Trial> trial;
+  /// Fragments sent to it, each of which it may answer outside its limits.
+  uint32_t acks_owed = 0;
+
   Seat seat;
   std::string name;
+  uint64_t session = 0;
   /// Whom a spectator follows.
   PlayerId watching = kNoPlayer;
-  /// The assets that it has asked for.
+  /// The last manifest that it was sent, and which of its assets it has asked for.
+  std::shared_ptr<const Staging> staging;
   std::vector<bool> downloaded;
-  /// When its chat will have been paid for, at one line a second.
-  Time chat_paid_at;
+  bool wants_roster = false;
+  uint32_t roster_sent = 0;
+  Allowance chat;
+  Allowance commands;
+
   /// While greeted: the client's Noise message and the answer, in case it asks again.
   std::string hello;
   std::string welcome;
-  /// While closing: a wire::Goodbye's fields.
-  int goodbye_reason = 0;
-  std::string goodbye_detail;
+  /// While closing.
+  std::shared_ptr<const wire::Goodbye> goodbye;
 };
 
 }  // namespace statecraft

@@ -1,54 +1,72 @@
 #include "server/host/requests.h"
 
+#include <algorithm>
+
 #include "proto/connection.pb.h"
 #include "server/host/hosted_room.h"
+#include "server/host/notices.h"
 #include "shared/base/text.h"
 
 namespace statecraft {
 namespace {
 
-using std::chrono::seconds;
+constexpr Rate kChat{1, 5};
 
-Verdict Download(const wire::Download& request, Peer& peer, const Commons& commons) {
-  peer.downloaded.resize(commons.assets.size());
-  for (const uint32_t index : request.assets()) {
-    if (index >= commons.assets.size() || peer.downloaded[index]) return Verdict::kMalformed;
-    peer.downloaded[index] = true;
-    peer.connection.SendReliably(commons.assets[index]);
-  }
-  return Verdict::kFine;
+enum class Haste : uint8_t { kNone, kTooFast, kFlooding };
+
+// What comes too fast is paid for too, so that a client which goes on regardless runs up a debt.
+Haste Pay(Allowance& allowance, Rate rate, Time now) {
+  const bool allowed = allowance.Has(rate, now);
+  allowance.Spend(rate, now);
+  rate.burst *= 6;
+  return allowed ? Haste::kNone : allowance.Has(rate, now) ? Haste::kTooFast : Haste::kFlooding;
 }
 
-Verdict Chat(std::string_view text, Peer& peer, Time now) {
-  constexpr seconds kBurst{5};
-  constexpr seconds kKickAt{30};
-  peer.chat_paid_at = std::max(peer.chat_paid_at, now) + seconds(1);
-  if (peer.chat_paid_at > now + kKickAt) return Verdict::kFlooding;
-  const char* refusal = peer.chat_paid_at > now + kBurst ? "not sent: you are chatting too fast"
-                        : text.size() > kLongestChat     ? "not sent: a line is at most 400 bytes"
-                        : !IsPlainText(text)
-                            ? "not sent: a line must be UTF-8 with no control characters"
-                            : nullptr;
-  if (refusal != nullptr) {
-    wire::ServerMessage notice;
-    notice.mutable_chat()->set_text(refusal);
-    // A client that takes none of its notices gets no more.
-    if (peer.connection.reliable().backlog() < ReliableChannel::kWindow)
-      peer.connection.SendReliably(notice);
-  } else if (!text.empty()) {
-    peer.room->Say(peer, text);
+Refusal Unexpected() {
+  return {Denial::kBadRequest, "the client sent a message that was not expected"};
+}
+
+std::optional<Refusal> Download(const wire::Download& request, Peer& peer, AddressBook& addresses,
+                                Time now) {
+  if (!request.assets().empty() && peer.epoch == 0 &&
+      !addresses.MayDownload(peer.connection.route().remote, now))
+    return Refusal{Denial::kDownloads, "too many downloads from this address; wait a little"};
+  const std::vector<SharedMessage>& assets = peer.staging->assets;
+  peer.downloaded.resize(assets.size());
+  for (const uint32_t index : request.assets()) {
+    if (index >= assets.size() || peer.downloaded[index]) return Unexpected();
+    peer.downloaded[index] = true;
+    peer.connection.SendReliably(assets[index]);
   }
-  return Verdict::kFine;
+  return std::nullopt;
+}
+
+std::optional<Refusal> Chat(std::string_view text, Peer& peer, Counters& counters, Time now) {
+  const Haste haste = Pay(peer.chat, kChat, now);
+  if (haste == Haste::kFlooding) return Refusal{Denial::kChat, "kicked for flooding the chat"};
+  const char* fault = haste == Haste::kTooFast     ? "not sent: you are chatting too fast"
+                      : text.size() > kLongestChat ? "not sent: a line is at most 400 bytes"
+                      : !IsPlainText(text)
+                          ? "not sent: a line must be UTF-8 with no control characters"
+                          : nullptr;
+  if (fault != nullptr) {
+    counters.Count(Denial::kChat);
+    Notify(peer, fault, counters);
+  } else if (!text.empty()) {
+    peer.room->Say(peer.name.empty() ? "?" : peer.name, text);
+  }
+  return std::nullopt;
 }
 
 }  // namespace
 
-Verdict Answer(const wire::ClientMessage& message, Peer& peer, const Commons& commons, Time now) {
-  if (message.has_download()) return Download(message.download(), peer, commons);
-  if (message.has_chat()) return Chat(Trim(message.chat()), peer, now);
-  if (!message.has_watch()) return Verdict::kMalformed;
+std::optional<Refusal> Answer(const wire::ClientMessage& message, Peer& peer,
+                              AddressBook& addresses, Counters& counters, Time now) {
+  if (message.has_download()) return Download(message.download(), peer, addresses, now);
+  if (message.has_chat()) return Chat(Trim(message.chat()), peer, counters, now);
+  if (!message.has_watch()) return Unexpected();
   if (peer.seat.spectator) peer.room->Watch(peer, message.watch() < 0);
-  return Verdict::kFine;
+  return std::nullopt;
 }
 
 }  // namespace statecraft

@@ -1,6 +1,9 @@
 #pragma once
 
-#include "server/host/commons.h"
+#include <optional>
+
+#include "server/host/counters.h"
+#include "server/host/peer.h"
 
 namespace statecraft {
 
@@ -8,9 +11,9 @@ namespace wire {
 class ClientMessage;
 }
 
-enum class Verdict : uint8_t { kFine, kMalformed, kFlooding };
-
-/// Does what a seated peer asks for on the reliable channel: downloads, chat and watching.
-Verdict Answer(const wire::ClientMessage& message, Peer& peer, const Commons& commons, Time now);
+/// Does what a seated peer asks for on the reliable channel. What it turns down, it counts and says
+/// why. It returns a refusal only if that should end the connection.
+std::optional<Refusal> Answer(const wire::ClientMessage& message, Peer& peer,
+                              AddressBook& addresses, Counters& counters, Time now);
 
 }  // namespace statecraft

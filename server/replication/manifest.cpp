@@ -91,12 +91,12 @@ float UsualSpeed(const State& state) {
   return speed.is_constant() ? static_cast<float>(speed.constant()) : 1;
 }
 
-std::string EncodeManifest(const Game& game, std::span<const std::string> assets) {
+std::string EncodeManifest(const Game& game, const Map& map, std::span<const AssetNote> assets) {
   wire::Manifest manifest;
   manifest.set_game(game.name);
   manifest.set_top_down(game.top_down);
-  manifest.set_width(game.maps[0].size.x);
-  manifest.set_height(game.maps[0].size.y);
+  manifest.set_width(map.size.x);
+  manifest.set_height(map.size.y);
   manifest.set_uses_aim(game.player->uses_aim);
   manifest.set_uses_clicks(game.player->uses_clicks);
   for (const Button& button : game.buttons) {
@@ -104,10 +104,10 @@ std::string EncodeManifest(const Game& game, std::span<const std::string> assets
     it.set_name(button.name);
     for (const std::string& binding : button.bindings) it.add_bindings(binding);
   }
-  for (const std::string& content : assets) {
+  for (const AssetNote& asset : assets) {
     wire::Asset& it = manifest.has_scenery() ? *manifest.add_images() : *manifest.mutable_scenery();
-    it.set_hash(std::string(AsText(HashOf(content))));
-    it.set_size(content.size());
+    it.set_hash(std::string(AsText(asset.hash)));
+    it.set_size(asset.size);
   }
   for (const std::string& team : game.teams) manifest.add_teams(team);
   for (const Kind& kind : game.kinds) Describe(kind, *manifest.add_kinds());

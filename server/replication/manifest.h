@@ -3,6 +3,7 @@
 #include <string>
 
 #include "server/world/game.h"
+#include "shared/net/noise.h"
 
 namespace statecraft {
 
@@ -12,7 +13,12 @@ Gravity GravityOf(const Kind& kind);
 /// The speed that the manifest gives a state, which its records can leave out.
 float UsualSpeed(const State& state);
 
-/// The game's wire::Manifest, encoded. `assets` are from EncodeAssets.
-std::string EncodeManifest(const Game& game, std::span<const std::string> assets);
+struct AssetNote {
+  Key hash{};
+  size_t size = 0;
+};
+
+/// The wire::Manifest of one of a game's maps, encoded. `assets` are its scenery and the images.
+std::string EncodeManifest(const Game& game, const Map& map, std::span<const AssetNote> assets);
 
 }  // namespace statecraft

@@ -15,7 +15,8 @@ uint64_t Aged(uint64_t bits, uint32_t snapshots) { return snapshots < 64 ? bits 
 
 }  // namespace
 
-Words SnapshotWriter::Write(Feed& feed, const Eye& eye, Viewpoint& viewpoint) {
+Words SnapshotWriter::Write(Feed& feed, const Eye& eye, Viewpoint& viewpoint, size_t budget) {
+  budget_ = budget;
   feed_ = &feed;
   viewpoint_ = &viewpoint;
   eye_ = eye;
@@ -27,14 +28,16 @@ Words SnapshotWriter::Write(Feed& feed, const Eye& eye, Viewpoint& viewpoint) {
   ListDue();
 
   word_count_ = bytes_ = 0;
-  if (!std::ranges::all_of(due_, [&](uint32_t slot) { return WriteEntity(slot); })) {
+  if (budget == 0) {
+    for (const uint32_t slot : due_) ExceptionFor(slot).missed |= 1;
+  } else if (!std::ranges::all_of(due_, [&](uint32_t slot) { return WriteEntity(slot, budget); })) {
     word_count_ = bytes_ = 0;
     SortDue();
     // Everything after the first that does not fit waits too, or small ones could starve it.
     bool full = false;
-    for (const uint32_t slot : due_) {
-      full = full || !WriteEntity(slot);
-      if (full) ExceptionFor(slot).missed |= 1;
+    for (size_t rank = 0; rank < due_.size(); ++rank) {
+      full = full || !WriteEntity(due_[rank], rank < 2 ? kBudgetBytes : budget);
+      if (full) ExceptionFor(due_[rank]).missed |= 1;
     }
   }
 
@@ -205,7 +208,7 @@ size_t SnapshotWriter::Gather(uint32_t slot, const Exception& known) {
   return bytes;
 }
 
-bool SnapshotWriter::WriteEntity(uint32_t slot) {
+bool SnapshotWriter::WriteEntity(uint32_t slot, size_t budget) {
   const Exception in_step{.confirmed = viewpoint_->acknowledged_step};
   const Exception* known = marks_[slot].exception != 0 ? &ExceptionFor(slot) : &in_step;
   const auto start_over = [&] {
@@ -219,7 +222,7 @@ bool SnapshotWriter::WriteEntity(uint32_t slot) {
     bytes = Gather(slot, *known);
   }
   if (chain_.empty() && known->left_step == 0) return true;
-  if (bytes_ + bytes + kBlockOverhead > kBudgetBytes) return false;
+  if (bytes_ + bytes + kBlockOverhead > budget) return false;
 
   const auto put = [&](uint32_t word) { words_[word_count_++] = word; };
   put(slot);

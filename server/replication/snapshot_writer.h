@@ -26,9 +26,11 @@ class SnapshotWriter {
 
   /// The records that a client has not acknowledged, valid until the next call.
   /// Call every kStepsPerSnapshot steps. What does not fit waits, the far and the recent longest.
-  Words Write(Feed& feed, const Eye& eye, Viewpoint& viewpoint);
+  /// The two most urgent entities may overrun `budget`, up to kBudgetBytes, so that none is too
+  /// large ever to go. With a budget of 0 nothing goes, and no snapshot need be sent.
+  Words Write(Feed& feed, const Eye& eye, Viewpoint& viewpoint, size_t budget = kBudgetBytes);
   /// How much of the budget the last call left.
-  size_t spare_bytes() const { return kBudgetBytes - bytes_; }
+  size_t spare_bytes() const { return budget_ - std::min(bytes_, budget_); }
 
  private:
   using Exception = Viewpoint::Exception;
@@ -50,7 +52,7 @@ class SnapshotWriter {
   void ListDue();
   void SortDue();
   /// False, writing nothing, if it does not fit.
-  bool WriteEntity(uint32_t slot);
+  bool WriteEntity(uint32_t slot, size_t budget);
   size_t Gather(uint32_t slot, const Exception& known);
   void StartOver(Exception& known);
 
@@ -59,6 +61,7 @@ class SnapshotWriter {
   Viewpoint* viewpoint_ = nullptr;
   Eye eye_;
   uint32_t now_ = 0;
+  size_t budget_ = 0;
 
   uint32_t call_ = 0;
   std::vector<Mark> marks_;

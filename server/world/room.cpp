@@ -211,7 +211,8 @@ void Room::Make(const Birth& birth) {
   Entity& entity = TakeSlot();
   entity.behaviour = &kind.behaviour;
   entity.stage = this;
-  entity.id = ++last_id_;
+  // After 2^32 births the ids come round, but never to 0.
+  entity.id = last_id_ = std::max(last_id_ + 1, 1U);
   entity.values = kind.behaviour.initial_values;
   for (const auto& [parameter, value] : spawn.overrides) {
     entity.values[parameter->slot] = entity.values[parameter->target] = value;

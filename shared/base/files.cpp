@@ -1,8 +1,11 @@
 #include "shared/base/files.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <unistd.h>
 
+#include <cstdio>
 #include <cstdlib>
 #include <fstream>
 #include <stdexcept>
@@ -21,6 +24,32 @@ std::runtime_error CannotWrite(const fs::path& path, const std::error_code& erro
 void Write(const fs::path& path, std::string_view content, std::ios::openmode mode) {
   if (!(std::ofstream(path, mode) << content << std::flush))
     throw CannotWrite(path, {errno, std::generic_category()});
+}
+
+void MakeFolderOf(const fs::path& path) {
+  std::error_code error;
+  fs::create_directories(fs::absolute(path).parent_path(), error);
+  if (error) throw CannotWrite(path, error);
+}
+
+// Writes a draft through to the disk, and has `name` give it its name.
+void Publish(const fs::path& path, std::string_view content,
+             int (*name)(const char*, const char*)) {
+  MakeFolderOf(path);
+  std::string draft = path.string() + ".XXXXXX";
+  const int file = mkstemp(draft.data());
+  if (file < 0) throw CannotWrite(path, {errno, std::generic_category()});
+  // A short write sets no error of its own.
+  errno = ENOSPC;
+  const bool made = write(file, content.data(), content.size()) == std::ssize(content) &&
+                    fsync(file) == 0 && name(draft.c_str(), path.c_str()) == 0;
+  const std::error_code error(errno, std::generic_category());
+  close(file);
+  unlink(draft.c_str());
+  if (!made) throw CannotWrite(path, error);
+  const int folder = open(fs::absolute(path).parent_path().c_str(), O_RDONLY | O_CLOEXEC);
+  fsync(folder);
+  close(folder);
 }
 
 }  // namespace
@@ -55,31 +84,36 @@ void WriteFile(const fs::path& path, std::string_view content) {
 void CheckWritable(const fs::path& path) { Write(path, "", std::ios::app); }
 
 void CreatePrivateFile(const fs::path& path, std::string_view content) {
-  std::error_code error;
-  fs::create_directories(path.parent_path(), error);
-  if (error) throw CannotWrite(path, error);
-  std::string draft = path.string() + ".XXXXXX";
-  const int file = mkstemp(draft.data());
-  if (file < 0) throw CannotWrite(path, {errno, std::generic_category()});
   // Unlike a rename, a link cannot replace what another process has just made.
-  const bool made = write(file, content.data(), content.size()) == std::ssize(content) &&
-                    fsync(file) == 0 && (link(draft.c_str(), path.c_str()) == 0 || errno == EEXIST);
-  error.assign(errno, std::generic_category());
-  close(file);
-  unlink(draft.c_str());
-  if (!made) throw CannotWrite(path, error);
+  Publish(path, content, [](const char* draft, const char* name) {
+    return link(draft, name) == 0 || errno == EEXIST ? 0 : -1;
+  });
+}
+
+void ReplacePrivateFile(const fs::path& path, std::string_view content) {
+  Publish(path, content, std::rename);
+}
+
+FileLock::FileLock(const fs::path& path, bool wait) {
+  MakeFolderOf(path);
+  file_ = open(path.c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
+  if (file_ < 0) throw CannotWrite(path, {errno, std::generic_category()});
+  held_ = flock(file_, wait ? LOCK_EX : LOCK_EX | LOCK_NB) == 0;
+}
+
+FileLock::~FileLock() { close(file_); }
+
+std::string Environment(const std::string& name) {
+  const char* value = std::getenv(name.c_str());  // NOLINT(concurrency-mt-unsafe): nothing sets one
+  return value != nullptr ? value : "";
 }
 
 namespace {
 
 fs::path UserFolder(const char* xdg_name, const char* under_home) {
-  const auto variable = [](const char* name) -> fs::path {
-    const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets one
-    return value != nullptr ? value : "";
-  };
-  if (const fs::path folder = variable(xdg_name); folder.is_absolute())
+  if (const fs::path folder = Environment(xdg_name); folder.is_absolute())
     return folder / "statecraft";
-  if (const fs::path home = variable("HOME"); !home.empty())
+  if (const fs::path home = Environment("HOME"); !home.empty())
     return home / under_home / "statecraft";
   throw std::runtime_error(fmt::format("neither {} nor HOME is set; give --state-dir", xdg_name));
 }

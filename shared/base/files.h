@@ -19,6 +19,29 @@ void CheckWritable(const std::filesystem::path& path);
 /// all, and one that exists already is left as it is. Throws std::runtime_error.
 void CreatePrivateFile(const std::filesystem::path& path, std::string_view content);
 
+/// The same, but it takes the place of a file that exists.
+void ReplacePrivateFile(const std::filesystem::path& path, std::string_view content);
+
+/// Keeps other processes, and other locks in this one, from locking a file for as long as it lives.
+class FileLock {
+ public:
+  /// Makes the file and its folders if need be. Throws std::runtime_error.
+  FileLock(const std::filesystem::path& path, bool wait);
+  ~FileLock();
+  FileLock(const FileLock&) = delete;
+  FileLock& operator=(const FileLock&) = delete;
+
+  /// False if another has it, and there was no waiting.
+  bool held() const { return held_; }
+
+ private:
+  int file_ = -1;
+  bool held_ = false;
+};
+
+/// The environment variable's value; empty if it is not set.
+std::string Environment(const std::string& name);
+
 /// Where keys are kept: `chosen` if it is not empty, and else "statecraft" in the XDG state folder.
 std::filesystem::path StateFolder(const std::filesystem::path& chosen);
 /// The same for what can be fetched again, in the XDG cache folder.

@@ -22,6 +22,17 @@ const utf8proc_uint8_t* BytesOf(std::string_view text) {
   return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
 }
 
+std::string Normalise(std::string_view text, int more_options) {
+  utf8proc_uint8_t* mapped = nullptr;
+  const utf8proc_ssize_t size = utf8proc_map(
+      BytesOf(text), std::ssize(text), &mapped,
+      // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): they are flags
+      static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | more_options));
+  const std::unique_ptr<void, void (*)(void*)> owner(mapped, std::free);
+  if (size < 0) return std::string(text);
+  return {reinterpret_cast<const char*>(mapped), static_cast<size_t>(size)};
+}
+
 // Counts a swap of neighbours as one edit, since that is the usual slip.
 size_t EditDistance(std::string_view a, std::string_view b) {
   std::vector<size_t> older(b.size() + 1);
@@ -65,16 +76,9 @@ const std::string* NearestName(std::string_view name, std::span<const std::strin
 
 }  // namespace
 
-std::string Fold(std::string_view name) {
-  utf8proc_uint8_t* folded = nullptr;
-  const utf8proc_ssize_t size = utf8proc_map(
-      BytesOf(name), std::ssize(name), &folded,
-      // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): they are flags
-      static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD));
-  const std::unique_ptr<void, void (*)(void*)> owner(folded, std::free);
-  if (size < 0) return std::string(name);
-  return {reinterpret_cast<const char*>(folded), static_cast<size_t>(size)};
-}
+std::string Compose(std::string_view text) { return Normalise(text, 0); }
+
+std::string Fold(std::string_view name) { return Normalise(name, UTF8PROC_CASEFOLD); }
 
 std::optional<size_t> FindName(std::span<const std::string> names, std::string_view name) {
   auto found = std::ranges::find(names, name);
@@ -129,6 +133,11 @@ std::optional<double> ParseNumber(std::string_view text) {
   const auto [end, error] = std::from_chars(std::to_address(text.begin()), last, value);
   if (error != std::errc() || end != last || !std::isfinite(value)) return std::nullopt;
   return value;
+}
+
+std::string_view WithoutMark(std::string_view text) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
 }
 
 std::string_view Trim(std::string_view text) {

@@ -7,6 +7,9 @@
 
 namespace statecraft {
 
+/// `text` with its accents in their composed form, which is otherwise unchanged.
+std::string Compose(std::string_view text);
+
 /// The form in which names are compared: letter case and the way that accents are encoded make no
 /// difference.
 std::string Fold(std::string_view name);
@@ -32,6 +35,9 @@ std::string EscapeMarkup(std::string_view text);
 
 /// The finite number that is the whole of `text`.
 std::optional<double> ParseNumber(std::string_view text);
+
+/// `text` without a byte-order mark.
+std::string_view WithoutMark(std::string_view text);
 
 std::string_view Trim(std::string_view text);
 

@@ -1,7 +1,9 @@
 #include "shared/data/problems.h"
 
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 
+#include <stdexcept>
 #include <tuple>
 
 #include "shared/base/text.h"
@@ -36,6 +38,10 @@ void Problems::Note(Place place, std::string_view message) {
   constexpr size_t kMostNotes = 10;
   if (problems_.size() < kMostNotes)
     problems_.insert({*place.file, place.line, "note: " + Printable(message)});
+}
+
+void Problems::ThrowIfAny() const {
+  if (any()) throw std::runtime_error(fmt::format("{}", fmt::join(Lines(), "\n")));
 }
 
 std::vector<std::string> Problems::Lines() const {

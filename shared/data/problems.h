@@ -37,6 +37,9 @@ class Problems {
   /// Each problem once, as "file:line: message", in order of file and line.
   std::vector<std::string> Lines() const;
 
+  /// Throws the Lines as one std::runtime_error, if there is any error or warning.
+  void ThrowIfAny() const;
+
   /// Every key that a table has accepted so far.
   std::set<std::string>& known_keys() { return known_keys_; }
 

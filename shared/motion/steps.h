@@ -28,6 +28,11 @@ inline Duration FromSeconds(double seconds) {
   return std::chrono::duration_cast<Duration>(std::chrono::duration<double>(seconds));
 }
 
+/// The calendar's time, in seconds since 1970.
+inline double UnixSeconds() {
+  return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
+}
+
 /// The nearest whole number of steps, from none to a year's worth.
 inline uint32_t ToSteps(double seconds) {
   constexpr double kYear = 365.0 * 24 * 3600;

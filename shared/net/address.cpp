@@ -1,5 +1,7 @@
 #include "shared/net/address.h"
 
+#include <asio/io_context.hpp>
+#include <asio/ip/udp.hpp>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,6 +11,35 @@
 #include "shared/base/text.h"
 
 namespace statecraft {
+
+std::optional<Ip> ParseIp(std::string_view text) {
+  std::error_code error;
+  const asio::ip::address address = asio::ip::make_address(std::string(text), error);
+  if (error) return std::nullopt;
+  return (address.is_v6() ? address.to_v6() : make_address_v6(asio::ip::v4_mapped, address.to_v4()))
+      .to_bytes();
+}
+
+bool IsV4(const Ip& ip) { return asio::ip::address_v6(ip).is_v4_mapped(); }
+
+std::string ToString(const Ip& ip) {
+  const asio::ip::address_v6 address(ip);
+  return IsV4(ip) ? make_address_v4(asio::ip::v4_mapped, address).to_string() : address.to_string();
+}
+
+std::vector<std::string> ResolveHost(const std::string& host) {
+  asio::io_context io;
+  std::error_code error;
+  std::vector<std::string> addresses;
+  for (const auto& entry :
+       asio::ip::udp::resolver(io).resolve(host, "", asio::ip::udp::resolver::flags(), error)) {
+    const asio::ip::address address = entry.endpoint().address();
+    addresses.insert(address.is_v4() ? addresses.begin() : addresses.end(), address.to_string());
+  }
+  if (addresses.empty())
+    throw std::runtime_error(fmt::format("cannot find the host '{}': {}", host, error.message()));
+  return addresses;
+}
 
 HostPort HostPort::Parse(std::string_view text) {
   HostPort result;

@@ -2,8 +2,10 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace statecraft {
 
@@ -11,6 +13,14 @@ inline constexpr uint16_t kDefaultPort = 7350;
 
 /// An IPv6 address, or an IPv4 one in its mapped form.
 using Ip = std::array<uint8_t, 16>;
+
+/// Reads a numeric IPv4 or IPv6 address.
+std::optional<Ip> ParseIp(std::string_view text);
+std::string ToString(const Ip& ip);
+bool IsV4(const Ip& ip);
+
+/// The addresses that a name stands for, IPv4 first. Throws std::runtime_error if there are none.
+std::vector<std::string> ResolveHost(const std::string& host);
 
 /// Where a client's datagrams come from and go to, as a server sees it.
 struct Route {

@@ -14,6 +14,8 @@ Connection::Arrival Connection::Receive(std::span<uint8_t> datagram, Time now) {
       return {Type::kPlay, *message};
     case PacketType::kGoodbye:
       return {Type::kGoodbye, *message};
+    case PacketType::kPath:
+      return {Type::kPath, *message};
     case PacketType::kReliable: {
       wire::Reliable packet;
       const bool valid = Parse(*message, packet) && reliable_.OnPacket(packet, now);
@@ -22,10 +24,6 @@ Connection::Arrival Connection::Receive(std::span<uint8_t> datagram, Time now) {
     default:
       return {Type::kViolation};
   }
-}
-
-void Connection::SendReliably(const Message& message) {
-  SendReliably(std::make_shared<const std::string>(message.SerializeAsString()));
 }
 
 int Connection::FlushReliable(Time now, DatagramSink& sink, int most) {

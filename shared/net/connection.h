@@ -18,7 +18,8 @@ class DatagramSink {
 
   /// Where to write the next datagram.
   virtual DatagramBuffer Buffer() = 0;
-  /// Sends the first `size` bytes of Buffer(). A client has one peer, and passes an empty route.
+  /// Sends the first `size` bytes of Buffer(). From a client, an empty route is to the server that
+  /// its user named.
   virtual void Send(const Route& route, size_t size) = 0;
 };
 
@@ -36,39 +37,51 @@ class Connection {
       /// There may be messages to take.
       kReliable,
       kGoodbye,
+      kPath,
     };
     Type type = Type::kRejected;
-    /// The message of kPlay or kGoodbye, inside the datagram.
+    /// The message of any but kReliable, inside the datagram.
     Bytes message;
   };
 
   static constexpr int kBurst = 32;
 
-  static Connection ToServer(const Handshake& handshake, uint32_t id, Time now) {
-    return {PacketCipher(handshake, id), {}, kLargestServerMessage, now};
+  static Connection ToServer(const Handshake& handshake, uint32_t id, const Route& route,
+                             Time now) {
+    return {PacketCipher(handshake, id), route, kLargestServerMessage, now};
   }
   static Connection ToClient(const Handshake& handshake, const Route& route, Time now) {
     return {PacketCipher(handshake, std::nullopt), route, kLargestClientMessage, now};
   }
 
   const Route& route() const { return route_; }
+  void set_route(const Route& route) { route_ = route; }
   /// Starts to load what a packet of play reads.
   void Warm() const { Prefetch(this, reinterpret_cast<const char*>(&reliable_) + 1); }
   void set_id(uint32_t id) { cipher_.set_id(id); }
-  bool TimedOut(Time now) const { return now - heard_at_ >= kSilenceLimit; }
+  /// How long it is since a packet was opened.
+  Duration Silence(Time now) const { return now - heard_at_; }
 
   /// Decrypts `datagram` in place.
   Arrival Receive(std::span<uint8_t> datagram, Time now);
   std::optional<std::string> TakeMessage() { return reliable_.TakeMessage(); }
 
-  void Send(PacketType type, const Message& message, DatagramSink& sink) {
-    sink.Send(route_, cipher_.Seal(type, message, sink.Buffer()));
+  /// Each returns the datagram's size.
+  size_t Send(PacketType type, const Message& message, DatagramSink& sink) {
+    return SendTo(route_, type, message, sink);
+  }
+  size_t SendTo(const Route& route, PacketType type, const Message& message, DatagramSink& sink) {
+    const size_t size = cipher_.Seal(type, message, sink.Buffer());
+    sink.Send(route, size);
+    return size;
   }
 
   /// Queues a message, for Flush to send.
-  void SendReliably(const std::shared_ptr<const std::string>& message) { reliable_.Send(message); }
-  void SendReliably(const Message& message);
+  void SendReliably(const SharedMessage& message) { reliable_.Send(message); }
+  void SendReliably(const Message& message) { reliable_.Send(Share(message)); }
 
+  /// Has Flush send something, to show that this end is still there.
+  void Nudge() { reliable_.Nudge(); }
   const ReliableChannel& reliable() const { return reliable_; }
   /// The share of the other end's packets that has arrived, as two totals.
   std::pair<uint64_t, uint64_t> arrived_and_sent() const { return cipher_.opened_and_expected(); }

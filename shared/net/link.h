@@ -6,6 +6,7 @@
 
 #include "shared/base/random.h"
 #include "shared/motion/steps.h"
+#include "shared/net/address.h"
 #include "shared/net/noise.h"
 
 namespace statecraft {
@@ -18,6 +19,8 @@ struct LinkFaults {
   /// Shares from 0 to 1.
   double loss = 0;
   double doubling = 0;
+  /// A bottleneck, or 0 for none. Datagrams queue for it, and are lost once a second's worth wait.
+  double bytes_per_second = 0;
 
   bool operator==(const LinkFaults&) const = default;
 };
@@ -29,16 +32,20 @@ class Link {
 
   LinkFaults& faults() { return faults_; }
 
-  void Send(Bytes datagram, Time now);
+  /// `route` only goes along with it.
+  void Send(Bytes datagram, Time now, const Route& route = {});
 
   /// The next datagram that has arrived by `now`. `arrived` gets when.
-  std::optional<std::vector<uint8_t>> Receive(Time now, Time* arrived = nullptr);
+  std::optional<std::vector<uint8_t>> Receive(Time now, Time* arrived = nullptr,
+                                              Route* route = nullptr);
   bool empty() const { return in_flight_.empty(); }
 
  private:
   LinkFaults faults_;
   Random random_;
-  std::multimap<Time, std::vector<uint8_t>> in_flight_;
+  /// When the bottleneck will have passed all that waits for it.
+  Time clear_at_;
+  std::multimap<Time, std::pair<std::vector<uint8_t>, Route>> in_flight_;
 };
 
 }  // namespace statecraft

@@ -134,6 +134,12 @@ Key Authenticate(const Key& key, Bytes message) {
   return tag;
 }
 
+std::array<uint8_t, 16> AuthenticateQuickly(const Key& key, Bytes message) {
+  std::array<uint8_t, crypto_shorthash_siphashx24_BYTES> tag{};
+  crypto_shorthash_siphashx24(tag.data(), message.data(), message.size(), key.data());
+  return tag;
+}
+
 bool SameSecret(Bytes a, Bytes b) {
   return a.size() == b.size() && sodium_memcmp(a.data(), b.data(), a.size()) == 0;
 }

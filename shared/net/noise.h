@@ -25,6 +25,7 @@ inline std::string_view AsText(Bytes bytes) {
 /// From the operating system's generator.
 Key RandomKey();
 uint32_t RandomWord();
+inline uint64_t RandomLong() { return uint64_t{RandomWord()} << 32 | RandomWord(); }
 
 std::string ToHex(const Key& key);
 std::optional<Key> KeyFromHex(std::string_view hex);
@@ -33,6 +34,9 @@ std::optional<Key> KeyFromHex(std::string_view hex);
 Key HashOf(std::string_view content);
 /// HMAC-SHA256.
 Key Authenticate(const Key& key, Bytes message);
+/// SipHash with 128 bits, under the key's first half: for cookies, of which a flood asks for many.
+std::array<uint8_t, 16> AuthenticateQuickly(const Key& key, Bytes message);
+
 /// Compares in constant time.
 bool SameSecret(Bytes a, Bytes b);
 

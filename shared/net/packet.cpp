@@ -31,6 +31,10 @@ size_t WriteClear(PacketType type, std::optional<uint32_t> id, std::string_view 
   return header + body.size();
 }
 
+SharedMessage Share(const Message& message) {
+  return std::make_shared<const std::string>(message.SerializeAsString());
+}
+
 bool Parse(Bytes bytes, Message& message) {
   return message.ParsePartialFromArray(bytes.data(), static_cast<int>(bytes.size()));
 }

@@ -5,6 +5,7 @@
 #include <array>
 #include <chrono>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -34,7 +35,15 @@ inline constexpr size_t kSteeringOffset = 1;
 /// The size of the type and the id that start a datagram to the server.
 inline constexpr size_t kAddressedBytes = 5;
 
-enum class PacketType : uint8_t { kHello = 1, kChallenge, kWelcome, kPlay, kReliable, kGoodbye };
+enum class PacketType : uint8_t {
+  kHello = 1,
+  kChallenge,
+  kWelcome,
+  kPlay,
+  kReliable,
+  kGoodbye,
+  kPath
+};
 
 /// Room to write a datagram in.
 using DatagramBuffer = std::span<uint8_t, kLargestDatagram>;
@@ -51,6 +60,10 @@ inline uint32_t ReadId(Bytes datagram) {
   return uint32_t{datagram[1]} << 24 | uint32_t{datagram[2]} << 16 | uint32_t{datagram[3]} << 8 |
          datagram[4];
 }
+
+/// An encoded message, which any number of connections can send.
+using SharedMessage = std::shared_ptr<const std::string>;
+SharedMessage Share(const Message& message);
 
 [[nodiscard]] bool Parse(Bytes bytes, Message& message);
 

@@ -47,6 +47,7 @@ bool ReliableChannel::NextPacket(Time now, wire::Reliable& packet) {
   const std::optional<uint64_t> number = DueFragment(now);
   if (number) {
     Outgoing& fragment = outgoing_[*number];
+    ++sends_;
     ++round_sends_;
     if (++fragment.sends > 1) ++round_repeats_;
     if (fragment.sends == 1) fragment.first_sent_at = now;

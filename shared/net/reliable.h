@@ -33,10 +33,15 @@ class ReliableChannel {
     busy_ = true;
   }
 
+  /// Has a packet sent, even if it has only acknowledgements.
+  void Nudge() { busy_ = owes_ack_ = true; }
+
   /// Whether there is nothing to send, repeat or acknowledge.
   bool idle() const { return !busy_; }
   /// How many messages and fragments the other end has yet to take.
   size_t backlog() const { return queued_.size() + outgoing_.size(); }
+  /// How many times it has sent a fragment.
+  uint64_t sends() const { return sends_; }
   /// How much has arrived of a message that is not yet whole.
   size_t partial_bytes() const { return partial_.size(); }
 
@@ -82,6 +87,7 @@ class ReliableChannel {
   size_t cut_ = 0;
   Ring<Outgoing> outgoing_;
   std::optional<Duration> round_trip_;
+  uint64_t sends_ = 0;
   uint32_t in_flight_ = 0;
   uint32_t allowed_ = 2 * kFewestInFlight;
   /// Since `allowed_` was last considered.

@@ -19,8 +19,7 @@ constexpr size_t kDirections = 4;
 }  // namespace
 
 Script::Script(std::string_view text, std::string file_name) : file_name_(std::move(file_name)) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  text = WithoutMark(text);
   if (text.find('\0') != std::string_view::npos)
     Fail(1, "this is not UTF-8 text; save it as UTF-8");
   for (int number = 1; !text.empty(); ++number) {

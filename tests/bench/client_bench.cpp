@@ -56,8 +56,9 @@ void SamplePosesInCpp(benchmark::State& state) {
 
 void SamplePosesInC(benchmark::State& state) {
   const Crowd crowd;
-  sc_client* client =
-      sc_connect(crowd.address().c_str(), "", nullptr, crowd.home().path().c_str(), 0);
+  const std::string address = crowd.address();
+  const sc_options options{.address = address.c_str(), .state_folder = crowd.home().path().c_str()};
+  sc_client* client = sc_connect(&options);
   std::vector<sc_entity> entities(kEntities);
   TimeFrames(state, [&] {
     sc_poll(client);

@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
-#include "server/host/commons.h"
+#include "server/replication/edition.h"
 #include "tests/support/arena.h"
 
 namespace statecraft {
@@ -34,7 +34,7 @@ void LoadMap(benchmark::State& state) {
     Problems problems;
     const auto loaded = LoadGame({folder.path()}, registry, problems);
     if (!loaded) return state.SkipWithError(problems.Lines().front().c_str());
-    const Commons ready(loaded, {});
+    const Edition ready(loaded);
   }
 }
 

@@ -22,7 +22,12 @@ bool PollUntil(sc_client* client, Done done) {
 TEST(CApi, ConnectsPlaysAndReadsPosesEventsAndValues) {
   const TempFolder home;
   const ServerProcess server({"--threads", "1"}, home);
-  sc_client* client = sc_connect(server.address().c_str(), "Zoë", "den", home.path().c_str(), 0);
+  const std::string address = server.address();
+  const sc_options options{.address = address.c_str(),
+                           .name = "Zoë",
+                           .room = "den",
+                           .state_folder = home.path().c_str()};
+  sc_client* client = sc_connect(&options);
   std::array<sc_entity, 64> entities{};
   int32_t own = -1;
   const auto own_state_is = [&](std::string_view state) {
@@ -60,8 +65,8 @@ TEST(CApi, ConnectsPlaysAndReadsPosesEventsAndValues) {
 }
 
 TEST(CApi, AFailureIsAStatusAndNeverAnException) {
-  for (sc_client* client : {sc_connect("localhost:notaport", nullptr, nullptr, nullptr, 0),
-                            static_cast<sc_client*>(nullptr)}) {
+  const sc_options options{.address = "localhost:notaport"};
+  for (sc_client* client : {sc_connect(&options), static_cast<sc_client*>(nullptr)}) {
     sc_set_stick(client, 1, 1);
     sc_say(client, nullptr);
     EXPECT_EQ(sc_poll(client), SC_FAILED);

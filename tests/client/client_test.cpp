@@ -5,9 +5,8 @@
 #include "client/core/scenery.h"
 #include "client/core/tracing.h"
 #include "client/load/histogram.h"
+#include "proto/connection.pb.h"
 #include "proto/manifest.pb.h"
-#include "server/replication/assets.h"
-#include "server/replication/manifest.h"
 #include "tests/support/match.h"
 #include "tests/support/property.h"
 
@@ -85,7 +84,7 @@ TEST(Downloads, ADamagedCacheIsFetchedAgainAndAWrongAssetIsRefused) {
 TEST(Assets, OnlyPngFilesLeaveTheServer) {
   TestGame game = WithArt(100);
   game.files["hero.png"] = "statecraft-secret-key 1 ...";
-  EXPECT_EQ(EncodeAssets(*game.Load()).size(), 1);
+  EXPECT_EQ(Edition(game.Load()).stagings[0]->assets.size(), 1);
 }
 
 TEST(Chat, ReachesTheRoomAsTextAndAFloodIsKicked) {
@@ -96,18 +95,18 @@ TEST(Chat, ReachesTheRoomAsTextAndAFloodIsKicked) {
   speaker->Say("%s <b>hi</b>");
   speaker->Say("two\nlines");
   match.Run(120);
-  const ChatLine line = listener->TakeChat().value();
+  const ChatLine line = listener->bulletin().TakeChat().value();
   EXPECT_EQ(line.name + ": " + line.text, "Zoë: %s <b>hi</b>");
-  EXPECT_FALSE(listener->TakeChat() || elsewhere->TakeChat());
-  speaker->TakeChat();
-  EXPECT_THAT(speaker->TakeChat()->text, HasSubstr("no control characters"));
+  EXPECT_FALSE(listener->bulletin().TakeChat() || elsewhere->bulletin().TakeChat());
+  speaker->bulletin().TakeChat();
+  EXPECT_THAT(speaker->bulletin().TakeChat()->text, HasSubstr("no control characters"));
 
   for (int i = 0; i < 100; ++i) speaker->Say("spam");
   match.Run(600);
   ASSERT_TRUE(speaker->ending());
   EXPECT_EQ(speaker->ending()->reason, Ending::Reason::kKicked);
   int heard = 0;
-  while (listener->TakeChat()) ++heard;
+  while (listener->bulletin().TakeChat()) ++heard;
   EXPECT_LE(heard, 5);
 }
 
@@ -157,10 +156,21 @@ TEST(Inspecting, GivesTheServersOwnShapesAndTheLinksFigures) {
   EXPECT_NEAR(static_cast<double>(figures.arrived) / static_cast<double>(figures.sent), 0.9, 0.06);
 }
 
+wire::ServerMessage Opened(const SharedMessage& bytes) {
+  wire::ServerMessage message;
+  message.ParseFromString(*bytes);
+  return message;
+}
+
 struct Served {
   std::shared_ptr<const Game> game = LoadFromSource("shared/games/dungeon");
-  std::vector<std::string> assets = EncodeAssets(*game);
-  std::string manifest = EncodeManifest(*game, assets);
+  Staging staging = *Edition(game).stagings[0];
+  std::vector<std::string> assets = [this] {
+    std::vector<std::string> contents;
+    for (const SharedMessage& asset : staging.assets) contents.push_back(Opened(asset).asset());
+    return contents;
+  }();
+  std::string manifest = Opened(staging.manifest).manifest();
   Catalog catalog = Catalog::Decode(manifest);
 };
 

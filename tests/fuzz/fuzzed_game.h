@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "server/replication/assets.h"
+#include "server/replication/edition.h"
 #include "server/replication/feed.h"
 #include "shared/net/noise.h"
 #include "tests/support/test_game.h"
@@ -22,7 +22,7 @@ class FuzzedGame {
     const std::shared_ptr<const Game> game = LoadGame({folder_.path()}, registry_, problems);
     problems.Lines();
     if (!game) return;
-    EncodeAssets(*game);
+    const Edition edition(game);
     Room room(game, 1);
     Feed feed(room);
     const PlayerId player = room.AddPlayer("");

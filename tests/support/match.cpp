@@ -1,8 +1,8 @@
 #include "tests/support/match.h"
 
-#include <spdlog/spdlog.h>
-
 #include <thread>
+
+#include "shared/base/text.h"
 
 namespace statecraft {
 
@@ -33,7 +33,7 @@ std::vector<TestClient::Heard> TestClient::HeardOf(Happening::Type type,
 
 void TestClient::Send(const Route& /*route*/, size_t size) {
   last_sent.assign(buffer_.begin(), buffer_.begin() + static_cast<ptrdiff_t>(size));
-  up.Send(last_sent, now_);
+  if (!passes || passes(last_sent)) up.Send(last_sent, now_);
 }
 
 struct Match::Worker final : DatagramSink {
@@ -51,11 +51,21 @@ struct Match::Worker final : DatagramSink {
   Shard shard;
 };
 
+namespace {
+
+HostSettings SettingsOf(const MatchOptions& options) {
+  HostSettings settings = options.host;
+  settings.workers = options.workers;
+  settings.seed = options.seed;
+  settings.identity = KeyPair::Generate();
+  return settings;
+}
+
+}  // namespace
+
 Match::Match(std::shared_ptr<const Game> game, const MatchOptions& options)
     : options_(options),
-      commons_(std::move(game),
-               {options.workers, options.most_players, options.seed, KeyPair::Generate()}) {
-  spdlog::set_level(spdlog::level::warn);
+      commons_(std::make_shared<const Edition>(std::move(game)), SettingsOf(options)) {
   for (size_t i = 0; i < options.workers; ++i)
     workers_.push_back(std::make_unique<Worker>(commons_, i, now_));
 }
@@ -65,8 +75,26 @@ Match::~Match() = default;
 TestClient& Match::Connect(ClientOptions options) {
   TestClient& client = clients_.emplace_back(std::move(options), options_.faults,
                                              Mix(options_.seed, clients_.size()), now_);
-  client.route.port = clients_.size();
+  Readdress(client);
   return client;
+}
+
+void Match::Readdress(TestClient& client) {
+  addresses_.erase(client.route.port);
+  client.route.port = ++last_port_;
+  client.route.remote = {0x20,
+                         0x01,
+                         0x0D,
+                         0xB8,
+                         static_cast<uint8_t>(last_port_ >> 8),
+                         static_cast<uint8_t>(last_port_)};
+  addresses_[last_port_] = &client;
+}
+
+Counters Match::counters() {
+  Counters total;
+  for (const auto& worker : workers_) total += worker->shard.counters();
+  return total;
 }
 
 TestClient& Match::Join(ClientOptions options) {
@@ -104,7 +132,8 @@ void Match::RunServer() {
       // A hello's id is random, so it is steered by the client's number to keep runs repeatable.
       const bool hello = datagram->front() == static_cast<uint8_t>(PacketType::kHello);
       const size_t steering = hello ? client.route.port : (*datagram)[kSteeringOffset];
-      workers_[steering % workers_.size()]->shard.Receive(*datagram, client.route, now_);
+      workers_[steering % workers_.size()]->shard.switchboard().Receive(*datagram, client.route,
+                                                                        now_);
       for (const auto& worker : workers_) worker->shard.ReadMail(now_);
     }
   }
@@ -119,14 +148,16 @@ void Match::RunServer() {
   }
   for (const auto& worker : workers_) {
     for (const auto& [route, datagram] : std::exchange(worker->sent, {})) {
-      if (route.port - 1U < clients_.size()) clients_[route.port - 1].down.Send(datagram, now_);
+      if (addresses_.contains(route.port)) addresses_[route.port]->down.Send(datagram, now_);
     }
   }
 }
 
 Room& Match::room(std::string_view name) {
   for (const auto& worker : workers_) {
-    if (Room* found = worker->shard.FindRoom(name)) return *found;
+    for (auto& [id, hosted] : worker->shard.rooms()) {
+      if (Fold(hosted.name()) == Fold(name)) return hosted.room();
+    }
   }
   throw std::runtime_error("there is no room " + std::string(name));
 }
@@ -140,11 +171,14 @@ Entity& Match::CharacterOf(TestClient& client) {
 
 std::vector<std::vector<uint8_t>> Match::Inject(std::vector<uint8_t> datagram, const Route& route) {
   Worker& worker = *workers_[0];
-  worker.shard.Receive(datagram, route, now_);
+  worker.shard.switchboard().Receive(datagram, route, now_);
   std::vector<std::vector<uint8_t>> answers;
-  if (route.port - 1U < clients_.size()) return answers;
+  if (addresses_.contains(route.port)) return answers;
   if (clients_.empty()) worker.shard.Advance(now_);
-  for (auto& [to, answer] : std::exchange(worker.sent, {})) answers.push_back(std::move(answer));
+  std::erase_if(worker.sent, [&](const auto& sent) {
+    if (sent.first == route) answers.push_back(sent.second);
+    return sent.first == route;
+  });
   return answers;
 }
 

@@ -52,6 +52,8 @@ class TestClient final : public DatagramSink {
   size_t bytes_down = 0;
   std::vector<uint8_t> last_sent;
   std::function<void(Client&)> on_snapshot;
+  /// If set, says which of its own datagrams get as far as the link.
+  std::function<bool(Bytes)> passes;
 
  private:
   ClientOptions WithNotes(ClientOptions options);
@@ -65,7 +67,8 @@ struct MatchOptions {
   uint64_t seed = 1;
   LinkFaults faults;
   size_t workers = 1;
-  uint32_t most_players = 4096;
+  /// But for its workers, seed and identity.
+  HostSettings host;
 };
 
 /// A server's shards and some clients, joined by seeded links, with time advanced by hand. With
@@ -79,12 +82,17 @@ class Match {
   TestClient& Connect(ClientOptions options = {});
   /// Runs until the client has its first snapshot. Throws if that takes over a minute.
   TestClient& Join(ClientOptions options = {});
+  /// Gives a client a new address. What is on its way to the old one is lost.
+  void Readdress(TestClient& client);
   void Run(int steps);
 
   Time now() const { return now_; }
   Room& room(std::string_view name = "room-1");
   Shard& shard(size_t worker = 0);
-  const Directory& directory() const { return commons_.directory; }
+  Commons& commons() { return commons_; }
+  Directory::Census census() const { return commons_.directory.census(); }
+  /// Of all the workers.
+  Counters counters();
   /// The server's own entity for a client's character.
   Entity& CharacterOf(TestClient& client);
   /// Hands the server a datagram, and returns what it answers at once to an unknown address.
@@ -105,6 +113,9 @@ class Match {
   Commons commons_;
   std::vector<std::unique_ptr<Worker>> workers_;
   std::deque<TestClient> clients_;
+  /// By port, which each address has one of its own of.
+  std::map<uint16_t, TestClient*> addresses_;
+  uint16_t last_port_ = 0;
 };
 
 }  // namespace statecraft

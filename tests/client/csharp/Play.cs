@@ -36,7 +36,7 @@ internal static class Play
 
     private static void ThroughTheWrapper(string address, string folder)
     {
-        using (var client = new Client(address, "Zoë", "a", folder))
+        using (var client = new Client(new JoinOptions { Address = address, Name = "Zoë", Room = "a", StateFolder = folder }))
         {
             Until(() => client.Poll(), () => OwnIndex(client) >= 0);
             EntityPose it = client.GetEntity(OwnIndex(client));
@@ -55,7 +55,7 @@ internal static class Play
     {
         var room = new StatecraftRoom
         {
-            address = address,
+            options = new JoinOptions { Address = address },
             prefabs = new[] { new StatecraftRoom.KindPrefab { kind = "player", prefab = new GameObject() } },
         };
         Action<string> send = name => typeof(StatecraftRoom).GetMethod(name, BindingFlags.NonPublic | BindingFlags.Instance).Invoke(room, null);

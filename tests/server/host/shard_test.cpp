@@ -2,9 +2,9 @@
 
 #include "client/load/random_player.h"
 #include "proto/connection.pb.h"
-#include "shared/net/input_runs.h"
 #include "tests/support/match.h"
 #include "tests/support/property.h"
+#include "tests/support/raw_client.h"
 
 namespace statecraft {
 namespace {
@@ -17,17 +17,6 @@ constexpr Route kStranger{.port = 60'000};
 
 std::shared_ptr<const Game> RoomsOf(int seats) {
   return TestGame{.settings = "room_size = " + std::to_string(seats)}.Load();
-}
-
-std::vector<uint8_t> Hello(uint32_t version, const std::string& cookie = "", int key = 0) {
-  wire::Hello hello;
-  hello.set_version(version);
-  hello.set_noise((std::to_string(key) + std::string(32, 'k')).substr(0, 32));
-  hello.set_cookie(cookie);
-  hello.set_padding(std::string(kSmallestHello, ' '));
-  std::array<uint8_t, kLargestDatagram> buffer{};
-  const size_t size = WriteClear(PacketType::kHello, 0, hello.SerializeAsString(), buffer);
-  return {buffer.begin(), buffer.begin() + static_cast<ptrdiff_t>(size)};
 }
 
 wire::Challenge ChallengeFor(Match& match, const std::vector<uint8_t>& hello, const Route& route) {
@@ -48,26 +37,25 @@ TEST(Handshake, KeepsNothingUntilTheAddressIsProvenAndSeatsNobodyUntilJoin) {
   const auto welcome = match.Inject(Hello(1, cookie), kStranger);
   EXPECT_EQ(welcome.at(0)[0], static_cast<uint8_t>(PacketType::kWelcome));
   EXPECT_EQ(match.Inject(Hello(1, cookie), kStranger), welcome) << "a repeat gets the same answer";
-  EXPECT_EQ(match.directory().players(), 0);
+  EXPECT_EQ(match.census().players, 0);
   match.Run(31 * 60);
   EXPECT_FALSE(match.shard().NextDue());
   ChallengeFor(match, Hello(1, cookie), kStranger);
 }
 
-TEST(Handshake, OneAddressCannotTakeEveryPlace) {
-  Match match(RoomsOf(4));
-  const auto greeted = [&](int key, const Route& route) {
-    const std::string cookie = ChallengeFor(match, Hello(1, "", key), route).cookie();
-    const bool welcomed = !match.Inject(Hello(1, cookie, key), route).empty();
-    match.Run(1);
-    return welcomed;
-  };
-  size_t count = 0;
-  for (int key = 0; key < 550; ++key) count += greeted(key, kStranger) ? 1 : 0;
-  EXPECT_EQ(count, Gate::kMostGreetedPerAddress);
-  EXPECT_TRUE(greeted(600, {.remote = {1}, .port = 60'000}));
-  match.Run(11 * 60);
-  EXPECT_TRUE(greeted(601, kStranger));
+TEST(Handshake, HandshakesThatGoNoFurtherCannotShutOthersOut) {
+  Match match(RoomsOf(4), {.host = {.admission = {.trusted = {AddressRange::Parse("::/64")}}}});
+  for (size_t key = 0; key < Switchboard::kMostInLobby + 100; ++key) {
+    const int number = static_cast<int>(key);
+    match.Inject(Hello(1, ChallengeFor(match, Hello(1, "", number), kStranger).cookie(), number),
+                 kStranger);
+    // Eight are greeted in each of these, and the first is dropped after 600.
+    if (key % 8 == 7) match.Run(1);
+    match.Inject({}, kStranger);
+  }
+  match.Run(2);
+  EXPECT_EQ(match.shard().switchboard().lobby_size(), Switchboard::kMostInLobby);
+  EXPECT_TRUE(match.Join()->joined());
 }
 
 TEST(Handshake, AVersionMismatchNamesBothVersions) {
@@ -128,7 +116,7 @@ TEST(Rooms, AreMadeAndRemovedOnDemand) {
   EXPECT_TRUE(guest.Sees(host.id()));
   EXPECT_EQ((*strangers[1])->room(), "room-1");
   EXPECT_EQ((*strangers[2])->room(), "room-2");
-  EXPECT_EQ(match.directory().rooms(), 3);
+  EXPECT_EQ(match.census().rooms, 3);
 
   const uint32_t gone = host.id();
   host->Leave();
@@ -136,7 +124,7 @@ TEST(Rooms, AreMadeAndRemovedOnDemand) {
   (*strangers[2])->Leave();
   match.Run(4);
   EXPECT_FALSE(guest.Sees(gone));
-  EXPECT_EQ(match.directory().rooms(), 2);
+  EXPECT_EQ(match.census().rooms, 2);
   EXPECT_EQ(match.Join()->room(), "room-1");
 }
 
@@ -157,7 +145,7 @@ TEST(Rooms, TwoHundredRacingForAHundredSeatsAdmitExactlyAHundred) {
 }
 
 TEST(Host, RefusesWithAReasonWhenFullOrGivenABadName) {
-  Match match(RoomsOf(4), {.most_players = 1});
+  Match match(RoomsOf(4), {.host = {.most_players = 1}});
   TestClient& sly = match.Connect({.name = "a\nINFO: forged"});
   TestClient& wordy = match.Connect({.room = std::string(5000, 'r')});
   match.Join();
@@ -167,19 +155,6 @@ TEST(Host, RefusesWithAReasonWhenFullOrGivenABadName) {
   EXPECT_THAT(wordy->ending()->message, HasSubstr("at most 64 bytes"));
   EXPECT_EQ(late->ending()->reason, Reason::kFull);
   EXPECT_EQ(late->ending()->message, "the server is full (1 of 1 players)");
-}
-
-TEST(Host, BothEndsTimeOutAfterTenSilentSeconds) {
-  Match match(RoomsOf(4));
-  TestClient& client = match.Join();
-  client.SetLoss(1);
-  match.Run(9 * 60);
-  EXPECT_FALSE(client->ending());
-  EXPECT_EQ(match.directory().players(), 1);
-  match.Run(4 * 60);
-  EXPECT_EQ(client->ending()->reason, Reason::kTimedOut);
-  EXPECT_EQ(match.directory().rooms(), 0);
-  EXPECT_FALSE(match.shard().NextDue());
 }
 
 TEST(Host, TheSameSeedAndInputsGiveTheSameHashesOnOneWorkerAndOnTwo) {
@@ -196,7 +171,7 @@ TEST(Host, TheSameSeedAndInputsGiveTheSameHashesOnOneWorkerAndOnTwo) {
       // A join takes a step more or less by when its room sends, so the next one starts on time.
       while ((match.now().time_since_epoch() / kStepDuration) % 20 != 0) match.Run(1);
     }
-    EXPECT_EQ(match.shard(workers - 1).FindRoom("a") != nullptr, workers == 1);
+    EXPECT_EQ(match.shard(workers - 1).rooms().size() == rooms.size(), workers == 1);
     std::vector<uint64_t> all;
     match.on_step = [&] {
       for (const std::string& room : rooms) all.push_back(match.room(room).Hash());
@@ -205,57 +180,6 @@ TEST(Host, TheSameSeedAndInputsGiveTheSameHashesOnOneWorkerAndOnTwo) {
     return all;
   };
   EXPECT_TRUE(hashes(1) == hashes(2));
-}
-
-std::vector<uint32_t> Runs(std::initializer_list<InputRun> runs) {
-  WordWriter out;
-  for (const InputRun& run : runs) WriteRun(run, out);
-  return {out.words().begin(), out.words().end()};
-}
-
-TEST(InputQueue, MergesABacklogKeepingTheNewestAxesAndEveryPress) {
-  InputQueue queue;
-  ASSERT_TRUE(queue.Receive(1, Runs({{{.pressed = 1, .stick_x = -9}, 20},
-                                     {{.pressed = 1}, 20},
-                                     {{.pressed = 3, .stick_x = 50}, 20}})));
-  std::vector<int> presses;
-  for (int step = 0; step < 6; ++step) {
-    const InputFrame frame = queue.Next();
-    EXPECT_EQ(frame.stick_x, 50);
-    presses.push_back(frame.pressed);
-  }
-  EXPECT_THAT(presses, testing::ElementsAre(3, 1, 1, 0, 0, 0));
-  EXPECT_EQ(queue.applied(), 60);
-}
-
-TEST(InputQueue, AStallLeavesNoLastingLag) {
-  InputQueue queue;
-  uint32_t sent = 30;
-  ASSERT_TRUE(queue.Receive(1, Runs({{{}, sent}})));
-  for (int step = 0; step < 60; ++step) {
-    ASSERT_TRUE(queue.Receive(++sent, Runs({{}})));
-    queue.Next();
-  }
-  EXPECT_EQ(queue.applied(), sent);
-}
-
-TEST(InputQueue, RepeatsHeldInputForAQuarterOfASecondAndThenLetsGo) {
-  InputQueue queue;
-  ASSERT_TRUE(queue.Receive(1, Runs({{{.held = 1, .pressed = 1, .stick_x = 127}}})));
-  queue.Next();
-  for (int step = 0; step < 15; ++step)
-    EXPECT_TRUE(queue.Next() == InputFrame({.held = 1, .stick_x = 127}));
-  EXPECT_TRUE(queue.Next() == InputFrame());
-}
-
-TEST(InputQueue, RefusesMalformedRuns) {
-  InputQueue queue;
-  EXPECT_FALSE(queue.Receive(1, std::vector<uint32_t>{0, 0}));
-  EXPECT_FALSE(queue.Receive(1, std::vector<uint32_t>{1, 4, 2}));
-  EXPECT_FALSE(queue.Receive(1, Runs({{{}, 100}, {{}, 100}})));
-  EXPECT_FALSE(queue.Receive(UINT32_MAX, Runs({{{}, 2}})));
-  queue.Next();
-  EXPECT_EQ(queue.applied(), 0);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "client/load/random_player.h"
-#include "server/replication/snapshot_writer.h"
+#include "tests/support/auditor.h"
 #include "tests/support/match.h"
 
 namespace statecraft {
@@ -9,78 +9,6 @@ namespace {
 
 using std::chrono::milliseconds;
 using Type = Happening::Type;
-
-// Keeps the server's entities as they were at recent steps, and holds clients to them.
-class Auditor {
- public:
-  explicit Auditor(Match& match) : match_(match) {
-    match.on_step = [this] {
-      if (match_.directory().rooms() == 0) return;
-      const Room& room = match_.room();
-      std::vector<Entity>& present = truth_[room.step()];
-      present.clear();
-      for (const uint32_t slot : room.present()) present.push_back(room.entities()[slot]);
-      truth_.erase(room.step() - 2 * kHistorySteps);
-    };
-  }
-
-  void Watch(TestClient& client) {
-    client.on_snapshot = [this, &client](Client& it) {
-      // A newcomer's first snapshots can be full, and a full one leaves the farthest for the next.
-      const bool full = client.last_datagram + 64 > SnapshotWriter::kBudgetBytes;
-      const uint32_t first = first_steps_.try_emplace(&client, it.replica().step()).first->second;
-      if (!full || it.replica().step() > first + kStepsPerSecond / 2) Compare(it.replica());
-    };
-  }
-  int snapshots() const { return snapshots_; }
-
- private:
-  void Compare(const Replica& replica) {
-    if (testing::Test::HasFailure()) return;
-    ++snapshots_;
-    const uint32_t step = replica.step();
-    const std::vector<Entity>& truth = truth_.at(step);
-    ASSERT_NE(replica.own(), nullptr);
-    const Vec2 eye = std::ranges::find(truth, replica.own()->id, &Entity::id)->body.feet;
-    const Box view = Box::Around(eye, match_.room().game().view.value_or(Vec2{1e6, 1e6}));
-    size_t seen = 0;
-    for (const Entity& entity : truth) {
-      const RemoteEntity* copy = replica.Find(entity.id);
-      if (copy == nullptr) {
-        ASSERT_FALSE(view.Contains(entity.body.feet))
-            << entity.kind->name << " is missing at step " << step;
-        continue;
-      }
-      ++seen;
-      ASSERT_TRUE(view.Grown({kViewMarginMetres, kViewMarginMetres})
-                      .Overlaps(entity.body.Bounds().Grown({0.01F, 0.01F})));
-      Compare(entity, *copy, step);
-    }
-    const auto present = [](const auto& entry) { return entry.second.gone_step == 0; };
-    ASSERT_EQ(std::ranges::count_if(replica.entities(), present), seen)
-        << "a ghost at step " << step;
-  }
-
-  static void Compare(const Entity& entity, const RemoteEntity& copy, uint32_t step) {
-    const Position feet = copy.FeetAt(step);
-    const double error = std::hypot(feet[0] - entity.body.feet.x, feet[1] - entity.body.feet.y,
-                                    feet[2] - entity.body.z);
-    bool same = error <= 1.0 / 64 && copy.kind->name == entity.kind->name &&
-                copy.HpAt(step) == entity.hp &&
-                copy.motion.At(step).segment.facing == entity.facing &&
-                copy.ValueAt(kScoreValue, step) == entity.score;
-    for (size_t layer = 0; layer < copy.layers.size(); ++layer) {
-      same = same && copy.layers[layer].At(step).current == entity.layers[layer].playback;
-    }
-    ASSERT_TRUE(same) << entity.kind->name << " " << entity.id << " differs at step " << step
-                      << ", " << error << " m off";
-  }
-
-  Match& match_;
-  std::map<uint32_t, std::vector<Entity>> truth_;
-  std::map<const TestClient*, uint32_t> first_steps_;
-  int snapshots_ = 0;
-};
 
 ClientOptions Bot(uint64_t seed) {
   return {.before_frame = [player = RandomPlayer(seed)](Client& client, uint32_t frame) mutable {

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.InteropServices;
 
 namespace Statecraft
 {
@@ -12,21 +13,39 @@ namespace Statecraft
         private IntPtr handle;
         private Native.Entity[] entities = new Native.Entity[64];
         private readonly List<string> buttons = new List<string>();
-        // The library's names stay at one address for as long as the client lives.
+        // The library's names stay at one address for as long as the scene lasts.
         private readonly Dictionary<long, string> names = new Dictionary<long, string>();
 
-        /// <param name="room">Null for any free seat.</param>
-        /// <param name="stateFolder">Where to pin the server's key; null for the XDG state folder.</param>
-        public Client(string address, string name, string room = null, string stateFolder = null, bool spectate = false)
+        public Client(JoinOptions options)
         {
-            handle = Native.sc_connect(Native.ToUtf8(address), Native.ToUtf8(name), Native.ToUtf8(room),
-                                       Native.ToUtf8(stateFolder), spectate ? 1 : 0);
+            var pins = new List<GCHandle>();
+            Func<string, IntPtr> pin = text =>
+            {
+                pins.Add(GCHandle.Alloc(Native.ToUtf8(text ?? ""), GCHandleType.Pinned));
+                return pins[pins.Count - 1].AddrOfPinnedObject();
+            };
+            var native = new Native.Options
+            {
+                Address = pin(options.Address), Name = pin(options.Name), Room = pin(options.Room),
+                Invite = pin(options.Invite), Password = pin(options.Password), Token = pin(options.Token),
+                ServerKey = pin(options.ServerKey), StateFolder = pin(options.StateFolder),
+                Profile = pin(options.Profile), MakePrivate = options.MakePrivate ? 1 : 0,
+                Spectate = options.Spectate ? 1 : 0, ListRooms = options.ListRooms ? 1 : 0,
+            };
+            handle = Native.sc_connect(ref native);
+            foreach (GCHandle it in pins) it.Free();
         }
 
         public Status Status { get; private set; }
         /// <summary>Why the connection is over, if it is.</summary>
         public string Message => Native.FromUtf8(Native.sc_message(handle));
         public string Room => Native.FromUtf8(Native.sc_room(handle));
+        /// <summary>Of a private room, or empty.</summary>
+        public string Invite => Native.FromUtf8(Native.sc_invite(handle));
+        /// <summary>Goes up with each change of map, reload and new connection.</summary>
+        public uint Scene { get; private set; }
+        /// <summary>The server has fallen silent, and the library is trying to get back to it.</summary>
+        public bool Reconnecting => Native.sc_reconnecting(handle) != 0;
         public bool TopDown => Native.sc_top_down(handle) != 0;
         /// <summary>The game's buttons, once it is playing.</summary>
         public IReadOnlyList<string> Buttons => buttons;
@@ -39,6 +58,12 @@ namespace Statecraft
         {
             if (handle == IntPtr.Zero) return Status;
             Status = (Status)Native.sc_poll(handle);
+            if (Native.sc_scene(handle) != Scene)
+            {
+                Scene = Native.sc_scene(handle);
+                names.Clear();
+                buttons.Clear();
+            }
             for (IntPtr name; (name = Native.sc_button_name(handle, buttons.Count)) != IntPtr.Zero;)
                 buttons.Add(Name(name));
             while ((EntityCount = Native.sc_entities(handle, entities, entities.Length)) > entities.Length)

@@ -16,6 +16,13 @@ namespace Statecraft
         private const CallingConvention C = CallingConvention.Cdecl;
 
         [StructLayout(LayoutKind.Sequential)]
+        internal struct Options
+        {
+            public IntPtr Address, Name, Room, Invite, Password, Token, ServerKey, StateFolder, Profile;
+            public int MakePrivate, Spectate, ListRooms;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
         internal struct Layer
         {
             public IntPtr State, Clip;
@@ -47,7 +54,10 @@ namespace Statecraft
             public int Layer;
         }
 
-        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr sc_connect(byte[] address, byte[] name, byte[] room, byte[] stateFolder, int spectate);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr sc_connect(ref Options options);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr sc_invite(IntPtr client);
+        [DllImport(Library, CallingConvention = C)] internal static extern uint sc_scene(IntPtr client);
+        [DllImport(Library, CallingConvention = C)] internal static extern int sc_reconnecting(IntPtr client);
         [DllImport(Library, CallingConvention = C)] internal static extern void sc_close(IntPtr client);
         [DllImport(Library, CallingConvention = C)] internal static extern int sc_poll(IntPtr client);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr sc_message(IntPtr client);

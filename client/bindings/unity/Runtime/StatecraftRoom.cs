@@ -17,9 +17,7 @@ namespace Statecraft
             public GameObject prefab;
         }
 
-        public string address = "127.0.0.1:7350";
-        public string playerName = "player";
-        public string room = "";
+        public JoinOptions options = new JoinOptions();
         public KindPrefab[] prefabs = new KindPrefab[0];
 
         /// <summary>Send input through this. It is null while the component is disabled.</summary>
@@ -36,12 +34,18 @@ namespace Statecraft
         }
 
         private readonly Dictionary<uint, Puppet> puppets = new Dictionary<uint, Puppet>();
+        private uint scene;
         private readonly List<uint> gone = new List<uint>();
 
         /// <summary>The instance that stands for an entity, or null.</summary>
         public GameObject Find(uint id) => puppets.TryGetValue(id, out Puppet it) ? it.Object : null;
 
-        private void OnEnable() => Client = new Client(address, playerName, room, Application.persistentDataPath);
+        private void OnEnable()
+        {
+            if (string.IsNullOrEmpty(options.StateFolder)) options.StateFolder = Application.persistentDataPath;
+            Client = new Client(options);
+            scene = 0;
+        }
 
         private void OnDisable()
         {
@@ -59,6 +63,9 @@ namespace Statecraft
                 Ended?.Invoke(Client.Status, Client.Message);
                 return;
             }
+            // In a new scene, an id may stand for something else.
+            if (scene != Client.Scene) RemoveUnseen();
+            scene = Client.Scene;
             for (int i = 0; i < Client.EntityCount; ++i) Pose(i);
             RemoveUnseen();
             while (Client != null && Client.TryGetHappening(out Happening it)) Happened?.Invoke(it);

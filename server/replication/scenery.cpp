@@ -1,4 +1,4 @@
-#include "server/replication/assets.h"
+#include "server/replication/scenery.h"
 
 #include <zlib.h>
 
@@ -103,8 +103,7 @@ std::string Compress(const std::string& plain) {
 
 }  // namespace
 
-std::vector<std::string> EncodeAssets(const Game& game) {
-  const Map& map = game.maps.front();
+std::string EncodeScenery(const Game& game, const Map& map) {
   const TileMap& source = *map.source;
   wire::Scenery scenery;
   scenery.set_background(source.background.value_or(kUsualBackground));
@@ -116,9 +115,7 @@ std::vector<std::string> EncodeAssets(const Game& game) {
   for (const Kind& kind : game.kinds) DescribeSprites(game, kind, *scenery.add_sprites());
   for (const Solid& solid : map.level->inner_solids()) DescribeSolid(solid, *scenery.add_solids());
 
-  std::vector<std::string> assets = {Compress(scenery.SerializeAsString())};
-  for (const Images::Image& image : game.images.all()) assets.push_back(image.png);
-  return assets;
+  return Compress(scenery.SerializeAsString());
 }
 
 }  // namespace statecraft

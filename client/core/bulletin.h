@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace statecraft {
+
+namespace wire {
+class ServerMessage;
+}
+
+/// A notice from the server has no name.
+struct ChatLine {
+  std::string name;
+  std::string text;
+  /// The game or its host has said it to everyone.
+  bool announcement = false;
+};
+
+struct CommandAnswer {
+  std::string command;
+  /// Empty if it was accepted.
+  std::string refusal;
+};
+
+struct RosterMember {
+  std::string name;
+  /// Its character's id, or 0.
+  uint32_t entity = 0;
+  bool spectator = false;
+  /// Silent, with the seat being kept.
+  bool away = false;
+};
+
+struct ListedRoom {
+  std::string name;
+  uint32_t players = 0;
+  uint32_t seats = 0;
+  bool locked = false;
+  /// Of the room's own machine.
+  std::string state;
+};
+
+/// What a server has told a client in words and lists. All of its text is plain.
+class Bulletin {
+ public:
+  /// False if the message is of some other sort.
+  bool Take(const wire::ServerMessage& message);
+  /// For what the client has to say itself.
+  void Add(ChatLine line);
+  void Add(CommandAnswer answer);
+
+  /// For a caller that takes none, the oldest give way.
+  std::optional<ChatLine> TakeChat();
+  std::optional<CommandAnswer> TakeAnswer();
+
+  const std::vector<RosterMember>& roster() const { return roster_; }
+  const std::optional<std::vector<ListedRoom>>& rooms() const { return rooms_; }
+  /// The player's saved parameters that this client has been told are in the store.
+  const std::map<std::string, double>& saved() const { return saved_; }
+
+ private:
+  std::list<ChatLine> chat_;
+  std::list<CommandAnswer> answers_;
+  std::vector<RosterMember> roster_;
+  std::optional<std::vector<ListedRoom>> rooms_;
+  std::map<std::string, double> saved_;
+};
+
+}  // namespace statecraft

@@ -1,0 +1,22 @@
+// What a client is told in words.
+#pragma once
+
+#include <string_view>
+
+#include "server/host/counters.h"
+#include "server/host/peer.h"
+#include "server/replication/edition.h"
+
+namespace statecraft {
+
+/// With no name, a notice from the server.
+SharedMessage ChatMessage(std::string_view name, std::string_view text, bool announcement = false);
+
+/// Queues a message unless the peer's backlog is full, and counts it if so.
+void Offer(Peer& peer, const SharedMessage& message, Counters& counters);
+
+inline void Notify(Peer& peer, std::string_view text, Counters& counters) {
+  Offer(peer, ChatMessage("", text), counters);
+}
+
+}  // namespace statecraft

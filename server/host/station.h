@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+
+#include "server/host/switchboard.h"
+
+namespace statecraft {
+
+/// What a worker drives. It has no socket and no clock: it is handed datagrams and the time.
+class Station {
+ public:
+  virtual ~Station() = default;
+
+  /// Where datagrams go.
+  virtual Switchboard& switchboard() = 0;
+  /// Deals with what other threads have posted, and then with whatever is due.
+  virtual void Advance(Time now) = 0;
+  /// When Advance next has work; nothing if it has none until a datagram or a letter arrives.
+  virtual std::optional<Time> NextDue() const = 0;
+  /// Says goodbye to every client.
+  virtual void Stop(Time now) = 0;
+};
+
+}  // namespace statecraft

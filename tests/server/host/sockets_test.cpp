@@ -1,0 +1,184 @@
+// What only real sockets can show. All of it stays on loopback.
+#include <asio/io_context.hpp>
+#include <asio/ip/udp.hpp>
+#include <gmock/gmock.h>
+#include <malloc.h>
+
+#include <thread>
+
+#include "client/core/udp_client.h"
+#include "server/host/workers.h"
+#include "tests/support/raw_client.h"
+
+namespace statecraft {
+namespace {
+
+using asio::ip::make_address;
+using asio::ip::udp;
+
+// Fails the test after half a minute.
+void Until(const std::function<bool()>& done) {
+  const Time limit = Clock::now() + std::chrono::seconds(30);
+  while (!done()) {
+    ASSERT_LT(Clock::now(), limit);
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+}
+
+class Socket {
+ public:
+  explicit Socket(const std::string& address) : socket_(io_, {make_address(address), 0}) {
+    socket_.non_blocking(true);
+  }
+
+  void Send(Bytes datagram, const udp::endpoint& to) {
+    socket_.send_to(asio::buffer(datagram.data(), datagram.size()), to);
+  }
+  /// Empty if nothing has arrived.
+  std::vector<uint8_t> Receive() {
+    std::vector<uint8_t> datagram(kLargestDatagram);
+    std::error_code none;
+    datagram.resize(socket_.receive_from(asio::buffer(datagram), from, 0, none));
+    return datagram;
+  }
+
+  udp::endpoint from;
+
+ private:
+  asio::io_context io_;
+  udp::socket socket_;
+};
+
+class RealServer : public testing::Test {
+ protected:
+  RealServer() {
+    workers.Start([this](uint8_t index, DatagramSink& sink) {
+      return std::make_unique<Shard>(commons, index, sink, Clock::now);
+    });
+  }
+
+  udp::endpoint At(const std::string& address) const {
+    return {make_address(address), workers.port()};
+  }
+  HostPort address() const { return {"127.0.0.1", workers.port()}; }
+
+  Commons commons{std::make_shared<const Edition>(TestGame{.settings = "room_size = 4"}.Load()),
+                  {.workers = 2, .identity = KeyPair::Generate()}};
+  Workers workers{commons.reception, "", 0};
+};
+
+// A client whose socket can be swapped for another.
+struct Roamer final : DatagramSink {
+  explicit Roamer(udp::endpoint server_address) : server(std::move(server_address)) {}
+
+  DatagramBuffer Buffer() override { return buffer; }
+  void Send(const Route& /*route*/, size_t size) override {
+    last_sent.assign(buffer.begin(), buffer.begin() + static_cast<ptrdiff_t>(size));
+    socket->Send(last_sent, server);
+  }
+  /// Until the server has applied that many more frames.
+  void Play(uint32_t frames) {
+    Until([this, goal = client.frames() + frames] {
+      for (std::vector<uint8_t> datagram; !(datagram = socket->Receive()).empty();)
+        client.Receive(datagram, Clock::now());
+      client.Update(Clock::now());
+      return client.applied_frames() >= goal;
+    });
+  }
+
+  udp::endpoint server;
+  std::optional<Socket> socket{"127.0.0.1"};
+  std::array<uint8_t, kLargestDatagram> buffer{};
+  std::vector<uint8_t> last_sent;
+  Client client{{}, *this};
+};
+
+TEST_F(RealServer, PlayGoesOnFromANewPortAndAddressAndAReplayFromAThirdRedirectsNothing) {
+  Roamer roamer(At("127.0.0.1"));
+  roamer.Play(10);
+  const uint32_t id = roamer.client.replica().own()->id;
+  Socket third("127.0.0.3");
+  for (const char* source : {"127.0.0.1", "127.0.0.2"}) {
+    roamer.socket.emplace(source);
+    roamer.Play(10);
+    const std::vector<uint8_t> seen = roamer.last_sent;
+    roamer.Play(10);
+    third.Send(seen, roamer.server);
+    roamer.Play(10);
+  }
+  EXPECT_TRUE(third.Receive().empty());
+  EXPECT_EQ(roamer.client.replica().own()->id, id);
+  EXPECT_EQ(commons.directory.census().players, 1);
+  EXPECT_GE(workers.Stop().address_changes, 1);
+}
+
+TEST_F(RealServer, AHundredThousandHellosGetNoLargerRepliesKeepNoStateAndLetAClientJoin) {
+  Socket flooder("127.0.0.2");
+  std::optional<UdpClient> honest;
+  size_t heap = 0;
+  for (int batch = 0; batch < 2000; ++batch) {
+    for (int i = 0; i < 50; ++i)
+      flooder.Send(Hello(kProtocolVersion, "", 50 * batch + i), At("127.0.0.1"));
+    Until([&, left = 50]() mutable {
+      for (std::vector<uint8_t> reply; !(reply = flooder.Receive()).empty(); --left)
+        EXPECT_LE(reply.size(), kSmallestHello);
+      return left == 0;
+    });
+    if (batch == 10) heap = mallinfo2().uordblks;
+    if (batch == 1500) {
+      EXPECT_LE(mallinfo2().uordblks, heap + 16'384);
+      honest.emplace(address(), ClientOptions());
+    }
+    if (honest) honest->Poll();
+  }
+  Until([&] {
+    honest->Poll();
+    return honest->client().joined();
+  });
+  EXPECT_EQ(commons.directory.census().players, 1);
+}
+
+TEST_F(RealServer, AWildcardServerAnswersEachOfItsAddressesAsItself) {
+  for (const std::string address : {"127.0.0.1", "127.0.0.2", "::1"}) {
+    std::optional<Socket> socket;
+    try {
+      socket.emplace(address == "::1" ? address : "127.0.0.1");
+    } catch (const std::system_error&) {
+      GTEST_SKIP() << "there is no IPv6 loopback";
+    }
+    socket->Send(Hello(kProtocolVersion), At(address));
+    Until([&] { return !socket->Receive().empty(); });
+    EXPECT_EQ(socket->from, At(address));
+  }
+}
+
+// Most of its worth is under ThreadSanitizer.
+TEST_F(RealServer, ChurnAcrossWorkersLeavesNoSeatOrRoomBehind) {
+  Random random(1);
+  std::array<std::optional<UdpClient>, 24> clients;
+  int joins = 0;
+  Until([&] {
+    for (std::optional<UdpClient>& it : clients) {
+      if (it) it->Poll();
+      if (it && !it->client().ending() && it->client().applied_frames() < 2) continue;
+      const Key player{static_cast<uint8_t>(random.Next() % 40)};
+      it.emplace(address(),
+                 ClientOptions{.room = std::string(random.Next() % 4, 'r'), .player_key = player});
+      if (++joins % 50 == 0) commons.SetBans({});
+    }
+    return joins >= 400;
+  });
+  Until([&] {
+    bool settled = true;
+    for (std::optional<UdpClient>& it : clients) {
+      if (it) it->Poll();
+      if (it && (it->client().ending() || it->client().joined())) it.reset();
+      settled = settled && !it;
+    }
+    return settled && commons.directory.census().rooms == 0;
+  });
+  EXPECT_EQ(commons.directory.census().players, 0);
+}
+
+}  // namespace
+}  // namespace statecraft

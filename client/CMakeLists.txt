@@ -4,7 +4,7 @@ statecraft_module(client
           core/scenery.cpp core/tracing.cpp core/udp_client.cpp core/uplink.cpp core/profile.cpp
   PUBLIC statecraft::net statecraft::script PRIVATE asio ZLIB::ZLIB)
 
-add_library(statecraft-c SHARED bindings/c_poses.cpp bindings/statecraft.cpp)
+add_library(statecraft-c SHARED bindings/c_poses.cpp bindings/c_room.cpp bindings/statecraft.cpp)
 set_target_properties(statecraft-c PROPERTIES OUTPUT_NAME statecraft)
 target_link_libraries(statecraft-c PRIVATE statecraft::client)
 target_link_options(statecraft-c PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
@@ -29,7 +29,7 @@ if(STATECRAFT_VIEWER)
   statecraft_module(viewer
     SOURCES viewer/chat_box.cpp viewer/connect_screen.cpp viewer/hit_effects.cpp viewer/hud.cpp
             viewer/input_map.cpp viewer/overlay.cpp viewer/painter.cpp viewer/play_screen.cpp
-            viewer/viewer.cpp viewer/window.cpp
+            viewer/room_panel.cpp viewer/viewer.cpp viewer/window.cpp
     PUBLIC statecraft::session PkgConfig::graphics PRIVATE statecraft::program)
 
   statecraft_program(statecraft-client

@@ -8,7 +8,7 @@ statecraft_module(content
 statecraft_module(behaviour
   SOURCES behaviour/arguments.cpp behaviour/behaviour.cpp behaviour/clip_library.cpp
           behaviour/dead_ends.cpp behaviour/decision.cpp behaviour/expression.cpp
-          behaviour/graph.cpp behaviour/machine_compiler.cpp behaviour/parameters.cpp
+          behaviour/graph.cpp behaviour/machine_compiler.cpp behaviour/names.cpp behaviour/parameters.cpp
           behaviour/parser.cpp behaviour/registry.cpp behaviour/runner.cpp behaviour/scope.cpp
           behaviour/timeline.cpp behaviour/tokens.cpp behaviour/transition_compiler.cpp
           behaviour/tree.cpp behaviour/tree_compiler.cpp behaviour/variant_compiler.cpp
@@ -25,7 +25,8 @@ statecraft_module(world
           world/entity.cpp world/entity_actions.cpp world/kind_compiler.cpp world/load_game.cpp
           world/map_compiler.cpp world/map_selectors.cpp world/map_survey.cpp
           world/movement_actions.cpp world/navigator.cpp world/neighbours.cpp world/obstacles.cpp
-          world/player.cpp world/room.cpp world/senses.cpp
+          world/census.cpp world/commands.cpp world/keepsakes.cpp world/room_actions.cpp
+    world/room_population.cpp world/room_scenes.cpp world/player.cpp world/room.cpp world/senses.cpp
           world/steering_actions.cpp world/value_actions.cpp
   PUBLIC statecraft::behaviour statecraft::physics)
 
@@ -40,9 +41,9 @@ statecraft_module(host
     host/batch_socket.cpp host/commons.cpp host/directory.cpp host/gate.cpp host/hosted_room.cpp
     host/identity.cpp host/input_queue.cpp host/invite.cpp host/log.cpp host/mailbox.cpp
     host/notices.cpp host/outlet.cpp host/pacer.cpp host/peer_table.cpp host/requests.cpp
-    host/shard.cpp host/switchboard.cpp host/timetable.cpp host/workers.cpp
+    host/roster.cpp host/save_store.cpp host/sqlite_saves.cpp host/shard.cpp host/switchboard.cpp host/timetable.cpp host/workers.cpp
   PUBLIC statecraft::replication
-  PRIVATE asio nlohmann_json::nlohmann_json statecraft::token spdlog::spdlog)
+  PRIVATE asio nlohmann_json::nlohmann_json statecraft::token spdlog::spdlog SQLite::SQLite3)
 
 statecraft_module(server
   SOURCES app/access_commands.cpp app/game_commands.cpp app/inspect.cpp app/map_svg.cpp

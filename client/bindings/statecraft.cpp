@@ -2,47 +2,20 @@
 
 #include <new>
 
-#include "client/bindings/c_poses.h"
+#include "client/bindings/c_client.h"
 #include "client/core/known_servers.h"
-#include "client/core/profile.h"
-#include "client/core/udp_client.h"
 #include "shared/base/files.h"
 #include "shared/base/text.h"
 
 namespace sc = statecraft;
-
-struct sc_client {  // NOLINT(readability-identifier-naming)
-  std::optional<sc::Profile> profile;
-  std::optional<sc::UdpClient> udp;
-  /// Set once something has thrown.
-  bool failed = false;
-  std::array<char, 512> failure{};
-  std::vector<sc::EntityPose> poses;
-  sc::EventQueue events;
-  sc::ChatLine chat;
-};
+using sc::Guard;
+using sc::Joined;
+using sc::TextOf;
 
 namespace {
 
 static_assert(SC_LEFT + static_cast<int>(sc::Ending::Reason::kBadServer) == SC_BAD_SERVER);
 static_assert(static_cast<int>(sc::Happening::Type::kOutOfView) == SC_OUT_OF_VIEW);
-
-std::string TextOf(const char* text) { return text != nullptr ? text : ""; }
-
-// Runs `work` if the client is sound, and ends the client if that throws.
-template <typename Work>
-void Guard(sc_client* client, Work work) noexcept {
-  if (client == nullptr || client->failed) return;
-  try {
-    work();
-  } catch (const std::exception& error) {
-    client->failed = true;
-    client->poses.clear();
-    const std::string_view what =
-        std::string_view(error.what()).substr(0, client->failure.size() - 1);
-    std::ranges::copy(what, client->failure.begin());
-  }
-}
 
 void Connect(sc_client& client, const sc_options& wanted) {
   const sc::HostPort server = sc::HostPort::Parse(TextOf(wanted.address));
@@ -68,29 +41,8 @@ void Connect(sc_client& client, const sc_options& wanted) {
   client.udp.emplace(server, std::move(options));
 }
 
-// Null until it has joined.
-const sc::Client* Joined(const sc_client* client) {
-  return client != nullptr && !client->failed && client->udp->client().joined()
-             ? &client->udp->client()
-             : nullptr;
-}
-
 const sc::EntityPose* PoseAt(const sc_client* client, int32_t index) {
-  return client != nullptr && index >= 0 && index < std::ssize(client->poses)
-             ? &client->poses[index]
-             : nullptr;
-}
-
-template <typename Things>
-int32_t IndexOf(const Things& things, const char* name, auto name_of) noexcept {
-  try {
-    const std::string wanted = sc::Fold(TextOf(name));
-    const auto found =
-        std::ranges::find(things, wanted, [&](const auto& it) { return sc::Fold(name_of(it)); });
-    return found == things.end() ? -1 : static_cast<int32_t>(found - things.begin());
-  } catch (const std::bad_alloc&) {
-    return -1;
-  }
+  return client != nullptr ? sc::ItemOf(client->poses, index) : nullptr;
 }
 
 }  // namespace
@@ -112,6 +64,7 @@ int32_t sc_poll(sc_client* client) {
   Guard(client, [&] {
     client->udp->Poll();
     sc::SampleScene(client->udp->client(), client->poses);
+    client->room = sc::SampleRoom(client->udp->client());
   });
   if (client == nullptr || client->failed) return SC_FAILED;
   const sc::Client& it = client->udp->client();
@@ -152,7 +105,7 @@ uint32_t sc_focus(const sc_client* client) {
 
 int32_t sc_button(const sc_client* client, const char* name) {
   return Joined(client) != nullptr
-             ? IndexOf(Joined(client)->catalog().buttons, name, std::identity())
+             ? sc::IndexOf(Joined(client)->catalog().buttons, name, std::identity())
              : -1;
 }
 
@@ -196,20 +149,11 @@ int32_t sc_entities(const sc_client* client, sc_entity* entities, int32_t capaci
 }
 
 int32_t sc_entity_layer(const sc_client* client, int32_t index, int32_t layer, sc_layer* out) {
-  const sc::EntityPose* pose = PoseAt(client, index);
-  if (pose == nullptr || out == nullptr || layer < 0 || layer >= std::ssize(pose->entity->layers))
-    return 0;
-  *out = sc::ToC(sc::LayerAt(*pose->entity, layer, pose->step));
-  return 1;
+  return sc::LayerOf(PoseAt(client, index), layer, out);
 }
 
 int32_t sc_entity_value(const sc_client* client, int32_t index, const char* name, double* out) {
-  const sc::EntityPose* pose = PoseAt(client, index);
-  if (pose == nullptr || out == nullptr) return 0;
-  const int32_t value = IndexOf(pose->entity->kind->values, name,
-                                [](const sc::Catalog::Value& it) { return it.name; });
-  if (value >= 0) *out = sc::ShownValue(*pose->entity, value, pose->step);
-  return value >= 0 ? 1 : 0;
+  return sc::ValueOf(PoseAt(client, index), name, out);
 }
 
 int32_t sc_next_event(sc_client* client, sc_event* out) {
@@ -222,7 +166,12 @@ int32_t sc_next_event(sc_client* client, sc_event* out) {
       found = 1;
     } else if (std::optional<sc::ChatLine> line = it.bulletin().TakeChat()) {
       client->chat = std::move(*line);
-      *out = {client->chat.name.c_str(), client->chat.text.c_str(), SC_CHAT};
+      *out = {client->chat.name.c_str(), client->chat.text.c_str(),
+              client->chat.announcement ? SC_ANNOUNCEMENT : SC_CHAT};
+      found = 1;
+    } else if (std::optional<sc::CommandAnswer> answer = it.bulletin().TakeAnswer()) {
+      client->chat = {std::move(answer->command), std::move(answer->refusal)};
+      *out = {client->chat.name.c_str(), client->chat.text.c_str(), SC_ANSWER};
       found = 1;
     }
   });

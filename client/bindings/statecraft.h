@@ -91,12 +91,15 @@ enum {
   SC_EVENT = 2,
   SC_REMOVED = 3,
   SC_OUT_OF_VIEW = 4,
-  SC_CHAT = 5
+  SC_CHAT = 5,
+  SC_ANNOUNCEMENT = 6,
+  // To a command: `name` is the command, and `text` why it was refused, or "".
+  SC_ANSWER = 7
 };
 
 typedef struct sc_event {
-  // The state that was entered, the event, the chat's speaker, or else the kind. For chat, both of
-  // these last until the next sc_next_event.
+  // The state that was entered, the event, the chat's speaker, or else the kind. From SC_CHAT on,
+  // both of these last until the next sc_next_event.
   const char* name;
   const char* text;
   int32_t type;
@@ -104,6 +107,39 @@ typedef struct sc_event {
   uint32_t step;
   int32_t layer;
 } sc_event;
+
+enum {
+  SC_TAKES_NOTHING = 0,
+  SC_TAKES_CHOICE = 1,
+  SC_TAKES_INT = 2,
+  SC_TAKES_FLOAT = 3,
+  SC_TAKES_BOOL = 4
+};
+
+typedef struct sc_command {
+  const char* name;
+  // Of a number.
+  double least, most;
+  int32_t takes;
+  int32_t choice_count;
+} sc_command;
+
+// Its text lasts until the next sc_poll.
+typedef struct sc_member {
+  const char* name;
+  // Its character's id, or 0.
+  uint32_t entity;
+  int32_t spectator;
+  int32_t away;
+} sc_member;
+
+typedef struct sc_listed_room {
+  const char* name;
+  // Of the room's own machine.
+  const char* state;
+  int32_t players, seats;
+  int32_t locked;
+} sc_listed_room;
 
 // Any text may be null, and all zeros is a good start.
 typedef struct sc_options {
@@ -125,7 +161,7 @@ typedef struct sc_options {
   int32_t make_private;
   // Watch, with no character.
   int32_t spectate;
-  // Take no seat. The status becomes SC_LEFT once sc_rooms has the list.
+  // Take no seat. The status becomes SC_LEFT once sc_listed has the list.
   int32_t list_rooms;
 } sc_options;
 
@@ -169,6 +205,23 @@ SC_API int32_t sc_entity_layer(const sc_client* client, int32_t index, int32_t l
 // "score", "team" or a shared parameter. A cooldown gives the seconds left.
 SC_API int32_t sc_entity_value(const sc_client* client, int32_t index, const char* name,
                                double* out);
+
+// The game's commands and their choices, by index. Each gives 0 or null past the end.
+SC_API int32_t sc_command_at(const sc_client* client, int32_t index, sc_command* out);
+SC_API const char* sc_command_choice(const sc_client* client, int32_t index, int32_t choice);
+// `argument` may be null. An SC_ANSWER follows.
+SC_API void sc_send_command(sc_client* client, const char* name, const char* argument);
+
+// The name of the map that the room is on.
+SC_API const char* sc_map(const sc_client* client);
+// The room's own machine, as sc_entity_layer and sc_entity_value give an entity's.
+SC_API int32_t sc_room_layer(const sc_client* client, int32_t layer, sc_layer* out);
+SC_API int32_t sc_room_value(const sc_client* client, const char* name, double* out);
+// Who is in the room, and the rooms that `list_rooms` asked for. Each gives 0 past the end.
+SC_API int32_t sc_member_at(const sc_client* client, int32_t index, sc_member* out);
+SC_API int32_t sc_listed(const sc_client* client, int32_t index, sc_listed_room* out);
+// A saved parameter, as the server has last confirmed storing it. 0 if it has not.
+SC_API int32_t sc_saved(const sc_client* client, const char* name, double* out);
 
 // Takes the next event whose moment has come on screen. Returns 0 if there is none.
 SC_API int32_t sc_next_event(sc_client* client, sc_event* out);

@@ -76,6 +76,7 @@ Catalog::Kind ReadKind(const wire::Kind& source, bool top_down) {
       .gravity = {source.gravity(), top_down},
       .turns = source.turns(),
       .solid = source.solid(),
+      .is_room = source.is_room(),
       .events = ReadNames(source.events())};
   for (const wire::Clip& it : source.clips()) {
     Require(it.frame_ms_size() > 0, "clip");
@@ -93,6 +94,17 @@ Catalog::Kind ReadKind(const wire::Kind& source, bool top_down) {
                            it.initial(), ReadEase(it.ease())});
   }
   return kind;
+}
+
+Catalog::Command ReadCommand(const wire::CommandType& source) {
+  const bool chooses = source.takes() == wire::CommandType::CHOICE;
+  Require(wire::CommandType::Takes_IsValid(source.takes()) && source.choices_size() <= 64 &&
+              chooses != source.choices().empty(),
+          "command");
+  Require(source.least() >= -2e9 && source.least() <= source.most() && source.most() <= 2e9,
+          "command");
+  return {Printable(source.name()), static_cast<Catalog::Command::Takes>(source.takes()),
+          ReadNames(source.choices()), source.least(), source.most()};
 }
 
 std::vector<Catalog::Asset> ReadAssets(const wire::Manifest& source) {
@@ -118,6 +130,7 @@ Catalog Catalog::Decode(std::string_view manifest) {
   Require(source.kinds_size() <= 1024, "number of kinds");
   Require(source.buttons_size() <= static_cast<int>(kMostButtons), "number of buttons");
   Catalog catalog{.game = Printable(source.game()),
+                  .map = Printable(source.map()),
                   .top_down = source.top_down(),
                   .map_size = {Within(source.width(), 1, 1e5, "map size"),
                                Within(source.height(), 1, 1e5, "map size")},
@@ -129,6 +142,9 @@ Catalog Catalog::Decode(std::string_view manifest) {
     catalog.buttons.push_back(Printable(button.name()));
     catalog.bindings.push_back(ReadNames(button.bindings()));
   }
+  Require(source.commands_size() <= 64, "number of commands");
+  for (const wire::CommandType& command : source.commands())
+    catalog.commands.push_back(ReadCommand(command));
   for (const wire::Kind& kind : source.kinds())
     catalog.kinds.push_back(ReadKind(kind, catalog.top_down));
   return catalog;

@@ -54,6 +54,7 @@ struct Catalog {
     Gravity gravity;
     bool turns = false;
     bool solid = false;
+    bool is_room = false;
     std::vector<Clip> clips;
     std::vector<Animation> animations;
     std::vector<Layer> layers;
@@ -61,12 +62,23 @@ struct Catalog {
     std::vector<std::string> events;
   };
 
+  struct Command {
+    enum class Takes : uint8_t { kNothing, kChoice, kInt, kFloat, kBool };
+    std::string name;
+    Takes takes = Takes::kNothing;
+    std::vector<std::string> choices;
+    double least = 0;
+    double most = 0;
+  };
+
   std::string game;
+  std::string map;
   bool top_down = false;
   Vec2 map_size;
   std::vector<std::string> buttons;
   std::vector<std::string> teams;
   std::vector<Kind> kinds;
+  std::vector<Command> commands;
   bool uses_aim = false;
   bool uses_clicks = false;
   /// By button.

@@ -74,6 +74,8 @@ void Client::SendInput(Time now) {
     if (options_.before_frame) options_.before_frame(*this, inputs_.newest());
     inputs_.Add(controls_.TakeFrame());
   }
+  while (const std::optional<Controls::Order> order = controls_.TakeCommand())
+    Command(order->name, order->argument);
   if (!inputs_.due() || !uplink_.seated() || !scene_->epoch) return;
   wire::Input& input = messages_->input;
   input.set_epoch(*scene_->epoch);

@@ -134,6 +134,7 @@ RemoteEntity* Replica::Appear(uint32_t slot, uint32_t step, const AppearRecord& 
   }
   for (const Catalog::Value& value : kind.values)
     entity.values.emplace_back(Eased{0, value.initial, value.initial});
+  if (kind.is_room) room_slot_ = slot;
   happenings_.push_back({Happening::Type::kAppeared, step, &entity});
   return &entity;
 }
@@ -167,11 +168,19 @@ const RemoteEntity* Replica::Find(uint32_t id) const {
   return nullptr;
 }
 
+const RemoteEntity* Replica::PresentIn(std::optional<uint32_t> slot) const {
+  const auto found = slot ? entities_.find(*slot) : entities_.end();
+  return found != entities_.end() && found->second.gone_step == 0 ? &found->second : nullptr;
+}
+
 const RemoteEntity* Replica::own() const {
-  const auto found = own_slot_ ? entities_.find(*own_slot_) : entities_.end();
-  return found != entities_.end() && found->second.own && found->second.gone_step == 0
-             ? &found->second
-             : nullptr;
+  const RemoteEntity* entity = PresentIn(own_slot_);
+  return entity != nullptr && entity->own ? entity : nullptr;
+}
+
+const RemoteEntity* Replica::room() const {
+  const RemoteEntity* entity = PresentIn(room_slot_);
+  return entity != nullptr && entity->kind->is_room ? entity : nullptr;
 }
 
 }  // namespace statecraft

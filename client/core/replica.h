@@ -85,6 +85,8 @@ class Replica {
   /// Null if it is not present now.
   const RemoteEntity* Find(uint32_t id) const;
   const RemoteEntity* own() const;
+  /// The room's own machine.
+  const RemoteEntity* room() const;
 
  private:
   /// Bounds the memory that a server can make a client hold.
@@ -94,6 +96,7 @@ class Replica {
   RemoteEntity* Appear(uint32_t slot, uint32_t step, const AppearRecord& record);
   bool Play(RemoteEntity& entity, uint32_t step, PlaybackRecord record);
   void Forget();
+  const RemoteEntity* PresentIn(std::optional<uint32_t> slot) const;
 
   const Catalog* catalog_;
   uint32_t step_ = 0;
@@ -103,6 +106,7 @@ class Replica {
   /// Those whose slots the last snapshot gave to others, for its happenings to point to.
   std::list<RemoteEntity> replaced_;
   std::optional<uint32_t> own_slot_;
+  std::optional<uint32_t> room_slot_;
   size_t values_held_ = 0;
 };
 

@@ -1,5 +1,6 @@
 #include "client/core/scene.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace statecraft {
@@ -7,6 +8,11 @@ namespace {
 
 bool OnOwnClock(const Client& client, const RemoteEntity& entity) {
   return entity.own || entity.id == client.carrier();
+}
+
+EntityPose PoseAt(const RemoteEntity& entity, double step) {
+  return {&entity, step, BodyAt(entity, step), LayerAt(entity, 0, step),
+          entity.HpAt(static_cast<uint32_t>(step))};
 }
 
 }  // namespace
@@ -17,10 +23,14 @@ void SampleScene(const Client& client, std::vector<EntityPose>& poses) {
   for (const auto& [slot, entity] : client.replica().entities()) {
     const double step =
         OnOwnClock(client, entity) ? client.clocks().own() : client.clocks().others();
-    if (!entity.PresentAt(step)) continue;
-    poses.push_back({&entity, step, BodyAt(entity, step), LayerAt(entity, 0, step),
-                     entity.HpAt(static_cast<uint32_t>(step))});
+    if (entity.PresentAt(step) && !entity.kind->is_room) poses.push_back(PoseAt(entity, step));
   }
+}
+
+std::optional<EntityPose> SampleRoom(const Client& client) {
+  const RemoteEntity* room = client.joined() ? client.replica().room() : nullptr;
+  if (room == nullptr) return std::nullopt;
+  return PoseAt(*room, std::max<double>(client.clocks().others(), room->appeared_step));
 }
 
 void EventQueue::DropStale(const Client& client) {

@@ -22,9 +22,12 @@ struct EntityPose {
   int32_t hp = 0;
 };
 
-/// Fills `poses` with every entity that is on show, in no particular order. They last until the
-/// client next receives.
+/// Fills `poses` with every entity that is on show, in no particular order, but for the room's own.
+/// They last until the client next receives.
 void SampleScene(const Client& client, std::vector<EntityPose>& poses);
+
+/// The room's own machine, if the game has one and it has been heard of.
+std::optional<EntityPose> SampleRoom(const Client& client);
 
 /// A Happening that has been kept until it is drawn. The names last as long as the scene.
 struct SceneEvent {

@@ -1,6 +1,25 @@
 #include "client/load/random_player.h"
 
+#include <cmath>
+
 namespace statecraft {
+
+Controls::Order RandomPlayer::Choose(const Catalog::Command& command) {
+  using Takes = Catalog::Command::Takes;
+  const double number = random_.Between(command.least, command.most);
+  switch (command.takes) {
+    case Takes::kChoice:
+      return {command.name, command.choices[random_.Next() % command.choices.size()]};
+    case Takes::kInt:
+      return {command.name, std::to_string(std::lround(number))};
+    case Takes::kFloat:
+      return {command.name, std::to_string(number)};
+    case Takes::kBool:
+      return {command.name, random_.Chance(0.9) ? "true" : "false"};
+    default:
+      return {command.name};
+  }
+}
 
 void RandomPlayer::Play(const Catalog& catalog, uint32_t frame, Controls& controls) {
   constexpr double kPressesPerSecond = 0.5;
@@ -11,6 +30,8 @@ void RandomPlayer::Play(const Catalog& catalog, uint32_t frame, Controls& contro
     controls.SetStick(random_.Chance(0.2) ? Vec2{}
                                           : FromAngle(turns * 2 * std::numbers::pi_v<float>));
   }
+  if (!catalog.commands.empty() && random_.Chance(kPressesPerSecond / kStepsPerSecond))
+    controls.Command(Choose(catalog.commands[random_.Next() % catalog.commands.size()]));
   for (size_t button = 0; button < catalog.buttons.size(); ++button) {
     if (random_.Chance(kPressesPerSecond / kStepsPerSecond)) controls.Tap(button);
   }

@@ -7,7 +7,8 @@
 namespace statecraft {
 
 /// Plays any game at random. Every 0.3 to 1.5 s it stands still (one time in five) or picks a
-/// direction, and it presses each button 0.5 times a second.
+/// direction, and it presses each button 0.5 times a second. As often, it sends one of the game's
+/// commands.
 class RandomPlayer {
  public:
   explicit RandomPlayer(uint64_t seed) : random_(seed) {}
@@ -16,6 +17,8 @@ class RandomPlayer {
   void Play(const Catalog& catalog, uint32_t frame, Controls& controls);
 
  private:
+  Controls::Order Choose(const Catalog::Command& command);
+
   Random random_;
   uint32_t next_choice_ = 0;
 };

@@ -1,5 +1,7 @@
 #include "client/viewer/chat_box.h"
 
+#include <algorithm>
+
 #include "client/viewer/labels.h"
 
 namespace statecraft {
@@ -8,10 +10,20 @@ void ChatBox::Draw(Client& client, Time now) {
   constexpr size_t kMostLines = 8;
   constexpr std::chrono::seconds kShownFor{15};
   constexpr float kWidth = 420;
-  while (std::optional<ChatLine> line = client.bulletin().TakeChat()) {
+  Bulletin& bulletin = client.bulletin();
+  while (const std::optional<CommandAnswer> answer = bulletin.TakeAnswer()) {
+    if (!answer->refusal.empty())
+      bulletin.Add(ChatLine{.text = answer->command + ": " + answer->refusal});
+  }
+  while (std::optional<ChatLine> line = bulletin.TakeChat()) {
     lines_.push_back({std::move(*line), now});
     if (lines_.size() > kMostLines) lines_.pop_front();
   }
+  const auto latest = std::find_if(lines_.rbegin(), lines_.rend(),
+                                   [](const auto& it) { return it.chat.announcement; });
+  if (latest != lines_.rend() && now - latest->heard_at < std::chrono::seconds(4))
+    Label({ImGui::GetIO().DisplaySize.x / 2, 150}, latest->chat.text, IM_COL32(255, 224, 102, 255),
+          2);
   if (!typing_ && (lines_.empty() || now - lines_.back().heard_at > kShownFor)) return;
   if (opening_) ImGui::SetNextWindowFocus();
   BeginPanel("chat", {0, 1}, typing_ ? ImGuiWindowFlags_None : ImGuiWindowFlags_NoInputs, 44);

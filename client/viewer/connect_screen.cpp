@@ -11,7 +11,7 @@ constexpr float kWidth = 380;
 
 void BeginDialog() {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
-  Label({screen.x / 2, screen.y / 2 - 110}, "Statecraft", IM_COL32(255, 224, 102, 255), 4);
+  Label({screen.x / 2, screen.y / 2 - 190}, "Statecraft", IM_COL32(255, 224, 102, 255), 4);
   ImGui::PushStyleColor(ImGuiCol_WindowBg, IM_COL32(46, 41, 64, 255));
   BeginPanel("connect", {0.5F, 0.5F}, ImGuiWindowFlags_None);
   ImGui::PopStyleColor();
@@ -21,28 +21,56 @@ bool Pressed(ImGuiKey key) { return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key),
 
 }  // namespace
 
-ConnectScreen::ConnectScreen(const SessionOptions& options, std::string message)
-    : spectate_(options.spectate), message_(std::move(message)) {
+ConnectScreen::ConnectScreen(const SessionOptions& options, std::string message,
+                             std::vector<ListedRoom> rooms)
+    : spectate_(options.spectate),
+      private_(options.make_private),
+      rooms_(std::move(rooms)),
+      message_(std::move(message)) {
   const std::string server = options.server.empty() ? HostPort().ToString() : options.server;
   server.copy(server_.data(), server_.size() - 1);
   options.name.copy(name_.data(), name_.size() - 1);
+  options.invite.copy(invite_.data(), invite_.size() - 1);
+  options.password.copy(password_.data(), password_.size() - 1);
   options.room.copy(room_.data(), room_.size() - 1);
 }
 
 bool ConnectScreen::Draw(SessionOptions& options) {
   BeginDialog();
-  ImGui::PushItemWidth(kWidth - 60);
+  ImGui::PushItemWidth(kWidth - 70);
   ImGui::InputText("server", server_.data(), server_.size());
   ImGui::InputText("name", name_.data(), name_.size());
   ImGui::InputTextWithHint("room", "any free seat", room_.data(), room_.size());
+  ImGui::InputTextWithHint("invite", "a private room's code", invite_.data(), invite_.size());
+  ImGui::InputTextWithHint("password", "if the server has one", password_.data(), password_.size(),
+                           ImGuiInputTextFlags_Password);
   ImGui::PopItemWidth();
+  if (!rooms_.empty() && ImGui::BeginListBox("##rooms", {kWidth, 90})) {
+    for (const ListedRoom& room : rooms_) {
+      ImGui::PushID(&room);
+      if (ImGui::Selectable("")) room_[room.name.copy(room_.data(), room_.size() - 1)] = '\0';
+      ImGui::SameLine();
+      ImGui::Text("%s  %u/%u  %s%s", room.name.c_str(), room.players, room.seats,
+                  room.state.c_str(), room.locked ? " (locked)" : "");
+      ImGui::PopID();
+    }
+    ImGui::EndListBox();
+  }
   ImGui::Checkbox("only watch", &spectate_);
+  ImGui::SameLine();
+  ImGui::Checkbox("make a private room", &private_);
+  ImGui::SameLine();
+  const bool lists = ImGui::Button("List rooms");
   const bool asked = ImGui::Button("Connect", {kWidth, 28}) || Pressed(ImGuiKey_Enter);
   ImGui::PushTextWrapPos(kWidth + 10);
   if (!message_.empty()) ImGui::TextColored({1, 0.62F, 0.55F, 1}, "%s", message_.c_str());
   ImGui::PopTextWrapPos();
   ImGui::End();
-  if (!asked) return false;
+  if (!asked && !lists) return false;
+  options.lists_rooms = lists;
+  options.invite = invite_.data();
+  options.password = password_.data();
+  options.make_private = private_;
   options.server = server_.data();
   options.name = name_.data();
   options.room = room_.data();

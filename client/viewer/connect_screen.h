@@ -10,10 +10,11 @@ namespace statecraft {
 /// The form for choosing a server, which also says why the last connection ended.
 class ConnectScreen {
  public:
-  /// Fills the form from `options`.
-  ConnectScreen(const SessionOptions& options, std::string message);
+  /// Fills the form from `options`. `rooms` are offered to pick from.
+  ConnectScreen(const SessionOptions& options, std::string message, std::vector<ListedRoom> rooms);
 
-  /// True once the player asks to connect; `options` then has what they typed.
+  /// True once the player asks to connect or for the list of rooms; `options` then has what they
+  /// typed.
   bool Draw(SessionOptions& options);
 
  private:
@@ -22,7 +23,11 @@ class ConnectScreen {
   Line server_{};
   Line name_{};
   Line room_{};
+  Line invite_{};
+  Line password_{};
   bool spectate_;
+  bool private_;
+  std::vector<ListedRoom> rooms_;
   std::string message_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 #include "client/viewer/labels.h"
 #include "client/viewer/placement.h"
 
@@ -25,20 +27,31 @@ void Bar(float share, const std::string& text, ImU32 colour) {
 
 void DrawScores(const Client& client, std::span<const EntityPose> poses) {
   constexpr size_t kMostListed = 8;
-  std::vector<std::pair<double, const RemoteEntity*>> players;
+  std::map<uint32_t, double> scores;
   for (const EntityPose& pose : poses) {
     if (!pose.entity->name.empty())
-      players.emplace_back(ShownValue(*pose.entity, kScoreValue, pose.step), pose.entity);
+      scores[pose.entity->id] = ShownValue(*pose.entity, kScoreValue, pose.step);
   }
-  std::ranges::sort(players, {},
-                    [](const auto& it) { return std::pair(-it.first, it.second->id); });
+  std::vector<const RosterMember*> members;
+  for (const RosterMember& member : client.bulletin().roster()) members.push_back(&member);
+  std::ranges::stable_sort(members, {}, [&](const RosterMember* it) {
+    return scores.contains(it->entity) ? -scores[it->entity] : 1e99;
+  });
   BeginPanel("scores", {1, 0});
   ImGui::TextDisabled("%s, %s", client.catalog().game.c_str(), client.room().c_str());
-  for (const auto& [score, entity] :
-       std::span(players).first(std::min(players.size(), kMostListed))) {
-    ImGui::TextColored(entity->own ? ImVec4(1, 0.88F, 0.4F, 1) : ImVec4(1, 1, 1, 1), "%6.0f  %s",
-                       score, entity->name.c_str());
+  if (!client.invite().empty()) ImGui::Text("invite: %s", client.invite().c_str());
+  for (const RosterMember* it : std::span(members).first(std::min(members.size(), kMostListed))) {
+    const bool own = !client.spectating() && it->entity == client.focus();
+    const std::string score =
+        scores.contains(it->entity) ? fmt::format("{:.0f}", scores[it->entity]) : "";
+    ImGui::TextColored(own ? ImVec4(1, 0.88F, 0.4F, 1) : ImVec4(1, 1, 1, 1), "%6s  %s%s",
+                       score.c_str(), it->name.c_str(),
+                       it->away        ? " (away)"
+                       : it->spectator ? " (watching)"
+                                       : "");
   }
+  if (members.size() > kMostListed)
+    ImGui::TextDisabled("and %zu more", members.size() - kMostListed);
   ImGui::End();
 }
 
@@ -64,16 +77,19 @@ void DrawNameplates(std::span<const EntityPose> poses, const Painter& painter,
   }
 }
 
+std::string ValueText(const Catalog::Value& about, double value) {
+  using Type = Catalog::Value::Type;
+  if (about.type == Type::kBool) return about.name + (value != 0 ? "  yes" : "  no");
+  if (about.type == Type::kCooldown)
+    return fmt::format("{}  {:.0f} s", about.name, std::ceil(value));
+  return fmt::format("{}  {:.9g}", about.name, std::round(value * 100) / 100);
+}
+
 void Hud::DrawValue(const EntityPose& pose, size_t index) {
   using Type = Catalog::Value::Type;
   const Catalog::Value& about = pose.entity->kind->values[index];
   const double value = ShownValue(*pose.entity, index, pose.step);
-  if (about.type != Type::kCooldown) {
-    const std::string text = about.type == Type::kBool
-                                 ? (value != 0 ? "yes" : "no")
-                                 : fmt::format("{:.9g}", std::round(value * 100) / 100);
-    return ImGui::Text("%s  %s", about.name.c_str(), text.c_str());
-  }
+  if (about.type != Type::kCooldown) return ImGui::TextUnformatted(ValueText(about, value).c_str());
   // Only its owner is told of a cooldown.
   if (!pose.entity->own) return;
   longest_.resize(pose.entity->kind->values.size());

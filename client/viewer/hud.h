@@ -12,8 +12,11 @@ namespace statecraft {
 void DrawNameplates(std::span<const EntityPose> poses, const Painter& painter,
                     const Camera& camera);
 
+/// A shared value with its name.
+std::string ValueText(const Catalog::Value& about, double value);
+
 /// The panels in the corners: the followed character's health, score, cooldowns and shared values,
-/// the scores of the players in view, and the controls.
+/// the roster with the scores of those in view, and the controls.
 class Hud {
  public:
   void Draw(const Client& client, std::span<const EntityPose> poses, const EntityPose* focus,

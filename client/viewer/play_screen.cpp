@@ -85,13 +85,12 @@ void PlayScreen::Draw(Time now) {
   effects_.Draw(poses_, camera_, seconds);
   if (debugging_) overlay_.Draw(client_, poses_, *painter_, camera_, now);
   hud_.Draw(client_, poses_, find_focus(), input_.help(), !debugging_);
+  room_.Draw(client_);
   chat_.Draw(client_, now);
-  const char* status =
-      client_.reconnecting()        ? "Reconnecting..."
-      : client_.download_progress() ? "Loading..."
-      : client_.spectating() && client_.focus() == 0 && client_.replica().step() > 0
-          ? "Nobody is playing yet"
-          : "";
+  const char* status = client_.reconnecting() ? "Reconnecting..."
+                       : client_.download_progress() || client_.replica().step() == 0 ? "Loading..."
+                       : client_.spectating() && client_.focus() == 0 ? "Nobody is playing yet"
+                                                                      : "";
   Label({window_.size().x / 2, window_.size().y / 2}, status, IM_COL32_WHITE, 2);
 }
 

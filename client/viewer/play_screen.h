@@ -7,6 +7,7 @@
 #include "client/viewer/hud.h"
 #include "client/viewer/input_map.h"
 #include "client/viewer/overlay.h"
+#include "client/viewer/room_panel.h"
 
 namespace statecraft {
 
@@ -34,6 +35,7 @@ class PlayScreen {
   InputMap input_;
   Camera camera_;
   Hud hud_;
+  RoomPanel room_;
   HitEffects effects_;
   ChatBox chat_;
   Overlay overlay_;

@@ -52,10 +52,13 @@ class Viewer {
 
   void ShowForm(const std::string& message) {
     if (!message.empty()) fmt::print(stderr, "{}\n", message);
+    const std::optional<std::vector<ListedRoom>> rooms =
+        session_ ? session_->client().bulletin().rooms() : std::nullopt;
     play_.reset();
     session_.reset();
     window_.SetTitle("Statecraft");
-    form_.emplace(wanted_, message);
+    form_.emplace(wanted_, rooms && rooms->empty() ? "there are no rooms yet" : message,
+                  rooms.value_or(std::vector<ListedRoom>()));
   }
 
   // False if the session is over. An unattended one is kept, for its last frame.

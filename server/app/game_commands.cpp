@@ -45,9 +45,10 @@ int Check(const GameChoice& choice, const Registry& registry) {
   const std::vector<std::string> lines = problems.Lines();
   for (const std::string& line : lines) fmt::print("{}\n", line);
   if (problems.any()) return 1;
-  const Map& map = game->maps.front();
-  fmt::print("{} is sound. Kinds: {}. Map: {} x {}. Starts: {}. Entities: {}.\n", game->name,
-             game->kinds.size(), map.size.x, map.size.y, map.starts.size(), map.spawns.size());
+  fmt::print("{} is sound. Kinds: {}.\n", game->name, game->kinds.size());
+  for (const Map& map : game->maps)
+    fmt::print("The map {}: {} x {}. Starts: {}. Entities: {}.\n", map.name, map.size.x, map.size.y,
+               map.starts.size(), map.spawns.size());
   return 0;
 }
 

@@ -9,6 +9,7 @@
 #include "server/app/serve_options.h"
 #include "server/host/identity.h"
 #include "server/host/shard.h"
+#include "server/host/sqlite_saves.h"
 #include "server/host/workers.h"
 #include "shared/base/files.h"
 
@@ -43,6 +44,7 @@ int Serve(const GameChoice& choice, const Registry& registry, const ServeOptions
   settings.admission = listen.Admission();
   settings.identity = LoadIdentity(state);
   Commons commons(std::make_shared<const Edition>(game), settings);
+  if (game->saves) commons.set_saves(OpenSqliteSaves(SaveFile(state), game->name));
   FileWatch bans;
   bans.Add(BanFile(state));
   commons.SetBans(ReadBans(BanFile(state)));

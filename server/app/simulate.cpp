@@ -1,11 +1,13 @@
 #include <fmt/core.h>
 
+#include <deque>
 #include <map>
 
 #include "server/app/commands.h"
-#include "server/behaviour/runner.h"
+#include "server/behaviour/reasons.h"
 #include "server/behaviour/scope.h"
 #include "server/host/commons.h"
+#include "shared/base/text.h"
 #include "shared/script/script.h"
 #include "shared/script/trace.h"
 
@@ -13,33 +15,6 @@ namespace statecraft {
 namespace {
 
 constexpr double kSecondsAfterScript = 5;
-
-// Notes why each state was entered, by the index of its change in the step.
-class Explainer final : public Witness {
- public:
-  explicit Explainer(const Room& room) : room_(room) {}
-
-  void OnTransition(Agent& agent, size_t /*layer*/, const Transition& transition) override {
-    pending_ = Explain(agent, transition);
-  }
-  void OnExit(const Agent& /*agent*/, size_t /*layer*/, const State& /*state*/) override {
-    if (pending_.empty()) pending_ = "asked for by a tree or by C++";
-  }
-  void OnEnter(const Agent& /*agent*/, size_t /*layer*/, const State& state) override {
-    if (state.innermost()) reasons_[room_.changes().size()] = std::exchange(pending_, {});
-  }
-
-  /// Enter hooks may add events between the note and the change.
-  std::string Take(size_t change) {
-    const bool noted = !reasons_.empty() && reasons_.begin()->first <= change;
-    return noted ? std::move(reasons_.extract(reasons_.begin()).mapped()) : "";
-  }
-
- private:
-  const Room& room_;
-  std::string pending_;
-  std::map<size_t, std::string> reasons_;
-};
 
 void PrintEntry(const Room& room, const Change& change, std::string_view why) {
   const Entity& entity = room.entities()[change.slot];
@@ -68,19 +43,34 @@ int Simulate(const std::shared_ptr<const Game>& game, const SimulateOptions& opt
   const uint32_t steps = options.seconds ? ToSteps(*options.seconds)
                                          : script.last_step() + ToSteps(kSecondsAfterScript);
   Room room(game, RoomSeed(options.seed, "room-1"));
-  Explainer explainer(room);
+  // By entity and layer, for the step in progress.
+  std::map<std::pair<uint32_t, size_t>, std::deque<std::string>> reasons;
+  Reasons explainer([&](const Agent& agent, size_t layer, const State& /*state*/, std::string why) {
+    reasons[{agent.id, layer}].push_back(std::move(why));
+  });
   if (options.explain) room.set_witness(&explainer);
-  const PlayerId player = room.AddPlayer("");
+  const PlayerId player = room.AddPlayer("player");
   Controls controls;
   // The first step makes the entities, and the script's time starts after it.
   for (uint32_t step = 0; step <= steps; ++step) {
     if (step > 0) script.Play(step - 1, controls);
     room.SetInput(player, controls.TakeFrame(), 0);
+    while (auto command = controls.TakeCommand())
+      room.AddCommand(player, {command->name, command->argument});
     room.Step();
-    for (size_t i = 0; i < room.changes().size(); ++i) {
-      const Change& change = room.changes()[i];
-      if (change.type == Change::Type::kPlayback && !change.retimed)
-        PrintEntry(room, change, explainer.Take(i));
+    for (const Change& change : room.changes()) {
+      if (change.type != Change::Type::kPlayback || change.retimed) continue;
+      std::deque<std::string>& why = reasons[{room.entities()[change.slot].id, change.layer}];
+      PrintEntry(room, change, why.empty() ? "" : why.front());
+      if (!why.empty()) why.pop_front();
+    }
+    reasons.clear();
+    for (const std::string& text : room.announcements())
+      fmt::print(stderr, "step {}: {}\n", room.step(), text);
+    for (const Ruling& ruling : room.rulings()) {
+      if (!ruling.refusal.empty())
+        fmt::print(stderr, "step {}: '{}' was refused: {}\n", room.step(),
+                   Printable(ruling.command), ruling.refusal);
     }
   }
   return 0;

@@ -47,6 +47,8 @@ class Stage {
   virtual void OnPlayback(Agent& agent, size_t layer, uint16_t fade_steps, bool retimed) = 0;
   /// `event` indexes Behaviour::events.
   virtual void OnEvent(Agent& agent, uint16_t event) = 0;
+  /// `survey` indexes Glossary::surveys.
+  virtual double Answer(Agent& asker, size_t survey) = 0;
 
  protected:
   void BeginStep() { ++step_; }

@@ -20,6 +20,10 @@ Expression Arguments::Value(std::string_view key, ValueType type) {
   return ReadExpression(table_[key].Required(), type, scope_).value_or(Expression());
 }
 
+Expression Arguments::NumberIn(std::string_view key, const std::string& text) {
+  return ParseExpression(text, ValueType::kNumber, table_[key], scope_).value_or(Expression());
+}
+
 std::optional<size_t> Arguments::Name(std::string_view key, std::string_view sort) {
   return table_[key].Choice(sort, Names(sort));
 }
@@ -27,6 +31,8 @@ std::optional<size_t> Arguments::Name(std::string_view key, std::string_view sor
 const std::vector<std::string>& Arguments::Names(std::string_view sort) {
   return scope_.Names(sort);
 }
+
+const NameLists& Arguments::names() const { return scope_.names; }
 
 const Behaviour& Arguments::behaviour() const { return scope_.behaviour; }
 

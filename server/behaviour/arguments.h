@@ -3,11 +3,9 @@
 #include <optional>
 #include <string_view>
 
-#include "server/behaviour/behaviour.h"
+#include "server/behaviour/scope.h"
 
 namespace statecraft {
-
-struct Scope;
 
 /// The keys of one use of an action or a C++ state, read at load. A key that is never asked for is
 /// reported as unknown, and a wrong value is reported and replaced, so callers need no checks.
@@ -25,9 +23,13 @@ class Arguments {
   std::optional<Expression> OptionalNumber(std::string_view key);
   Expression Value(std::string_view key, ValueType type);
 
+  /// A number that `text`, a part of the key's value, works out.
+  Expression NumberIn(std::string_view key, const std::string& text);
+
   /// The index of a name of some sort, such as "kind" or "team".
   std::optional<size_t> Name(std::string_view key, std::string_view sort);
   const std::vector<std::string>& Names(std::string_view sort);
+  const NameLists& names() const;
 
   /// What has been compiled of the kind so far, which includes its parameters.
   const Behaviour& behaviour() const;

@@ -28,4 +28,17 @@ const Parameter* Behaviour::FindParameter(std::string_view name) const {
   return found == parameters.end() ? nullptr : &*found;
 }
 
+std::optional<StateRef> Behaviour::FindState(std::string_view name) const {
+  const std::string wanted = Fold(name);
+  for (const auto key : {&State::path, &State::name}) {
+    for (size_t layer = 0; layer < layers.size(); ++layer) {
+      for (const State& state : layers[layer].states) {
+        if (Fold(state.*key) == wanted)
+          return StateRef{static_cast<uint16_t>(layer), state.index()};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace statecraft

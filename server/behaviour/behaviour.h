@@ -43,6 +43,13 @@ struct Parameter {
   /// What a write changes: `slot` itself, unless the value eases.
   Slot target = 0;
   float ease = 0;
+  /// Whether it stays with a player through a change of map or of kind, and from one visit to the
+  /// next.
+  bool kept = false;
+  bool saved = false;
+  /// Folded: what it is kept under, and what it was saved under before it was renamed.
+  std::string key;
+  std::string former_key;
   /// A cooldown's length. Its slot holds the step at which it is ready.
   double seconds = 0;
 
@@ -194,6 +201,14 @@ struct Machine {
   std::vector<const Transition*> any_state;
 };
 
+/// A chain of transitions also stops short of a state that it has already entered.
+inline constexpr size_t kLongestChain = 8;
+
+struct StateRef {
+  uint16_t layer = 0;
+  uint16_t state = 0;
+};
+
 struct Behaviour {
   Behaviour() = default;
   // The parts point at each other.
@@ -203,7 +218,14 @@ struct Behaviour {
   std::vector<Machine> layers;
   /// The parameters that ease.
   std::vector<size_t> easing;
+  /// How many transitions one layer takes in a step, at most.
+  size_t longest_chain = kLongestChain;
+
   std::vector<Parameter> parameters;
+  /// For each of the game's parameter names, this kind's parameter of that name or null.
+  std::vector<const Parameter*> named;
+  /// The same for Glossary::states.
+  std::vector<std::optional<StateRef>> named_states;
   /// What Agent::values starts as.
   std::vector<double> initial_values;
   std::vector<Clip> clips;
@@ -214,6 +236,8 @@ struct Behaviour {
   std::deque<TreeNode> trees;
 
   const Parameter* FindParameter(std::string_view name) const;
+  /// The first state with this path or, failing that, this name.
+  std::optional<StateRef> FindState(std::string_view name) const;
 };
 
 }  // namespace statecraft

@@ -34,7 +34,9 @@ void Add(const Field& field, Parameter parameter, double initial, Scope& scope) 
     return field.Error(fmt::format(
         "'{}' must be made of letters, digits and _, and start with a letter", parameter.name));
   }
-  if (FindName(ExpressionWords(), parameter.name) || FindName(stats, parameter.name)) {
+  // Brackets tell ready(cooldown) from a parameter, which lobbies like to call that.
+  if ((FindName(ExpressionWords(), parameter.name) && Fold(parameter.name) != "ready") ||
+      FindName(stats, parameter.name)) {
     return field.Error(fmt::format("'{}' is built in; choose another name", parameter.name));
   }
   if (behaviour.parameters.size() == kMostParameters) {
@@ -52,6 +54,7 @@ void Add(const Field& field, Parameter parameter, double initial, Scope& scope) 
   if (behaviour.FindParameter(parameter.name) != nullptr) {
     return field.Error(fmt::format("'{}' is already a parameter", parameter.name));
   }
+  parameter.key = Fold(parameter.name);
   parameter.target = parameter.slot = scope.NewSlot(field, initial);
   if (parameter.ease > 0) {
     parameter.target = scope.NewSlot(field, initial);
@@ -79,6 +82,13 @@ void ReadParameter(const Field& field, Scope& scope) {
   if (parameter.type == Type::kTrigger && parameter.sharing != Parameter::Sharing::kNobody) {
     table["share"].Error("a trigger cannot be shared; use an event");
   }
+  parameter.saved = table["save"].Flag(false);
+  parameter.kept = table["keep"].Flag(false) || parameter.saved;
+  parameter.former_key = Fold(Trim(table["renamed_from"].Text()));
+  if (table["renamed_from"] && !parameter.saved)
+    table["renamed_from"].Error("'renamed_from' needs save = true");
+  if (parameter.type == Type::kTrigger && parameter.kept)
+    field.Error("a trigger cannot be kept or saved; use a bool");
   Add(field, parameter, ReadParameterValue(table["value"], parameter), scope);
   table.Finish();
 }

@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "server/behaviour/registry.h"
-#include "server/behaviour/timeline.h"
+#include "server/behaviour/names.h"
 #include "server/behaviour/tokens.h"
 #include "shared/base/text.h"
 
@@ -18,30 +17,11 @@ constexpr int kDeepestExpression = 32;
 
 const char* Describe(ValueType type) { return type == kBool ? "true or false" : "a number"; }
 
-double ReadPhase(Agent& agent, int layer) { return PhaseOf(agent, layer); }
-
-double ReadFinished(Agent& agent, int layer) { return PlayedOnce(agent, layer) ? 1 : 0; }
-
-// A hash rather than a draw, so that looking at a condition cannot change the game.
-double ReadRandom(Agent& agent, int use) {
-  return ToFraction(Mix(Mix(Mix(agent.stage->seed(), agent.stage->step()), agent.id), use));
-}
-
-double ReadInState(Agent& agent, int layer_and_state) {
-  const int layer = layer_and_state >> 16;
-  const State& state = agent.behaviour->layers[layer].states[layer_and_state & UINT16_MAX];
-  return state.Holds(agent.layers[layer].playback.state) ? 1 : 0;
-}
-
-double ReadReady(Agent& agent, int slot) {
-  return agent.stage->step() >= agent.values[slot] ? 1 : 0;
-}
-
 // Recursive descent, from the loosest operator to the tightest. Each rule appends its code and
 // returns its type.
 class Parser {
  public:
-  Parser(std::string_view text, Scope& scope) : text_(text), tokens_(text), scope_(scope) {}
+  Parser(std::string_view text, const Names& names) : text_(text), tokens_(text), names_(names) {}
 
   Expression Parse(ValueType wanted) {
     const ValueType type = Or();
@@ -178,7 +158,9 @@ class Parser {
       if (tokens_.Take(function.token)) return Call(function);
     }
     if (!tokens_.AtName()) tokens_.Expected("a number or a name");
-    const Expression::Mention mention = Resolve(tokens_.TakeName());
+    const std::string_view from = tokens_.left();
+    const std::optional<Survey::Type> survey = TakeSurveyWord();
+    const Expression::Mention mention = survey ? Ask(*survey, from) : names_.Resolve(tokens_);
     code_.insert(code_.end(), mention.code.begin(), mention.code.end());
     if (std::ranges::find(mentions_, mention.name, &Expression::Mention::name) == mentions_.end()) {
       mentions_.push_back(mention);
@@ -203,99 +185,40 @@ class Parser {
     return kNumber;
   }
 
-  std::string Argument(std::string_view name, std::string_view sort) {
-    if (!tokens_.Take("(")) {
-      throw SyntaxError(fmt::format("'{0}' takes a name: {0}({1})", name, sort));
+  // Any other use of these words is left for a parameter to have.
+  std::optional<Survey::Type> TakeSurveyWord() {
+    for (size_t index = 0; index < SurveyWords().size(); ++index) {
+      Tokens ahead = tokens_;
+      if (!ahead.Take(SurveyWords()[index]) || !ahead.Take("(")) continue;
+      tokens_ = ahead;
+      return static_cast<Survey::Type>(index);
     }
-    return tokens_.TakeArgument();
+    return std::nullopt;
   }
 
-  size_t IndexOf(std::string_view argument, std::string_view sort) {
-    const std::optional<size_t> index = FindName(scope_.Names(sort), argument);
-    if (!index) throw SyntaxError(UnknownName(sort, argument, scope_.Names(sort)));
-    return *index;
-  }
-
-  Expression::Mention Resolve(const std::string& written) {
-    const std::string name = Fold(written);
-    const auto sense = [&](std::string text, ValueType type, SenseFunction read, int argument) {
-      return Expression::Mention{std::move(text), type, {Instruction::Sense(read, argument)}};
-    };
-    if (name == "time") {
-      return {name,
-              kNumber,
-              {Instruction::StepsSince(scope_.entered),
-               Instruction::Constant(kStepsPerSecond),
-               {.op = Op::kDivide, .size = 3}}};
+  Expression::Mention Ask(Survey::Type type, std::string_view from) {
+    using enum Survey::Type;
+    const std::string& word = SurveyWords()[static_cast<size_t>(type)];
+    Survey survey{type, names_.Group(type == kRoom ? "room" : tokens_.TakeUntil(",)"))};
+    ValueType result = type == kAny || type == kAll ? kBool : kNumber;
+    if (type != kCount && type != kRoom) tokens_.Expect(",");
+    if (type != kCount || tokens_.Take(",")) {
+      Parser inner(tokens_.left(), names_.About(survey.group));
+      inner.depth_ = depth_;
+      const ValueType found = inner.Nested(&Parser::Or);
+      if (type == kRoom) result = found;
+      Require(found, type <= kAll ? kBool : result, word);
+      tokens_ = inner.tokens_;
+      survey.value.emplace(std::move(inner.code_), "", std::move(inner.mentions_));
     }
-    if (name == "phase") return sense(name, kNumber, ReadPhase, scope_.layer);
-    if (name == "finished") return sense(name, kBool, ReadFinished, scope_.layer);
-    if (name == "random") return sense(name, kNumber, ReadRandom, ++scope_.draws);
-    if (name == "in_state") {
-      const std::string state = Argument(name, "state");
-      return sense(fmt::format("in_state({})", state), kBool, ReadInState, FindAnyState(state));
-    }
-    if (name == "ready") {
-      const std::string cooldown = Argument(name, "cooldown");
-      IndexOf(cooldown, "cooldown");
-      return sense(fmt::format("ready({})", cooldown), kBool, ReadReady,
-                   scope_.behaviour.FindParameter(cooldown)->slot);
-    }
-    const auto& senses = scope_.vocabulary.senses();
-    const auto entry = std::ranges::find(senses, name, &Vocabulary::SenseEntry::name);
-    // A parameter hides a sense, so that a new release's senses cannot break a game.
-    const Parameter* parameter = scope_.behaviour.FindParameter(written);
-    if (parameter != nullptr && (entry == senses.end() || entry->takes.empty())) {
-      return FromParameter(*parameter);
-    }
-    if (entry == senses.end()) throw SyntaxError(UnknownName("name", written, KnownNames()));
-    scope_.needs.insert(name);
-    if (entry->takes.empty()) return sense(name, entry->type, entry->read, 0);
-    const std::string argument = Argument(name, entry->takes);
-    Expression::Mention mention =
-        sense(fmt::format("{}({})", name, argument), entry->type, entry->read,
-              static_cast<int>(IndexOf(argument, entry->takes)));
-    mention.consume = entry->consume;
-    return mention;
-  }
-
-  static Expression::Mention FromParameter(const Parameter& parameter) {
-    using Type = Parameter::Type;
-    if (parameter.type == Type::kCooldown) {
-      throw SyntaxError(fmt::format("'{0}' is a cooldown; write ready({0})", parameter.name));
-    }
-    const bool trigger = parameter.type == Type::kTrigger;
-    return {parameter.name,
-            trigger || parameter.type == Type::kBool ? kBool : kNumber,
-            {Instruction::Variable(parameter.slot)},
-            trigger};
-  }
-
-  // Looks in the layer being compiled, and then in the others.
-  int FindAnyState(std::string_view name) const {
-    const size_t layers = scope_.state_index.size();
-    std::string error = "in_state cannot be used here";
-    for (size_t i = 0; i < layers; ++i) {
-      const size_t layer = (scope_.layer + i) % layers;
-      std::string why;
-      if (const auto state = scope_.FindState(layer, name, std::nullopt, why)) {
-        return static_cast<int>(layer << 16 | *state);
-      }
-      if (i == 0 || why.ends_with('?')) error = why;
-    }
-    throw SyntaxError(error);
-  }
-
-  std::vector<std::string> KnownNames() const {
-    std::vector<std::string> known = NamesOf(scope_.behaviour.parameters);
-    for (const auto& sense : scope_.vocabulary.senses()) known.push_back(sense.name);
-    known.insert(known.end(), ExpressionWords().begin(), ExpressionWords().end());
-    return known;
+    tokens_.Expect(")");
+    survey.text = ReadSince(from);
+    return names_.Add(std::move(survey), result);
   }
 
   std::string_view text_;
   Tokens tokens_;
-  Scope& scope_;
+  Names names_;
   std::vector<Instruction> code_;
   std::vector<Expression::Mention> mentions_;
   int depth_ = 0;
@@ -303,7 +226,8 @@ class Parser {
 
 }  // namespace
 
-std::optional<Expression> ReadExpression(const Field& field, ValueType type, Scope& scope) {
+std::optional<Expression> ReadExpression(const Field& field, ValueType type, Scope& scope,
+                                         Subject subject) {
   if (!field) return std::nullopt;
   if (field.Is(type == kBool ? Node::Type::kFlag : Node::Type::kNumber)) {
     const double value = type == kBool ? field.node().number : field.Number(0);
@@ -315,12 +239,16 @@ std::optional<Expression> ReadExpression(const Field& field, ValueType type, Sco
     field.Expected(fmt::format("{}, or an expression in quotes", Describe(type)));
     return std::nullopt;
   }
-  const std::string& text = field.node().text;
+  return ParseExpression(field.node().text, type, field, scope, subject);
+}
+
+std::optional<Expression> ParseExpression(const std::string& text, ValueType type,
+                                          const Field& field, Scope& scope, Subject subject) {
   try {
     if (text.size() > kLongestExpression) {
       throw SyntaxError(fmt::format("this is longer than {} characters", kLongestExpression));
     }
-    return Parser(text, scope).Parse(type);
+    return Parser(text, Names(scope, field.place(), subject == Subject::kAnyCharacter)).Parse(type);
   } catch (const SyntaxError& error) {
     field.Error(fmt::format("in \"{}\": {}", text.substr(0, 80), error.what()));
     return std::nullopt;
@@ -348,6 +276,11 @@ const std::vector<std::string>& ExpressionWords() {
   static const std::vector<std::string> words = {
       "and", "or",  "not",  "mod",   "true",     "false",  "abs",      "floor",
       "min", "max", "time", "phase", "finished", "random", "in_state", "ready"};
+  return words;
+}
+
+const std::vector<std::string>& SurveyWords() {
+  static const std::vector<std::string> words = {"count", "any", "all", "sum", "highest", "room"};
   return words;
 }
 

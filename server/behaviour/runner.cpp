@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
+#include "server/behaviour/scope.h"
 #include "server/behaviour/timeline.h"
 #include "server/behaviour/tree.h"
 #include "shared/base/text.h"
@@ -63,6 +66,27 @@ class LayerStep {
 
   void Start() { Enter(machine_.states[machine_.initial], 0, nullptr, 0, 0); }
 
+  void Resume(uint16_t index, const Agent& before, size_t old_layer) {
+    const State& innermost = machine_.states[machine_.states[index].initial];
+    const LayerState& old = before.layers[old_layer];
+    const std::vector<State>& old_states = before.behaviour->layers[old_layer].states;
+    const std::vector<uint16_t>& old_lineage = old_states[old.playback.state].lineage;
+    StartPlayback(agent_, layer_, innermost, nullptr, 0);
+    LayerState& it = agent_.layers[layer_];
+    it.playback.since = old.playback.since;
+    it.playback.phase = static_cast<float>(PhaseOf(before, old_layer));
+    it.played = it.playback.phase;
+    agent_.values[machine_.entered] = old.playback.since;
+    for (size_t depth = 0; depth < innermost.lineage.size(); ++depth) {
+      const State& state = machine_.states[innermost.lineage[depth]];
+      const double entered =
+          before.values[old_states[old_lineage[std::min(depth, old_lineage.size() - 1)]].entered];
+      agent_.values[state.entered] = entered;
+      StartTimers(state.transitions, entered);
+    }
+    StartTimers(machine_.any_state, old.playback.since);
+  }
+
   // `decision` is what the state's tests gave, if they have been run.
   void Finish(std::optional<uint16_t> decision) {
     if (!decision) {
@@ -88,7 +112,9 @@ class LayerStep {
       const Transition& transition = agent_.behaviour->transitions[decision - Branch::kFire];
       const State& target = machine_.states[transition.to];
       const auto entered = std::span(entered_).first(chain_);
-      if (chain_ == kLongestChain || std::ranges::count(entered, target.initial) != 0) return;
+      if (chain_ >= agent_.behaviour->longest_chain ||
+          std::ranges::count(entered, target.initial) != 0)
+        return;
       if (Witness* witness = agent_.stage->witness()) {
         witness->OnTransition(agent_, layer_, transition);
       }
@@ -149,18 +175,17 @@ class LayerStep {
       agent_.values[entering.entered] = now;
       Run(entering.enter, agent_);
       hooked = hooked || !entering.enter.empty();
-      StartTimers(entering.transitions);
+      StartTimers(entering.transitions, now);
     }
-    StartTimers(machine_.any_state);
+    StartTimers(machine_.any_state, now);
     if (hooked) StartPlayback(agent_, layer_, innermost, by, old_phase);
     agent_.stage->OnPlayback(agent_, layer_, fade_steps, false);
   }
 
-  void StartTimers(const std::vector<const Transition*>& transitions) {
+  void StartTimers(const std::vector<const Transition*>& transitions, double from) {
     for (const Transition* transition : transitions) {
       if (!transition->deadline) continue;
-      const double now = agent_.stage->step();
-      agent_.values[*transition->deadline] = now + transition->after->DrawSteps(agent_);
+      agent_.values[*transition->deadline] = from + transition->after->DrawSteps(agent_);
     }
   }
 
@@ -179,6 +204,41 @@ void StartMachines(Agent& agent) {
   UsedTriggers triggers;
   for (size_t layer = 0; layer < agent.behaviour->layers.size(); ++layer) {
     LayerStep(agent, layer, triggers).Start();
+  }
+}
+
+StateMap::StateMap(const Behaviour& before, const Behaviour& after) {
+  for (const Machine& machine : after.layers) {
+    std::optional<Layer>& layer = layers.emplace_back();
+    const std::optional<size_t> old = FindName(NamesOf(before.layers), machine.name);
+    if (!old) continue;
+    layer = Layer{*old};
+    std::map<std::string, uint16_t> indices;
+    for (const auto key : {&State::path, &State::name}) {
+      for (const State& state : machine.states)
+        indices.try_emplace(Fold(state.*key), state.index());
+    }
+    for (const State& state : before.layers[*old].states) {
+      auto found = indices.find(Fold(state.path));
+      if (found == indices.end()) found = indices.find(Fold(state.name));
+      layer->states.push_back(found != indices.end() ? std::optional(found->second) : std::nullopt);
+    }
+  }
+}
+
+void ResumeMachines(Agent& agent, const Agent& before, const StateMap& map) {
+  agent.layers = {};
+  UsedTriggers triggers;
+  for (size_t layer = 0; layer < map.layers.size(); ++layer) {
+    const std::optional<StateMap::Layer>& old = map.layers[layer];
+    const std::optional<uint16_t> state =
+        old ? old->states[before.layers[old->before].playback.state] : std::nullopt;
+    LayerStep step(agent, layer, triggers);
+    if (state) {
+      step.Resume(*state, before, old->before);
+    } else {
+      step.Start();
+    }
   }
 }
 
@@ -209,19 +269,12 @@ void StepMachines(Agent& agent) {
 }
 
 bool RequestState(Agent& agent, std::string_view state, double blend_seconds) {
-  const std::string wanted = Fold(state);
-  for (size_t layer = 0; layer < agent.behaviour->layers.size(); ++layer) {
-    const std::vector<State>& states = agent.behaviour->layers[layer].states;
-    auto found = std::ranges::find(states, wanted, [](const State& it) { return Fold(it.path); });
-    if (found == states.end()) {
-      found = std::ranges::find(states, wanted, [](const State& it) { return Fold(it.name); });
-    }
-    if (found == states.end()) continue;
-    agent.layers[layer].request = found->index();
-    agent.layers[layer].request_fade_steps = FadeSteps(agent, layer, {blend_seconds, false});
-    return true;
-  }
-  return false;
+  const std::optional<StateRef> found = agent.behaviour->FindState(state);
+  if (!found) return false;
+  agent.layers[found->layer].request = found->state;
+  agent.layers[found->layer].request_fade_steps =
+      FadeSteps(agent, found->layer, {blend_seconds, false});
+  return true;
 }
 
 std::string Explain(Agent& agent, const Transition& transition) {

@@ -9,12 +9,24 @@
 
 namespace statecraft {
 
-/// How many transitions one layer takes in a step, at most. A chain also stops short of a state
-/// that it has already entered.
-inline constexpr size_t kLongestChain = 8;
-
 /// Enters each layer's initial state. `behaviour`, `stage`, `id` and `values` must be set.
 void StartMachines(Agent& agent);
+
+/// Where each state of one behaviour is in a newer version of it, by the layers' names and the
+/// states' paths or names. It is by the new layer, and then by the old state.
+struct StateMap {
+  StateMap(const Behaviour& before, const Behaviour& after);
+
+  struct Layer {
+    size_t before = 0;
+    std::vector<std::optional<uint16_t>> states;
+  };
+  std::vector<std::optional<Layer>> layers;
+};
+
+/// In place of StartMachines: goes on from the states that `before` is in, with their times and
+/// phases and without their enter hooks. A layer whose state has gone starts anew.
+void ResumeMachines(Agent& agent, const Agent& before, const StateMap& map);
 
 /// One step of every layer: update hooks, transitions, trees, timeline events, step hooks.
 void StepMachines(Agent& agent);

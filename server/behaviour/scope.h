@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "server/behaviour/behaviour.h"
+#include "server/behaviour/survey.h"
 
 namespace statecraft {
 
@@ -18,6 +19,7 @@ using NameLists = std::map<std::string, std::vector<std::string>, std::less<>>;
 struct Scope {
   const Vocabulary& vocabulary;
   Behaviour& behaviour;
+  Glossary& glossary;
   NameLists names;
   /// The senses that the kind uses, and what its actions have said that they need from the world.
   std::set<std::string> needs;

@@ -50,9 +50,14 @@ std::string Tokens::TakeName() {
 }
 
 std::string Tokens::TakeArgument() {
-  const std::string_view inside = left_.substr(0, left_.find(')'));
-  Skip(inside.size());
+  std::string argument = TakeUntil(")");
   Expect(")");
+  return argument;
+}
+
+std::string Tokens::TakeUntil(std::string_view ends) {
+  const std::string_view inside = left_.substr(0, left_.find_first_of(ends));
+  Skip(inside.size());
   std::string_view name = Trim(inside);
   if (name.size() >= 2 && name.front() == name.back() && (name[0] == '\'' || name[0] == '"')) {
     name = name.substr(1, name.size() - 2);

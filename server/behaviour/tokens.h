@@ -31,6 +31,8 @@ class Tokens {
   std::string TakeName();
   /// The text up to the next closing bracket, which is taken too.
   std::string TakeArgument();
+  /// The text up to any of these characters, without quotes round it.
+  std::string TakeUntil(std::string_view ends);
 
   /// Says that `what` should have come next.
   [[noreturn]] void Expected(std::string_view what) const;

@@ -18,6 +18,17 @@ std::shared_ptr<const Edition> Commons::edition() const {
   return edition_;
 }
 
+SaveStore* Commons::saves() const {
+  const std::scoped_lock lock(mutex_);
+  return saves_.get();
+}
+
+void Commons::set_saves(std::unique_ptr<SaveBackend> backend) {
+  auto store = std::make_unique<SaveStore>(std::move(backend));
+  const std::scoped_lock lock(mutex_);
+  saves_ = std::move(store);
+}
+
 void Commons::PostToAll(const Mailbox::Errand& errand) {
   for (Mailbox& mailbox : reception.mailboxes) mailbox.Post(errand);
 }

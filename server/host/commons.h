@@ -6,6 +6,7 @@
 
 #include "server/host/directory.h"
 #include "server/host/reception.h"
+#include "server/host/save_store.h"
 #include "server/replication/edition.h"
 
 namespace statecraft {
@@ -34,6 +35,10 @@ class Commons {
   /// What new rooms play.
   std::shared_ptr<const Edition> edition() const;
 
+  /// Null until one is given, and then for good.
+  SaveStore* saves() const;
+  void set_saves(std::unique_ptr<SaveBackend> backend);
+
   /// Has each worker run a copy of `errand`.
   void PostToAll(const Mailbox::Errand& errand);
   /// Takes the place of the bans that there were, and drops whoever is now banned.
@@ -46,6 +51,7 @@ class Commons {
  private:
   mutable std::mutex mutex_;
   std::shared_ptr<const Edition> edition_;
+  std::unique_ptr<SaveStore> saves_;
 };
 
 /// The seed of the room `name`, on a server with the seed `server_seed`.

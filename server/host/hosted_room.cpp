@@ -4,15 +4,18 @@
 #include <utility>
 
 #include "proto/play.pb.h"
+#include "server/behaviour/timeline.h"
 #include "server/host/notices.h"
 
 namespace statecraft {
 
 HostedRoom::HostedRoom(Commons& commons, Outlet& outlet, const Seat& seat)
-    : outlet_(outlet),
+    : commons_(commons),
+      outlet_(outlet),
       edition_(commons.edition()),
       room_(edition_->game, RoomSeed(commons.settings.seed, seat.room_name)),
       feed_(room_),
+      id_(seat.room),
       name_(seat.room_name) {}
 
 Peer* HostedRoom::Find(const std::string& player_id) const {
@@ -23,11 +26,20 @@ Peer* HostedRoom::Find(const std::string& player_id) const {
 
 void HostedRoom::Add(Peer& peer, Peer* before, Time now) {
   peer.room = this;
+  roster_readers_ += peer.wants_roster ? 1 : 0;
   SendManifest(peer, now);
-  if (before == nullptr) return peers_.push_back(&peer);
+  if (before == nullptr) {
+    peers_.push_back(&peer);
+    SyncProgress(peer);
+    return;
+  }
   *std::ranges::find(peers_, before) = &peer;
+  roster_readers_ -= before->wants_roster ? 1 : 0;
+  std::erase(ousted_, before);
   before->room = nullptr;
   peer.player = std::exchange(before->player, kNoPlayer);
+  peer.locker = std::move(before->locker);
+  peer.restored = before->restored;
   peer.watching = before->watching;
   peer.name = before->name;
   peer.away = before->away;
@@ -35,10 +47,37 @@ void HostedRoom::Add(Peer& peer, Peer* before, Time now) {
   if (peer.session == before->session) peer.inputs = before->inputs;
 }
 
+void HostedRoom::Remove(Peer& peer) {
+  if (peer.player != kNoPlayer) {
+    if (peer.restored) peer.locker->Write(room_.Unsaved(peer.player, peer.locker->values()));
+    room_.RemovePlayer(std::exchange(peer.player, kNoPlayer));
+  }
+  peer.locker.reset();
+  roster_readers_ -= peer.wants_roster ? 1 : 0;
+  std::erase(peers_, &peer);
+  std::erase(ousted_, &peer);
+  peer.room = nullptr;
+}
+
+void HostedRoom::SetAway(Peer& peer, bool away) {
+  peer.away = away;
+  if (peer.player != kNoPlayer) room_.SetAway(peer.player, away);
+}
+
+void HostedRoom::BeginScene(Time now) {
+  scene_ = room_.scene();
+  // One that is still loading gets the newest manifest once it has finished with the last.
+  for (Peer* peer : peers_) {
+    if (peer->loaded) SendManifest(*peer, now);
+  }
+}
+
 void HostedRoom::SendManifest(Peer& peer, Time now) {
   constexpr std::chrono::minutes kLongestLoad{10};
   if (peer.staging) ++peer.epoch;
   peer.staging = edition_->StagingOf(room_.map());
+  peer.scene = scene_;
+  peer.loaded = false;
   peer.downloaded.clear();
   peer.viewpoint = {};
   peer.stage = Peer::Stage::kLoading;
@@ -46,20 +85,43 @@ void HostedRoom::SendManifest(Peer& peer, Time now) {
   peer.connection.SendReliably(peer.staging->manifest);
 }
 
-void HostedRoom::Admit(Peer& peer) {
-  if (!peer.seat.spectator && peer.player == kNoPlayer) peer.player = room_.AddPlayer(peer.name);
+void HostedRoom::Admit(Peer& peer, Time now) {
+  peer.loaded = true;
+  if (peer.scene != scene_) return SendManifest(peer, now);
+  if (!peer.seat.spectator && peer.player == kNoPlayer) {
+    if (!SyncProgress(peer)) return;
+    peer.player = room_.AddPlayer(peer.name);
+    SyncProgress(peer);
+    for (CommandText& command : std::exchange(peer.early_commands, {}))
+      TakeCommand(peer, std::move(command));
+  }
   peer.stage = Peer::Stage::kPlaying;
 }
 
-void HostedRoom::Remove(Peer& peer) {
-  if (peer.player != kNoPlayer) room_.RemovePlayer(std::exchange(peer.player, kNoPlayer));
-  std::erase(peers_, &peer);
-  peer.room = nullptr;
+bool HostedRoom::SyncProgress(Peer& peer) {
+  using Access = SaveStore::Locker::State;
+  if (!peer.locker) {
+    SaveStore* store = room_.game().saves && !peer.seat.spectator ? commons_.saves() : nullptr;
+    if (store == nullptr) return true;
+    peer.locker = std::make_unique<SaveStore::Locker>(*store, peer.seat.player_id);
+  }
+  const SaveStore::Locker::News news = peer.locker->Poll();
+  if (news.state == Access::kTaken && std::ranges::count(ousted_, &peer) == 0)
+    ousted_.push_back(&peer);
+  if (news.state == Access::kOpening || peer.player == kNoPlayer)
+    return news.state != Access::kOpening;
+  if (!std::exchange(peer.restored, true)) {
+    room_.SetSaved(peer.player, peer.locker->values());
+    if (news.state == Access::kUnavailable)
+      Notify(peer, "your progress could not be loaded, so none will be saved until you join again",
+             outlet_.counters());
+  }
+  if (!news.confirmed.empty()) Offer(peer, SavedMessage(news.confirmed), outlet_.counters());
+  peer.locker->Write(room_.Unsaved(peer.player, peer.locker->values()));
+  return true;
 }
 
-void HostedRoom::SetAway(Peer& peer, bool away) { peer.away = away; }
-
-bool HostedRoom::TakeInput(Peer& peer, const wire::Input& input, Time /*now*/) {
+bool HostedRoom::TakeInput(Peer& peer, const wire::Input& input, Time now) {
   if (input.epoch() > peer.epoch ||
       !peer.inputs.Receive(input.first_frame(),
                            {input.runs().data(), static_cast<size_t>(input.runs_size())})) {
@@ -70,12 +132,19 @@ bool HostedRoom::TakeInput(Peer& peer, const wire::Input& input, Time /*now*/) {
   peer.wants_lateness = input.wants_lateness();
   if (input.ping() != 0) outlet_.SendPong(peer, input.ping());
   if (input.epoch() != peer.epoch) return true;
-  if (peer.stage == Peer::Stage::kLoading) Admit(peer);
+  if (peer.stage == Peer::Stage::kLoading) Admit(peer, now);
   const uint32_t known = peer.viewpoint.acknowledged_step;
   peer.viewpoint.Acknowledge(input.snapshot_step());
   if (peer.viewpoint.acknowledged_step != known)
     peer.pacer.OnAcknowledged(room_.step() - input.snapshot_step(), input.loss_percent());
   return true;
+}
+
+void HostedRoom::TakeCommand(Peer& peer, CommandText command) {
+  if (peer.player != kNoPlayer) return room_.AddCommand(peer.player, std::move(command));
+  if (peer.seat.spectator)
+    return Rule(peer, command.name, "spectators cannot send commands", outlet_.counters());
+  peer.early_commands.push_back(std::move(command));
 }
 
 void HostedRoom::Watch(Peer& spectator, bool backward) {
@@ -93,11 +162,39 @@ void HostedRoom::Say(std::string_view name, std::string_view text) {
   for (Peer* peer : peers_) Offer(*peer, message, outlet_.counters());
 }
 
-void HostedRoom::Step(Duration lateness, bool sends) {
-  lateness_[room_.step() % lateness_.size()] = lateness;
+void HostedRoom::Step(Duration lateness, bool sends, Time now) {
+  // Often enough for saves and the roster, and a prime, so that it is spread over the slices.
+  constexpr uint32_t kTendingPeriod = 13;
+  lateness_[++ticks_ % lateness_.size()] = lateness;
+  if ((room_.game().saves || roster_readers_ > 0) && (ticks_ + id_) % kTendingPeriod == 0) Tend();
+  // It stops and starts only after sending, so that snapshots stay two steps apart.
+  if (!sends) waiting_ = WaitsForLoading();
+  if (waiting_) {
+    for (Peer* peer : peers_) peer->inputs.Next();
+    return;
+  }
   for (size_t i = 0; i < std::min(kWarmAhead, peers_.size()); ++i) peers_[i]->Warm(sends);
   room_.Warm();
   feed_.Warm();
+  FeedInputs();
+  room_.Step();
+  feed_.Capture();
+  Report();
+  if (room_.scene() == scene_) return;
+  wait_until_ = ticks_ + room_.game().load_steps;
+  BeginScene(now);
+}
+
+bool HostedRoom::WaitsForLoading() {
+  const auto loads = [](const Peer* peer) {
+    return peer->player != kNoPlayer && !peer->away && peer->stage == Peer::Stage::kLoading;
+  };
+  if (ticks_ < wait_until_ && std::ranges::any_of(peers_, loads)) return true;
+  wait_until_ = 0;
+  return false;
+}
+
+void HostedRoom::FeedInputs() {
   for (size_t i = 0; i < peers_.size(); ++i) {
     if (i + kWarmAhead < peers_.size()) peers_[i + kWarmAhead]->Warm(false);
     Peer* peer = peers_[i];
@@ -105,8 +202,24 @@ void HostedRoom::Step(Duration lateness, bool sends) {
     if (peer->player == kNoPlayer || room_.player(peer->player).character.id == 0) continue;
     room_.SetInput(peer->player, peer->inputs.Next(), peer->view_gap);
   }
-  room_.Step();
-  feed_.Capture();
+}
+
+void HostedRoom::Report() {
+  for (const Ruling& ruling : room_.rulings())
+    Rule(**std::ranges::find(peers_, ruling.player, &Peer::player), ruling.command, ruling.refusal,
+         outlet_.counters());
+  for (const std::string& text : room_.announcements()) Say("", text);
+  const Entity* own = room_.own();
+  const std::pair description(room_.locked(), own != nullptr ? &StateIn(*own, 0) : nullptr);
+  if (std::exchange(described_, description) != description)
+    commons_.directory.Describe(id_, room_.locked(),
+                                own != nullptr ? description.second->name : "");
+}
+
+void HostedRoom::Tend() {
+  if (roster_readers_ > 0) roster_.Send(room_, peers_);
+  if (!room_.game().saves) return;
+  for (Peer* peer : peers_) SyncProgress(*peer);
 }
 
 const Entity* HostedRoom::CharacterOf(const Peer& peer) {
@@ -115,7 +228,7 @@ const Entity* HostedRoom::CharacterOf(const Peer& peer) {
 }
 
 void HostedRoom::SendSnapshot(Peer& peer) {
-  if (peer.stage != Peer::Stage::kPlaying) return peer.connection.Nudge();
+  if (peer.stage != Peer::Stage::kPlaying || waiting_) return peer.connection.Nudge();
   const bool plays = peer.player != kNoPlayer;
   if (!plays && CharacterOf(peer) == nullptr) Watch(peer, false);
   const Entity* character = CharacterOf(peer);

@@ -3,10 +3,12 @@
 #include <array>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "server/host/commons.h"
 #include "server/host/outlet.h"
+#include "server/host/roster.h"
 
 namespace statecraft {
 
@@ -35,20 +37,33 @@ class HostedRoom {
   void SetAway(Peer& peer, bool away);
   /// False if it is malformed. The first of each epoch starts the peer's snapshots.
   [[nodiscard]] bool TakeInput(Peer& peer, const wire::Input& input, Time now);
+  /// It is answered after the step that takes it.
+  void TakeCommand(Peer& peer, CommandText command);
   /// Moves a spectator on to the next player, or back to the one before.
   void Watch(Peer& spectator, bool backward);
   /// Sends a line of chat to everyone in the room; with no name, an announcement.
   void Say(std::string_view name, std::string_view text);
 
-  /// `sends` says that snapshots will follow.
-  void Step(Duration lateness, bool sends);
+  /// Call for each step that is due. `sends` says that snapshots will follow. After a change of map
+  /// the room stands still until its players have loaded it, or the game's time for that is up.
+  void Step(Duration lateness, bool sends, Time now);
   void SendSnapshot(Peer& peer);
+  /// The peers that another server has taken the progress of. They must go.
+  std::vector<Peer*> TakeOusted() { return std::exchange(ousted_, {}); }
 
  private:
+  void BeginScene(Time now);
   void SendManifest(Peer& peer, Time now);
-  void Admit(Peer& peer);
+  void Admit(Peer& peer, Time now);
+  bool WaitsForLoading();
+  void FeedInputs();
+  void Report();
+  void Tend();
+  /// False while it has to wait for its progress.
+  bool SyncProgress(Peer& peer);
   const Entity* CharacterOf(const Peer& peer);
 
+  Commons& commons_;
   Outlet& outlet_;
   std::shared_ptr<const Edition> edition_;
   Room room_;
@@ -56,6 +71,17 @@ class HostedRoom {
   std::vector<Peer*> peers_;
   /// Of the last two steps.
   std::array<Duration, kStepsPerSnapshot> lateness_{};
+  uint32_t scene_ = 0;
+  /// Counts calls of Step.
+  uint32_t ticks_ = 0;
+  uint32_t wait_until_ = 0;
+  bool waiting_ = false;
+  /// What the directory has been told: whether it is locked, and its own machine's state.
+  std::pair<bool, const State*> described_;
+  size_t roster_readers_ = 0;
+  Roster roster_;
+  std::vector<Peer*> ousted_;
+  uint64_t id_;
   std::string name_;
 };
 

@@ -1,6 +1,7 @@
 #include "server/host/notices.h"
 
 #include "proto/connection.pb.h"
+#include "shared/base/text.h"
 
 namespace statecraft {
 
@@ -10,6 +11,20 @@ SharedMessage ChatMessage(std::string_view name, std::string_view text, bool ann
   message.mutable_chat()->set_text(std::string(text));
   message.mutable_chat()->set_announcement(announcement);
   return Share(message);
+}
+
+SharedMessage SavedMessage(const NamedValues& values) {
+  wire::ServerMessage message;
+  message.mutable_saved()->mutable_values()->insert(values.begin(), values.end());
+  return Share(message);
+}
+
+void Rule(Peer& peer, std::string_view command, std::string_view refusal, Counters& counters) {
+  if (!refusal.empty()) counters.Count(Denial::kCommand);
+  wire::ServerMessage message;
+  message.mutable_answer()->set_command(Printable(command.substr(0, kLongestName)));
+  message.mutable_answer()->set_refusal(Printable(refusal));
+  Offer(peer, Share(message), counters);
 }
 
 void Offer(Peer& peer, const SharedMessage& message, Counters& counters) {

@@ -12,6 +12,11 @@ namespace statecraft {
 /// With no name, a notice from the server.
 SharedMessage ChatMessage(std::string_view name, std::string_view text, bool announcement = false);
 
+SharedMessage SavedMessage(const NamedValues& values);
+
+/// Answers a command, and counts it if it is refused.
+void Rule(Peer& peer, std::string_view command, std::string_view refusal, Counters& counters);
+
 /// Queues a message unless the peer's backlog is full, and counts it if so.
 void Offer(Peer& peer, const SharedMessage& message, Counters& counters);
 

@@ -9,7 +9,9 @@
 #include "server/host/directory.h"
 #include "server/host/input_queue.h"
 #include "server/host/pacer.h"
+#include "server/host/save_store.h"
 #include "server/replication/viewpoint.h"
+#include "server/world/commands.h"
 #include "server/world/entity.h"
 #include "shared/net/connection.h"
 
@@ -28,7 +30,7 @@ struct Peer {
     kGreeted,
     /// Join has arrived, and has been given no seat.
     kAsking,
-    /// It has a seat, and has not acknowledged the room's present manifest.
+    /// It has a seat, and waits to load the room's present scene, or for its saved progress.
     kLoading,
     kPlaying,
     /// It has been told goodbye, and is told again if it goes on sending.
@@ -54,6 +56,8 @@ struct Peer {
   bool wants_shapes = false;
   bool wants_lateness = false;
   bool away = false;
+  /// It has acknowledged the last manifest that it was sent.
+  bool loaded = false;
   PlayerId player = kNoPlayer;
   uint32_t view_gap = 0;
   uint32_t id = 0;
@@ -91,11 +95,17 @@ struct Peer {
   PlayerId watching = kNoPlayer;
   /// The last manifest that it was sent, and which of its assets it has asked for.
   std::shared_ptr<const Staging> staging;
+  uint32_t scene = 0;
   std::vector<bool> downloaded;
   bool wants_roster = false;
-  uint32_t roster_sent = 0;
+  uint64_t roster_sent = 0;
+  /// In a game that saves, and whether the room has what it holds.
+  std::unique_ptr<SaveStore::Locker> locker;
+  bool restored = false;
   Allowance chat;
   Allowance commands;
+  /// Those that came before it had a character.
+  std::vector<CommandText> early_commands;
 
   /// While greeted: the client's Noise message and the answer, in case it asks again.
   std::string hello;

@@ -11,6 +11,7 @@ namespace statecraft {
 namespace {
 
 constexpr Rate kChat{1, 5};
+constexpr Rate kCommands{4, 10};
 
 enum class Haste : uint8_t { kNone, kTooFast, kFlooding };
 
@@ -58,12 +59,28 @@ std::optional<Refusal> Chat(std::string_view text, Peer& peer, Counters& counter
   return std::nullopt;
 }
 
+std::optional<Refusal> Order(const wire::Command& command, Peer& peer, Counters& counters,
+                             Time now) {
+  const Haste haste = Pay(peer.commands, kCommands, now);
+  if (haste == Haste::kFlooding)
+    return Refusal{Denial::kCommand, "kicked for sending too many commands"};
+  if (haste == Haste::kTooFast || std::ssize(peer.early_commands) == kCommands.burst) {
+    Rule(peer, command.name(), "you are sending commands too fast", counters);
+  } else if (command.name().size() > kLongestName || command.argument().size() > kLongestName) {
+    Rule(peer, command.name(), "a command and its argument are each at most 64 bytes", counters);
+  } else {
+    peer.room->TakeCommand(peer, {command.name(), command.argument()});
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Refusal> Answer(const wire::ClientMessage& message, Peer& peer,
                               AddressBook& addresses, Counters& counters, Time now) {
   if (message.has_download()) return Download(message.download(), peer, addresses, now);
   if (message.has_chat()) return Chat(Trim(message.chat()), peer, counters, now);
+  if (message.has_command()) return Order(message.command(), peer, counters, now);
   if (!message.has_watch()) return Unexpected();
   if (peer.seat.spectator) peer.room->Watch(peer, message.watch() < 0);
   return std::nullopt;

@@ -154,17 +154,19 @@ void Shard::ReadMail(Time now) {
 void Shard::Advance(Time now) {
   ReadMail(now);
   timetable_.RunDue(now, [&](HostedRoom& room, Time due, bool sends) {
-    room.Step(stopwatch_() - due, sends);
+    room.Step(stopwatch_() - due, sends, now);
     if (sends) Serve(room, now);
   });
-  for (Peer* peer : std::exchange(expired_, {})) {
-    if (peer->room != nullptr) switchboard_.Close(*peer, Farewell::kTimedOut, "timed out", now);
+  for (const auto& [peer, reason, words] : std::exchange(leaving_, {})) {
+    if (peer->room != nullptr) switchboard_.Close(*peer, reason, words, now);
   }
   switchboard_.Advance(now);
 }
 
 void Shard::Serve(HostedRoom& room, Time now) {
   const std::chrono::seconds grace(commons_.settings.grace_seconds);
+  for (Peer* peer : room.TakeOusted())
+    leaving_.push_back({peer, Farewell::kKicked, Replaced().words});
   const std::vector<Peer*>& peers = room.peers();
   for (size_t i = 0; i < peers.size(); ++i) {
     // A peer's list can be asked for only once the peer itself has come.
@@ -173,7 +175,7 @@ void Shard::Serve(HostedRoom& room, Time now) {
     Peer& peer = *peers[i];
     const Duration silence = peer.connection.Silence(now);
     if (silence >= grace || (peer.stage == Peer::Stage::kLoading && now >= peer.deadline)) {
-      expired_.push_back(&peer);
+      leaving_.push_back({&peer, Farewell::kTimedOut, "timed out"});
       continue;
     }
     if (const bool away = silence >= Peer::kAwayAfter; away != peer.away) room.SetAway(peer, away);

@@ -56,7 +56,13 @@ class Shard final : public Station, private Switchboard::Listener {
   Outlet outlet_;
   std::map<uint64_t, HostedRoom> rooms_;
   Timetable timetable_;
-  std::vector<Peer*> expired_;
+  /// To be closed once the timetable has been run.
+  struct Leaver {
+    Peer* peer;
+    Farewell reason;
+    std::string words;
+  };
+  std::vector<Leaver> leaving_;
 };
 
 }  // namespace statecraft

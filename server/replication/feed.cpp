@@ -23,7 +23,27 @@ int32_t ToUnits(float value, int units) {
 
 }  // namespace
 
+void Feed::Restart() {
+  scene_ = room_.scene();
+  log_ = {};
+  tracks_.clear();
+  details_.clear();
+  brief_.clear();
+  grid_step_ = 0;
+  for (const uint32_t slot : room_.present()) {
+    const Entity& entity = room_.entities()[slot];
+    Open(entity);
+    for (size_t layer = 0; layer < entity.behaviour->layers.size(); ++layer)
+      Take({.type = Change::Type::kPlayback,
+            .layer = static_cast<uint8_t>(layer),
+            .slot = slot,
+            .playback = entity.layers[layer].playback});
+    Check(entity);
+  }
+}
+
 void Feed::Capture() {
+  if (scene_ != room_.scene()) return Restart();
   const uint32_t now = room_.step();
   if (now > kHistorySteps) log_.DropThrough(now - kHistorySteps);
   std::erase_if(brief_,
@@ -165,10 +185,13 @@ void Feed::BuildGrid() {
   grid_step_ = room_.step();
   grid_.Clear();
   large_.clear();
+  room_slot_.reset();
   for (const uint32_t slot : room_.present()) {
     const Entity& entity = room_.entities()[slot];
     const Vec2 size = entity.body.shape.Size();
-    if (std::max(size.x, size.y) > kLargeMetres) {
+    if (entity.kind->is_room) {
+      room_slot_ = slot;
+    } else if (std::max(size.x, size.y) > kLargeMetres) {
       large_.push_back(slot);
     } else {
       grid_.Add(entity.body.feet, slot);
@@ -182,7 +205,7 @@ void Feed::PutAppear(const Entity& entity, uint8_t flags) {
   const Vec2 size = entity.body.shape.Size();
   WordWriter body;
   AppearRecord{entity.id, entity.kind->index, size == entity.kind->size ? Vec2{} : size,
-               played ? room_.player(entity.player).name : ""}
+               played ? room_.NameOf(entity.player) : ""}
       .Write(body);
   log_.Append(entity.slot, room_.step(), RecordType::kAppear, flags, body);
   if (played) {
@@ -203,7 +226,8 @@ void Feed::PutPlayback(const Entity& entity, PlaybackRecord record, uint8_t flag
 void Feed::PutValue(const Entity& entity, const ValueRecord& record, uint8_t flags) {
   if (record.index >= kBuiltInValues) {
     const uint16_t index = entity.kind->shared[record.index - kBuiltInValues];
-    if (entity.behaviour->parameters[index].sharing == Parameter::Sharing::kOwner) {
+    if (entity.behaviour->parameters[index].sharing == Parameter::Sharing::kOwner &&
+        !entity.kind->is_room) {
       if (entity.player == kNoPlayer) return;
       flags |= ChangeLog::kOwnerOnly;
     }

@@ -21,9 +21,10 @@ class Feed {
   };
 
   /// The room must outlive the feed, and not have stepped yet.
-  explicit Feed(const Room& room) : room_(room) {}
+  explicit Feed(const Room& room) : room_(room), scene_(room.scene()) {}
 
-  /// Call after each of the room's steps.
+  /// Call after each of the room's steps, and after a reload. When a new scene has begun, it starts
+  /// afresh, and so must every Viewpoint.
   void Capture();
   void Warm() const {
     PrefetchAll(tracks_);
@@ -48,6 +49,7 @@ class Feed {
   void ForEachNear(const Box& area, Visit visit) {
     if (grid_step_ != room_.step()) BuildGrid();
     grid_.ForEachIn(area, visit);
+    if (room_slot_) visit(*room_slot_, area.Centre());
     for (const uint32_t slot : large_) {
       const Vec2 at = room_.entities()[slot].body.Bounds().Clamp(area.Centre());
       if (area.Contains(at)) visit(slot, at);
@@ -70,6 +72,7 @@ class Feed {
     std::vector<Eased> shared;
   };
 
+  void Restart();
   void Take(const Change& change);
   void Open(const Entity& entity);
   void Check(const Entity& entity);
@@ -83,6 +86,7 @@ class Feed {
   void PutMotion(const Entity& entity, const MotionRecord& record, uint8_t flags);
 
   const Room& room_;
+  uint32_t scene_;
   ChangeLog log_;
   std::vector<Track> tracks_;
   std::vector<Detail> details_;
@@ -91,6 +95,8 @@ class Feed {
   uint32_t grid_step_ = 0;
   PointGrid grid_;
   std::vector<uint32_t> large_;
+  /// Of the room's own entity, which is in every view.
+  std::optional<uint32_t> room_slot_;
 };
 
 }  // namespace statecraft

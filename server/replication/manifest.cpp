@@ -2,6 +2,8 @@
 
 #include <zlib.h>
 
+#include <algorithm>
+
 #include "proto/manifest.pb.h"
 #include "shared/net/noise.h"
 
@@ -65,6 +67,7 @@ void Describe(const Kind& kind, wire::Kind& out) {
   out.set_height(kind.size.y);
   out.set_turns(kind.mover.loose());
   out.set_solid(kind.solid);
+  out.set_is_room(kind.is_room);
   out.set_max_hp(kind.max_hp);
   out.set_gravity(GravityOf(kind).strength);
   for (const Clip& clip : behaviour.clips) {
@@ -82,6 +85,14 @@ void Describe(const Kind& kind, wire::Kind& out) {
 
 }  // namespace
 
+void Describe(const CommandType& command, wire::CommandType& out) {
+  out.set_name(command.name);
+  out.set_takes(static_cast<wire::CommandType::Takes>(command.takes));
+  for (const std::string& choice : command.choices) out.add_choices(choice);
+  out.set_least(command.range.least);
+  out.set_most(command.range.most);
+}
+
 Gravity GravityOf(const Kind& kind) {
   return {static_cast<int32_t>(kind.mover.gravity * Segment::kSpeedUnits), kind.mover.top_down};
 }
@@ -94,11 +105,13 @@ float UsualSpeed(const State& state) {
 std::string EncodeManifest(const Game& game, const Map& map, std::span<const AssetNote> assets) {
   wire::Manifest manifest;
   manifest.set_game(game.name);
+  manifest.set_map(map.name);
+  for (const CommandType& command : game.commands) Describe(command, *manifest.add_commands());
   manifest.set_top_down(game.top_down);
   manifest.set_width(map.size.x);
   manifest.set_height(map.size.y);
-  manifest.set_uses_aim(game.player->uses_aim);
-  manifest.set_uses_clicks(game.player->uses_clicks);
+  manifest.set_uses_aim(std::ranges::any_of(game.kinds, &Kind::uses_aim));
+  manifest.set_uses_clicks(std::ranges::any_of(game.kinds, &Kind::uses_clicks));
   for (const Button& button : game.buttons) {
     wire::Button& it = *manifest.add_buttons();
     it.set_name(button.name);

@@ -7,6 +7,12 @@
 
 namespace statecraft {
 
+namespace wire {
+class CommandType;
+}
+
+void Describe(const CommandType& command, wire::CommandType& out);
+
 /// How a kind's falling segments accelerate.
 Gravity GravityOf(const Kind& kind);
 

@@ -124,7 +124,9 @@ Viewpoint::Exception& SnapshotWriter::ExceptionFor(uint32_t slot) {
 void SnapshotWriter::Enter(uint32_t slot) {
   const Feed::Life& life = feed_->life(slot);
   // One that was born since the last snapshot is told from its birth, with its first events.
-  const bool newborn = life.born_step + kStepsPerSnapshot > now_;
+  // So is one whose scene has just begun, as the room may take a step more before it waits.
+  const bool newborn =
+      life.born_step + (viewpoint_->written_step == 0 ? 2 : 1) * kStepsPerSnapshot > now_;
   ExceptionFor(slot) = {.slot = slot,
                         .id = life.id,
                         .confirmed = life.born_step - 1,
@@ -166,7 +168,9 @@ void SnapshotWriter::SortDue() {
     const uint32_t index = marks_[slot].exception;
     const uint32_t since =
         index == 0 ? viewpoint_->written_step : viewpoint_->exceptions[index - 1].waiting_step;
-    const float distance = Length(entities[slot].body.feet - eye_.feet);
+    const Entity& entity = entities[slot];
+    const float distance =
+        entity.present && entity.kind->is_room ? 0 : Length(entity.body.feet - eye_.feet);
     const float rank = (distance + 2) / static_cast<float>(now_ - since + kStepsPerSnapshot);
     ranked_.emplace_back(slot == eye_.own_slot ? 0 : rank, slot);
   }

@@ -1,5 +1,7 @@
 #include "server/world/built_ins.h"
 
+#include "shared/base/text.h"
+
 namespace statecraft {
 
 Registry BuiltIns() {
@@ -10,6 +12,7 @@ Registry BuiltIns() {
   AddCombatActions(registry);
   AddEntityActions(registry);
   AddValueActions(registry);
+  AddRoomActions(registry);
   return registry;
 }
 
@@ -17,6 +20,14 @@ Who ReadWho(Arguments& args, Who::Type fallback) {
   const Who who = Who::FromIndex(args.Name("who", "who").value_or(static_cast<size_t>(fallback)));
   if (who.type == Who::Type::kTarget) args.Need("target");
   return who;
+}
+
+size_t ReadKind(Arguments& args) {
+  args["kind"].Required();
+  const std::optional<size_t> kind = args.Name("kind", "kind");
+  if (kind && kind == FindName(args.Names("kind"), "room"))
+    args["kind"].Error("the room is not a kind that can be made");
+  return kind.value_or(0);
 }
 
 void StopOnHalt(Arguments& args) {
@@ -98,11 +109,20 @@ std::optional<Vec2> Destination::operator()(Entity& self) const {
     case Type::kPlace:
       break;
   }
+  const std::span<const Vec2> objects = Objects(self);
+  return objects.empty() ? std::nullopt : std::optional(objects[0]);
+}
+
+std::span<const Vec2> Destination::Objects(const Entity& self) const {
+  if (index_ < Words().size()) return {};
   return self.room().map().places[index_ - Words().size()];
 }
 
 Recipients::Recipients(Arguments& args, Who::Type fallback)
-    : who_(ReadWho(args, fallback)), radius_(args.OptionalNumber("radius")) {
+    : who_(ReadWho(args, fallback)),
+      to_room_(who_.type == Who::Type::kNamed &&
+               FindName(args.Names("kind"), "room") == who_.index - args.Names("team").size()),
+      radius_(args.OptionalNumber("radius")) {
   if (radius_ && !who_.is_group()) {
     args["radius"].Error(R"('radius' needs a group, such as who = "allies")");
   }
@@ -113,7 +133,7 @@ void Heal(Entity& entity, double amount) {
 }
 
 void AddToParameter(Entity& entity, size_t name, double amount) {
-  if (const Parameter* parameter = entity.kind->named[name]) {
+  if (const Parameter* parameter = entity.behaviour->named[name]) {
     parameter->Set(entity, entity.values[parameter->target] + amount);
   }
 }

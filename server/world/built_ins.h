@@ -14,11 +14,15 @@ void AddSteeringActions(Registry& registry);
 void AddCombatActions(Registry& registry);
 void AddEntityActions(Registry& registry);
 void AddValueActions(Registry& registry);
+void AddRoomActions(Registry& registry);
 
 inline Status SuccessIf(bool done) { return done ? Status::kSuccess : Status::kFailure; }
 
 /// Reads the key `who`.
 Who ReadWho(Arguments& args, Who::Type fallback);
+
+/// Reads the key `kind`, which is required and cannot be the room.
+size_t ReadKind(Arguments& args);
 
 /// A speed in m/s, which is never negative.
 class Speed {
@@ -65,6 +69,9 @@ class Destination {
   explicit Destination(Arguments& args);
   std::optional<Vec2> operator()(Entity& self) const;
 
+  /// The feet of all the map's objects with the name; none if it is not a name.
+  std::span<const Vec2> Objects(const Entity& self) const;
+
   /// The names that stand for the types before kPlace.
   static const std::vector<std::string>& Words();
 
@@ -73,7 +80,8 @@ class Destination {
 };
 
 /// The keys `who` and `radius`: the entities that an action is done to. A group's members must be
-/// within the radius or, without one, touch the body.
+/// within the radius or, without one, touch the body. The room has no body: it reaches every
+/// member, even the dead, and can itself be reached from anywhere.
 class Recipients {
  public:
   Recipients(Arguments& args, Who::Type fallback);
@@ -90,6 +98,14 @@ class Recipients {
     };
     if (!who_.is_group()) {
       if (Entity* other = self.room().Find(self, who_)) each(*other);
+    } else if (to_room_) {
+      each(*self.room().own());
+    } else if (self.kind->is_room) {
+      for (const uint32_t slot : self.room().present()) {
+        if (Entity& other = self.room().At(slot);
+            IsMember(self.room().game().teams.size(), who_, self.team, other))
+          each(other);
+      }
     } else if (radius_) {
       const float radius = radius_->Within(self, 0, 1e5);
       const Vec2 feet = self.body.feet;
@@ -114,6 +130,7 @@ class Recipients {
 
  private:
   Who who_;
+  bool to_room_;
   std::optional<Expression> radius_;
 };
 

@@ -100,6 +100,10 @@ struct Entity : Agent {
   /// The last step at which a teleport brought it, or would have taken it straight back.
   uint32_t portal_step = 0;
   const Track* track = nullptr;
+  /// Of one that the map made.
+  const Spawn* origin = nullptr;
+  /// The kind that it is about to become.
+  const Kind* next_kind = nullptr;
   /// Where whoever last signalled it was standing.
   std::optional<Vec2> call;
   /// Who made it, and who last hurt it. A projectile's hits count as its owner's.
@@ -157,5 +161,17 @@ struct Entity : Agent {
   void FaceFromAbove(Vec2 direction);
   void TurnFromAbove(Vec2 direction);
 };
+
+/// Whether an entity belongs to a group, even if it is dead or is the one that asks. The game has
+/// `teams` teams, and the asker is on `team`.
+inline bool IsMember(size_t teams, Who group, uint8_t team, const Entity& entity) {
+  using enum Who::Type;
+  if (group.type == kNamed && group.index >= teams)
+    return entity.kind->index == group.index - teams;
+  if (group.type == kPlayers) return entity.player != kNoPlayer;
+  if (entity.kind->max_hp == 0 && entity.player == kNoPlayer) return false;
+  if (group.type == kNamed) return entity.team == group.index;
+  return group.type == kEveryone || (entity.team == team) == (group.type == kAllies);
+}
 
 }  // namespace statecraft

@@ -11,11 +11,9 @@ namespace {
 class Brood {
  public:
   explicit Brood(Arguments& args)
-      : kind_(args.Name("kind", "kind").value_or(0)),
+      : kind_(ReadKind(args)),
         offset_(args["offset"].Pair({}, {-1000, 1000})),
-        count_(args.Number("count", 1)) {
-    args["kind"].Required();
-  }
+        count_(args.Number("count", 1)) {}
 
   int Count(Entity& self) const {
     return static_cast<int>(count_.Within(self, 0, Room::kMostSpawnsPerStep));
@@ -58,7 +56,12 @@ auto SpawnAction(Arguments& args) {
     const std::optional<Vec2> feet = place ? (*place)(self) : spawn.feet;
     if (!feet) return Status::kFailure;
     spawn.feet = *feet;
+    if (self.kind->is_room) spawn.team.reset();
+    // Several objects with the name take turns, from one at random.
+    const std::span<const Vec2> spots = place ? place->Objects(self) : std::span<const Vec2>();
+    size_t turn = spots.size() > 1 ? self.stage->random().Next() % spots.size() : 0;
     for (int left = brood.Count(self); left > 0; --left) {
+      if (!spots.empty()) spawn.feet = spots[turn++ % spots.size()];
       if (!self.room().Add(spawn, {}, Brood::Owner(self))) return Status::kFailure;
     }
     return Status::kSuccess;
@@ -91,6 +94,13 @@ auto Shoot(Arguments& args) {
 auto Remove(Arguments& args) {
   return [whom = Recipients(args, Who::Type::kSelf)](Entity& self) {
     return whom.ForEach(self, [](Entity& other) { other.room().Remove(other); });
+  };
+}
+
+auto Become(Arguments& args) {
+  return [whom = Recipients(args, Who::Type::kSelf), kind = ReadKind(args)](Entity& self) {
+    return whom.ForEach(
+        self, [&](Entity& other) { self.room().Become(other, self.room().game().kinds[kind]); });
   };
 }
 
@@ -153,6 +163,7 @@ void AddEntityActions(Registry& registry) {
   registry.AddAction("spawn", SpawnAction);
   registry.AddAction("shoot", Shoot);
   registry.AddAction("remove", Remove);
+  registry.AddAction("become", Become);
   registry.AddAction("pick_up", PickUp);
   registry.AddAction("teleport", Teleport);
   registry.AddAction("checkpoint", Checkpoint);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "server/behaviour/behaviour.h"
+#include "server/behaviour/survey.h"
 #include "server/content/images.h"
 #include "server/content/sheet.h"
 #include "server/physics/loose_bodies.h"
@@ -113,9 +114,10 @@ struct Kind {
     const Vec2 extent{static_cast<float>(rect.width), static_cast<float>(rect.height)};
     return {low * (1 / pixels_per_metre), (low + extent) * (1 / pixels_per_metre)};
   }
-
-  /// For each of the game's parameter names, this kind's parameter of that name or null.
-  std::vector<const Parameter*> named;
+  /// It is the room's own machine, which has no body and which every client sees.
+  bool is_room = false;
+  /// It travels to wherever its map object says.
+  bool is_door = false;
 };
 
 /// Points to go through, from where the entity began.
@@ -123,6 +125,13 @@ struct Track {
   std::vector<Vec2> points;
   /// It goes round, and not there and back.
   bool closed = false;
+};
+
+/// A way onto a map.
+struct Entrance {
+  size_t map = 0;
+  /// Into Map::places. With none, the map's starts.
+  std::optional<size_t> place;
 };
 
 /// What to make, and where.
@@ -137,9 +146,12 @@ struct Spawn {
   std::optional<Vec2> destination;
   std::vector<std::pair<const Parameter*, double>> overrides;
   std::shared_ptr<const Track> track;
+  /// Where a door leads.
+  std::optional<Entrance> exit;
 };
 
 struct Map {
+  std::string name;
   std::shared_ptr<const TileMap> source;
   /// Its objects that stand for entities, and so are not drawn as scenery.
   std::set<const MapObject*> spawning_objects;
@@ -148,8 +160,8 @@ struct Map {
   std::vector<Spawn> spawns;
   /// Where players begin. Never empty.
   std::vector<Spawn> starts;
-  /// The feet of each named object, by the game's names of the sort "place".
-  std::vector<Vec2> places;
+  /// The feet of the objects with each of the game's names of the sort "object".
+  std::vector<std::vector<Vec2>> places;
   /// By kind, for the kinds that need paths.
   std::vector<std::shared_ptr<const NavGrid>> nav_grids;
 };
@@ -160,6 +172,26 @@ struct Button {
   uint32_t buffer_steps = 0;
   /// The keys and buttons that a client should bind to it.
   std::vector<std::string> bindings;
+};
+
+/// A message that players can send.
+struct CommandType {
+  enum class Takes : uint8_t { kNothing, kChoice, kInt, kFloat, kBool };
+
+  std::string name;
+  Takes takes = Takes::kNothing;
+  std::vector<std::string> choices;
+  Range range;
+  /// About the sender's character. While it is false, the command is refused with `refusal`.
+  std::optional<Expression> when;
+  std::string refusal;
+};
+
+/// What a name of the sort "command" stands for.
+struct CommandName {
+  size_t command = 0;
+  /// Nothing for any.
+  std::optional<size_t> choice;
 };
 
 struct Game {
@@ -182,6 +214,15 @@ struct Game {
   std::vector<uint8_t> player_teams;
   std::deque<Kind> kinds;
   const Kind* player = nullptr;
+  /// Null if the room has no machine.
+  const Kind* room = nullptr;
+  Glossary glossary;
+  std::vector<CommandType> commands;
+  std::vector<CommandName> command_names;
+  /// Whether any kind has a saved parameter.
+  bool saves = false;
+  /// How long a room waits for its players to load another map.
+  uint32_t load_steps = 0;
   /// Rooms begin on the first.
   std::vector<Map> maps;
   Images images;

@@ -16,21 +16,30 @@ constexpr double kDefaultSight = 10;
 
 }  // namespace
 
-KindCompiler::KindCompiler(const Field& file, const Vocabulary& vocabulary, Kind& kind)
-    : table_(file), kind_(kind), scope_{vocabulary, kind.behaviour} {
+KindCompiler::KindCompiler(const Field& file, const Vocabulary& vocabulary, Glossary& glossary,
+                           Kind& kind)
+    : table_(file), kind_(kind), scope_{vocabulary, kind.behaviour, glossary} {
   table_["extends"];
   table_["abstract"];
   CompileParameters(table_, scope_);
+  if (kind.is_room && std::ranges::any_of(kind.behaviour.parameters, &Parameter::saved))
+    table_["params"].Error("only a player's parameters can be saved, and not the room's");
 }
 
 void KindCompiler::Finish(const Game& game, const std::filesystem::path& folder,
                           const NameLists& names) {
   scope_.names.insert(names.begin(), names.end());
   kind_.pixels_per_metre = game.pixels_per_metre;
-  kind_.max_hp = table_["hp"].Whole(0, {0, 1e9});
-  kind_.team = table_["team"].Choice("team", game.teams);
-  ReadBody(game);
-  ReadCircles();
+  if (kind_.is_room) {
+    kind_.mover = {.type = MoverDefinition::Type::kFixed, .top_down = game.top_down};
+    // So that what one state spawns is there before the next decides.
+    kind_.behaviour.longest_chain = 1;
+  } else {
+    kind_.max_hp = table_["hp"].Whole(0, {0, 1e9});
+    kind_.team = table_["team"].Choice("team", game.teams);
+    ReadBody(game);
+    ReadCircles();
+  }
   ReadMachines(folder);
   table_.Finish();
 
@@ -49,13 +58,14 @@ void KindCompiler::Finish(const Game& game, const std::filesystem::path& folder,
       !roams && (scope_.needs.contains("wall_ahead") || scope_.needs.contains("ledge_ahead"));
   kind_.uses_aim = scope_.needs.contains("aiming");
   kind_.uses_clicks = scope_.needs.contains("clicked");
+  kind_.is_door = scope_.needs.contains("exit");
   kind_.needs_paths = roams && scope_.needs.contains("paths");
   const std::vector<Parameter>& parameters = kind_.behaviour.parameters;
   for (size_t i = 0; i < parameters.size(); ++i) {
     if (parameters[i].sharing != Parameter::Sharing::kNobody) kind_.shared.push_back(i);
   }
   for (const std::string& name : scope_.Names("parameter")) {
-    kind_.named.push_back(kind_.behaviour.FindParameter(name));
+    kind_.behaviour.named.push_back(kind_.behaviour.FindParameter(name));
   }
   scope_.names.clear();
 }

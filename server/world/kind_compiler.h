@@ -12,7 +12,7 @@ namespace statecraft {
 class KindCompiler {
  public:
   /// The first pass: the parameters.
-  KindCompiler(const Field& file, const Vocabulary& vocabulary, Kind& kind);
+  KindCompiler(const Field& file, const Vocabulary& vocabulary, Glossary& glossary, Kind& kind);
 
   /// The second: everything else. `names` are the game's lists, by sort.
   void Finish(const Game& game, const std::filesystem::path& folder, const NameLists& names);

@@ -4,6 +4,7 @@
 
 #include "server/content/kind_files.h"
 #include "server/world/built_ins.h"
+#include "server/world/commands.h"
 #include "server/world/kind_compiler.h"
 #include "server/world/map_compiler.h"
 #include "shared/base/text.h"
@@ -79,14 +80,44 @@ void ReadSettings(Table& table, const GameSource& source, Game& game) {
   game.rewind_steps =
       ToSteps(table["lag_compensation"].Seconds(kLongestRewind, {0, kLongestRewind}));
   if (table["view_range"]) game.view = table["view_range"].Pair({1, 1}, {1, 10'000});
+  game.load_steps = ToSteps(table["load_time"].Seconds(10, {0, 120}));
   ReadButtons(table["buttons"], game);
   ReadTeams(table, game);
 }
 
-NameLists ListNames(const Game& game, const std::optional<TileMap>& map) {
+struct NamedMap {
+  std::string name;
+  std::optional<TileMap> tiles;
+};
+
+std::vector<NamedMap> ReadMaps(Table& table, const GameSource& source) {
+  constexpr size_t kMostMaps = 256;
+  Problems& problems = table.field().problems();
+  std::vector<Field> files = table["maps"].Items();
+  files.insert(files.begin(), source.map.empty() ? table["map"].Required() : table["map"]);
+  if (files.size() > kMostMaps)
+    table["maps"].Error(fmt::format("a game has at most {} maps", kMostMaps));
+  std::vector<NamedMap> maps;
+  for (const Field& file : std::span(files).first(std::min(files.size(), kMostMaps))) {
+    const std::filesystem::path path = file.Text(source.map.string());
+    NamedMap map{Printable(path.stem().string())};
+    if (FindName(NamesOf(maps), map.name))
+      file.Error(fmt::format("two maps are called '{}'", map.name));
+    if (maps.empty() && !source.map.empty()) {
+      map.tiles = ReadTileMap(source.map, problems.StartOf(source.map.string()), problems);
+    } else if (file) {
+      map.tiles = ReadTileMap(source.folder / path, file.place(), problems);
+    }
+    maps.push_back(std::move(map));
+  }
+  return maps;
+}
+
+NameLists ListNames(const Game& game, const std::vector<NamedMap>& maps) {
   NameLists names = {{"button", NamesOf(game.buttons)},
                      {"team", game.teams},
                      {"kind", NamesOf(game.kinds)},
+                     {"map", NamesOf(maps)},
                      {"who", WhoWords()},
                      {"place", Destination::Words()}};
   const auto append = [&](const char* sort, const std::vector<std::string>& more) {
@@ -94,13 +125,19 @@ NameLists ListNames(const Game& game, const std::optional<TileMap>& map) {
   };
   append("who", game.teams);
   append("who", names["kind"]);
+  names["object"];
   names["group"].assign(names["who"].begin() + static_cast<int>(Who::Type::kEnemies),
                         names["who"].end());
-  if (map) append("place", PlaceNames(*map));
   std::set<std::pair<std::string_view, std::string>> seen;
   const auto add = [&](const char* sort, const std::string& name) {
     if (seen.emplace(sort, Fold(name)).second) names[sort].push_back(name);
   };
+  for (const NamedMap& map : maps) {
+    std::vector<std::string>& objects = names[ObjectsOf(map.name)];
+    if (map.tiles) objects = PlaceNames(*map.tiles);
+    for (const std::string& name : objects) add("object", name);
+  }
+  append("place", names["object"]);
   for (const Kind& kind : game.kinds) {
     for (const Parameter& parameter : kind.behaviour.parameters) {
       using enum Parameter::Type;
@@ -120,7 +157,38 @@ const Kind* FindPlayer(const Field& field, const Game& game) {
     field.Error(
         R"(there is no kinds/player.toml; add one, or name the players' kind: player = "hero")");
   }
+  if (index && game.kinds[*index].is_room) field.Error("the players' kind cannot be the room");
   return index ? &game.kinds[*index] : nullptr;
+}
+
+// Finds each kind's states for the glossary, and reports the names that nobody could have.
+void LinkGlossary(Game& game, const NameLists& names, Problems& problems) {
+  Glossary& glossary = game.glossary;
+  for (Kind& kind : game.kinds) {
+    for (const std::string& state : glossary.states)
+      kind.behaviour.named_states.push_back(kind.behaviour.FindState(state));
+  }
+  for (const Glossary::Use& use : std::exchange(glossary.uses, {})) {
+    const auto has = [&](const Kind& kind) {
+      return use.is_state ? kind.behaviour.named_states[use.index].has_value()
+                          : kind.behaviour.named[use.index] != nullptr;
+    };
+    const Who who = Who::FromGroup(use.group.value_or(0));
+    const bool one_kind = who.type == Who::Type::kNamed && who.index >= game.teams.size();
+    const Kind* kind = one_kind ? &game.kinds[who.index - game.teams.size()] : nullptr;
+    if (one_kind ? has(*kind) : std::ranges::any_of(game.kinds, [&](const Kind& it) {
+          return !it.is_room && has(it);
+        }))
+      continue;
+    const std::string& name =
+        use.is_state ? glossary.states[use.index] : names.at("parameter")[use.index];
+    const bool rooms = !one_kind && game.room != nullptr && has(*game.room);
+    problems.Error(use.place,
+                   fmt::format("{} {} '{}'{}",
+                               one_kind ? "'" + kind->name + "' has no" : "no character has the",
+                               use.is_state ? "state" : "parameter", name,
+                               rooms ? "; for the room's, use room(...)" : ""));
+  }
 }
 
 }  // namespace
@@ -135,13 +203,8 @@ std::shared_ptr<const Game> DraftGame(const GameSource& source, const Vocabulary
   Table table(Field(*root, problems));
   ReadSettings(table, source, *game);
 
-  std::optional<TileMap> map;
-  const Field map_file = table["map"];
-  if (!source.map.empty()) {
-    map = ReadTileMap(source.map, problems.StartOf(source.map.string()), problems);
-  } else if (map_file.Required()) {
-    map = ReadTileMap(source.folder / map_file.Text(), map_file.place(), problems);
-  }
+  std::vector<NamedMap> maps = ReadMaps(table, source);
+  const std::vector<std::string> commands = ReadCommands(table["commands"], *game);
 
   const std::vector<KindFile> files = ReadKindFiles(source.folder, start, problems);
   std::deque<KindCompiler> compilers;
@@ -149,24 +212,36 @@ std::shared_ptr<const Game> DraftGame(const GameSource& source, const Vocabulary
     Kind& kind = game->kinds.emplace_back();
     kind.name = file.name;
     kind.index = game->kinds.size() - 1;
+    kind.is_room = Fold(kind.name) == "room";
+    if (kind.is_room) game->room = &kind;
     if (file.root.type == Node::Type::kNothing) continue;
-    compilers.emplace_back(Field(file.root, problems), vocabulary, kind);
+    compilers.emplace_back(Field(file.root, problems), vocabulary, game->glossary, kind);
+    game->saves = game->saves || std::ranges::any_of(kind.behaviour.parameters, &Parameter::saved);
   }
   game->player = FindPlayer(table["player"], *game);
-  game->pixels_per_metre = static_cast<float>(
-      table["pixels_per_metre"].Number(map ? map->tile_pixels.x : 1, {0.1, 1e5}));
-  const MapRules rules = MapRules::Read(table, NamesOf(game->kinds));
+  game->pixels_per_metre = static_cast<float>(table["pixels_per_metre"].Number(
+      maps[0].tiles ? maps[0].tiles->tile_pixels.x : 1, {0.1, 1e5}));
+  MapRules rules = MapRules::Read(table, NamesOf(game->kinds));
+  rules.shared = maps.size() > 1;
   table.Finish();
-  const NameLists names = ListNames(*game, map);
+  NameLists names = ListNames(*game, maps);
+  names["command"] = commands;
   for (KindCompiler& compiler : compilers) compiler.Finish(*game, source.folder, names);
+  Behaviour nobodys;
+  Scope scope{vocabulary, nobodys, game->glossary, names};
+  CompileCommands(table["commands"], *game, scope);
+  if (problems.errors() == 0) LinkGlossary(*game, names, problems);
 
-  if (!map) return game;
-  game->maps.push_back(
-      CompileMap(std::make_shared<const TileMap>(std::move(*map)), rules, *game, problems));
   for (const Kind& kind : game->kinds)
     game->images.Add(kind.sheet.image, kind.sheet.place, problems);
-  for (const Tile& tile : game->maps[0].source->tiles)
-    game->images.Add(tile.image, tile.place, problems);
+  for (NamedMap& map : maps) {
+    if (!map.tiles) return game;
+    game->maps.push_back(CompileMap(std::make_shared<const TileMap>(std::move(*map.tiles)), rules,
+                                    *game, names, problems));
+    game->maps.back().name = map.name;
+    for (const Tile& tile : game->maps.back().source->tiles)
+      game->images.Add(tile.image, tile.place, problems);
+  }
   return game;
 }
 

@@ -38,16 +38,22 @@ std::shared_ptr<const Track> TrackAlong(const MapObject& object) {
 
 class MapCompiler {
  public:
-  MapCompiler(std::shared_ptr<const TileMap> source, const Game& game, Problems& problems)
-      : source_(*source), game_(game), problems_(problems) {
+  MapCompiler(std::shared_ptr<const TileMap> source, const Game& game, const NameLists& names,
+              Problems& problems)
+      : source_(*source), game_(game), names_(names), problems_(problems) {
     map_.source = std::move(source);
     map_.size = {static_cast<float>(source_.width), static_cast<float>(source_.height)};
-    for (const MapObject* object : NamedObjects(source_)) {
-      map_.places.push_back(FeetOf(object->bounds));
-      by_name_[Fold(object->name)] = object;
-    }
+    std::map<std::string, size_t> places;
+    for (const std::string& name : names.at("object")) places.emplace(Fold(name), places.size());
+    map_.places.resize(places.size());
     for (const MapLayer& layer : source_.layers) {
-      for (const MapObject& object : layer.objects) by_id_[object.id] = &object;
+      for (const MapObject& object : layer.objects) {
+        by_id_[object.id] = &object;
+        if (object.name.empty()) continue;
+        const std::string key = Fold(object.name);
+        by_name_.emplace(key, &object);
+        map_.places[places.at(key)].push_back(FeetOf(object.bounds));
+      }
     }
   }
 
@@ -71,6 +77,8 @@ class MapCompiler {
 
   void AddSpawn(const MapSurvey::Marker& marker) {
     const Kind& kind = *marker.kind;
+    // Maps often have rectangles of the class "room", for other purposes.
+    if (kind.is_room) return;
     Spawn spawn{.kind = &kind, .feet = FeetOf(marker.bounds)};
     const Vec2 size = marker.bounds.Size();
     const bool sized = kind.mover.type >= MoverDefinition::Type::kFixed;
@@ -88,6 +96,14 @@ class MapCompiler {
     }
     for (const Field& property : Field(marker.labels->properties, problems_).Members())
       ReadProperty(property, spawn);
+    if (kind.is_door) {
+      const Field properties(marker.labels->properties, problems_);
+      spawn.exit = ReadEntrance(properties["map"], properties["entrance"], names_);
+      if (!properties["map"])
+        problems_.Error(
+            marker.labels->place,
+            fmt::format("this {} needs the property 'map', to say where it leads", kind.name));
+    }
     if (spawn.destination && !spawn.track) {
       spawn.track = std::make_shared<const Track>(Track{{{}, *spawn.destination - spawn.feet}});
     }
@@ -150,6 +166,7 @@ class MapCompiler {
 
   const TileMap& source_;
   const Game& game_;
+  const NameLists& names_;
   Problems& problems_;
   std::map<std::string, const MapObject*> by_name_;
   std::map<int, const MapObject*> by_id_;
@@ -164,9 +181,18 @@ std::vector<std::string> PlaceNames(const TileMap& source) {
   return names;
 }
 
+std::optional<Entrance> ReadEntrance(const Field& map, const Field& place, const NameLists& names) {
+  const std::optional<size_t> index = map.Choice("map", names.at("map"));
+  if (!index) return std::nullopt;
+  const std::string sort = ObjectsOf(names.at("map")[*index]);
+  const std::optional<size_t> object = place.Choice(sort, names.at(sort));
+  return Entrance{*index,
+                  object ? FindName(names.at("object"), names.at(sort)[*object]) : std::nullopt};
+}
+
 Map CompileMap(std::shared_ptr<const TileMap> source, const MapRules& rules, const Game& game,
-               Problems& problems) {
-  return MapCompiler(std::move(source), game, problems).Compile(rules);
+               const NameLists& names, Problems& problems) {
+  return MapCompiler(std::move(source), game, names, problems).Compile(rules);
 }
 
 }  // namespace statecraft

@@ -62,6 +62,9 @@ struct MapRules {
   /// Starts that are given as positions.
   std::vector<Vec2> start_points;
 
+  /// The game has several maps, so a selector may well find nothing in one of them.
+  bool shared = false;
+
   static MapRules Read(Table& settings, std::span<const std::string> kind_names);
 };
 

@@ -86,7 +86,7 @@ class Surveyor {
         take(thing);
         any = any || !thing.free();
       }
-      if (!matched && selector.place)
+      if (!rules_.shared && !matched && selector.place)
         problems_.Warn(*selector.place, "this selects nothing; " + Inventory());
     }
     return any;

@@ -42,14 +42,8 @@ class Neighbours {
   }
 
   bool InGroup(const Entity& self, Who group, const Entity& other) const {
-    using enum Who::Type;
-    if (other.id == self.id || !other.present || other.dead()) return false;
-    if (group.type == kNamed && group.index >= teams_)
-      return other.kind->index == group.index - teams_;
-    if (group.type == kPlayers) return other.player != kNoPlayer;
-    if (other.kind->max_hp == 0 && other.player == kNoPlayer) return false;
-    if (group.type == kNamed) return other.team == group.index;
-    return group.type == kEveryone || (other.team == self.team) == (group.type == kAllies);
+    return other.id != self.id && other.present && !other.dead() &&
+           IsMember(teams_, group, self.team, other);
   }
 
  private:

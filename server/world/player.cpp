@@ -20,7 +20,7 @@ Vec2 ReadStick(const InputFrame& frame, const Entity& character, float dead_zone
 
 }  // namespace
 
-void ApplyInput(Player& player, Entity& character, const Game& game) {
+void ApplyInput(Player& player, Entity& character, const Game& game, const Map& map) {
   const InputFrame frame = std::exchange(player.frame, player.frame.Continued());
   Intent& input = character.input;
   if (character.dead()) {
@@ -43,7 +43,7 @@ void ApplyInput(Player& player, Entity& character, const Game& game) {
   input.clicked = frame.click.has_value();
   if (frame.click) {
     const Vec2 point{static_cast<float>(frame.click->x), static_cast<float>(frame.click->y)};
-    character.click = Box{{}, game.maps[0].size}.Clamp(point * (1 / InputFrame::kClicksPerMetre));
+    character.click = Box{{}, map.size}.Clamp(point * (1 / InputFrame::kClicksPerMetre));
   }
 }
 

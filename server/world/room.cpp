@@ -1,6 +1,7 @@
 #include "server/world/room.h"
 
 #include <bit>
+#include <stdexcept>
 
 #include "server/behaviour/runner.h"
 #include "server/world/circles.h"
@@ -11,19 +12,14 @@ namespace {
 
 // How far below a side-view map a body has fallen out of it.
 constexpr float kLostDepth = 4;
+// Short of where steps, and the times that are counted from them, would come round.
+constexpr uint32_t kLastStep = 2U * 365 * 24 * 3600 * kStepsPerSecond;
 
 }  // namespace
 
-Room::Room(std::shared_ptr<const Game> game, uint64_t seed)
-    : Stage(seed),
-      game_(std::move(game)),
-      map_(&game_->maps.front()),
-      level_(map_->level.get()),
-      neighbours_(*game_, entities_),
-      obstacles_(*level_, entities_),
-      counts_(game_->kinds.size()) {
-  entities_.reserve(map_->spawns.size() + std::min<size_t>(game_->room_size, map_->starts.size()));
-  for (const Spawn& spawn : map_->spawns) births_.push_back({spawn});
+Room::Room(std::shared_ptr<const Game> game, uint64_t seed) : Stage(seed), game_(std::move(game)) {
+  SetScene(game_->maps.front());
+  Repopulate();
 }
 
 void Room::Warm() const {
@@ -39,34 +35,91 @@ void Room::Warm() const {
   for (const uint32_t slot : present_) __builtin_prefetch(entities_[slot].values.data());
 }
 
-void Room::Step() {
+void Room::Step(const std::function<void(StepPhase)>& lap) {
+  const auto finish = [&](StepPhase phase) {
+    if (lap) lap(phase);
+  };
+  if (step() == kLastStep) throw std::runtime_error("the room has run for its limit of two years");
   BeginStep();
   changes_.clear();
-  neighbours_.BeginStep();
-
+  announcements_.clear();
+  neighbours_->BeginStep();
   for (Player& player : players_) {
-    if (Entity* character = Find(player.character)) ApplyInput(player, *character, *game_);
+    if (Entity* character = Find(player.character)) ApplyInput(player, *character, *game_, *map_);
   }
+  finish(StepPhase::kInput);
+
   for (const uint32_t slot : present_) {
     if (!entities_[slot].kind->circles.empty()) SenseCircles(entities_[slot]);
   }
-  for (const uint32_t slot : present_) StepMachines(entities_[slot]);
-  navigator_.Search(*this);
+  if (!game_->glossary.surveys.empty()) census_.Take(*this);
+  if (commands_waiting_ > 0 || !rulings_.empty()) TakeCommands();
+  finish(StepPhase::kSense);
 
-  if (!obstacles_.empty()) obstacles_.MoveScenery(present_);
+  Decide();
+  navigator_.Search(*this);
+  finish(StepPhase::kDecide);
+
+  if (!obstacles_->empty()) obstacles_->MoveScenery(present_);
   for (const uint32_t slot : present_) Move(entities_[slot]);
-  neighbours_.OnMoved();
+  neighbours_->OnMoved();
+  finish(StepPhase::kMove);
 
   combat_.Remember(*this);
   combat_.Resolve(*this);
+  finish(StepPhase::kHits);
 
-  if (!births_.empty() || !leaving_.empty()) RemoveAndSpawn();
+  if (journey_) Arrive(*std::exchange(journey_, std::nullopt));
+  if (!births_.empty() || !leaving_.empty() || !becoming_.empty() || repopulated_) RemoveAndSpawn();
+  finish(StepPhase::kSpawn);
+}
+
+void Room::TakeCommands() {
+  commands_.clear();
+  rulings_.clear();
+  for (PlayerId id = 0; id < players_.size(); ++id) {
+    Ring<CommandText>& waiting = dossiers_[id].commands;
+    Entity* character = waiting.empty() ? nullptr : Find(players_[id].character);
+    if (character == nullptr || character->next_kind != nullptr) continue;
+    const std::variant<Command, std::string> parsed =
+        ParseCommand(game_->commands, waiting.front());
+    Ruling& ruling = rulings_.emplace_back(Ruling{id, std::move(waiting.front().name)});
+    waiting.Pop();
+    --commands_waiting_;
+    if (const auto* command = std::get_if<Command>(&parsed)) {
+      const CommandType& type = game_->commands[command->type];
+      if (type.when && (*type.when)(*character) == 0) ruling.refusal = type.refusal;
+      if (ruling.refusal.empty()) commands_.emplace_back(character->id, *command);
+    } else {
+      ruling.refusal = std::get<std::string>(parsed);
+    }
+  }
+}
+
+std::optional<double> Room::ArgumentOf(const Entity& entity, const CommandName& name) const {
+  for (const auto& [sender, command] : commands_) {
+    if ((sender == entity.id || entity.kind->is_room) && command.type == name.command &&
+        (!name.choice || static_cast<double>(*name.choice) == command.argument)) {
+      return command.argument;
+    }
+  }
+  return std::nullopt;
+}
+
+void Room::Decide() {
+  // With nobody playing, "all players are ready" and "all players are dead" would both hold.
+  const bool waits = own_.id != 0 && std::ranges::none_of(players_, [](const Player& it) {
+                       return it.character.id != 0;
+                     });
+  for (const uint32_t slot : present_) {
+    if (!waits || slot != own_.slot) StepMachines(entities_[slot]);
+  }
 }
 
 void Room::Move(Entity& entity) {
-  if (obstacles_.empty() && !entity.near_obstacles) {
+  if (obstacles_->empty() && !entity.near_obstacles) {
     StepMover(entity.body, entity.kind->mover, *level_);
-  } else if (!obstacles_.Move(entity)) {
+  } else if (!obstacles_->Move(entity)) {
     Lose(entity);
   }
   if (entity.body.grounded) entity.grounded_step = step();
@@ -87,8 +140,12 @@ void Room::Lose(Entity& entity) {
 PlayerId Room::AddPlayer(std::string name) {
   const auto id =
       static_cast<PlayerId>(std::ranges::find(players_, false, &Player::seated) - players_.begin());
-  if (id == players_.size()) players_.emplace_back();
-  players_[id] = {.seated = true, .name = std::move(name)};
+  if (id == players_.size()) {
+    players_.emplace_back();
+    dossiers_.emplace_back();
+  }
+  players_[id].seated = true;
+  dossiers_[id].name = std::move(name);
   births_.push_back({.player = id});
   return id;
 }
@@ -100,7 +157,35 @@ void Room::RemovePlayer(PlayerId id) {
     character->input = {};
     MarkLeaving(*character);
   }
+  commands_waiting_ -= dossiers_[id].commands.size();
   players_[id] = {};
+  dossiers_[id] = {};
+}
+
+void Room::SetSaved(PlayerId id, const NamedValues& values) {
+  Keepsakes& keepsakes = dossiers_[id].keepsakes;
+  Entity* character = Find(players_[id].character);
+  if (character != nullptr) keepsakes.TakeFrom(*character);
+  keepsakes.saved = values;
+  if (character != nullptr) keepsakes.GiveTo(*character);
+}
+
+NamedValues Room::Unsaved(PlayerId id, const NamedValues& stored) {
+  return dossiers_[id].keepsakes.Unsaved(Find(players_[id].character), stored);
+}
+
+void Room::AddCommand(PlayerId id, CommandText command) {
+  dossiers_[id].commands.Push(std::move(command));
+  ++commands_waiting_;
+}
+
+bool Room::Announce(std::string text) {
+  constexpr uint32_t kStepsEach = kStepsPerSecond / 2;
+  constexpr uint32_t kBurst = 16;
+  if (announced_until_ >= step() + kBurst * kStepsEach) return false;
+  announced_until_ = std::max(announced_until_, step()) + kStepsEach;
+  announcements_.push_back(std::move(text));
+  return true;
 }
 
 void Room::SetInput(PlayerId id, const InputFrame& frame, uint32_t view_gap) {
@@ -115,22 +200,6 @@ Entity* Room::Find(Entity& self, Who who) {
   return Find(who.type == Who::Type::kOwner ? self.owner : self.attacker);
 }
 
-bool Room::Add(const Spawn& spawn, Vec2 velocity, EntityRef owner) {
-  if (made_now_ == kMostSpawnsPerStep || made_ >= game_->spawn_limit) return false;
-  ++made_now_;
-  ++made_;
-  births_.push_back({spawn, velocity, owner, kNoPlayer, true});
-  return true;
-}
-
-void Room::Remove(Entity& entity) {
-  if (entity.player == kNoPlayer) MarkLeaving(entity);
-}
-
-void Room::MarkLeaving(Entity& entity) {
-  if (!std::exchange(entity.leaving, true)) leaving_.push_back(entity.slot);
-}
-
 void Room::Teleport(Entity& entity, Vec2 feet) {
   PlaceMover(entity.body, entity.kind->mover, *level_, feet);
   entity.placed_step = step();
@@ -139,105 +208,7 @@ void Room::Teleport(Entity& entity, Vec2 feet) {
 }
 
 void Room::SetTeam(Entity& entity, uint8_t team) {
-  if (std::exchange(entity.team, team) != team) neighbours_.OnRegrouped();
-}
-
-void Room::RemoveAndSpawn() {
-  for (const uint32_t slot : leaving_) {
-    Entity& entity = entities_[slot];
-    entity.present = false;
-    obstacles_.Remove(entity);
-    --counts_[entity.kind->index];
-    if (entity.made_by_action) --made_;
-    // Until no client can still be told of the old entity.
-    resting_.Push({slot, step() + kHistorySteps + 1});
-    changes_.push_back({.type = Change::Type::kRemoved, .slot = slot});
-  }
-  leaving_.clear();
-  // What the newborn ask for in their enter hooks waits for the next step.
-  being_born_.swap(births_);
-  made_now_ = 0;
-  for (const Birth& birth : being_born_) Make(birth);
-  being_born_.clear();
-  if (step() == 1) being_born_.shrink_to_fit();
-
-  neighbours_.OnRegrouped();
-  present_.clear();
-  for (const Entity& entity : entities_) {
-    if (entity.present) present_.push_back(entity.slot);
-  }
-}
-
-Entity& Room::TakeSlot() {
-  if (resting_.empty() || resting_.front().free_step > step()) {
-    Entity& added = entities_.emplace_back();
-    added.slot = entities_.size() - 1;
-    return added;
-  }
-  Entity& entity = entities_[resting_.front().slot];
-  resting_.Pop();
-  // The old entity's lists are kept for their memory.
-  Entity fresh;
-  fresh.slot = entity.slot;
-  fresh.values = std::move(entity.values);
-  fresh.struck = std::move(entity.struck);
-  fresh.struck.clear();
-  return entity = std::move(fresh);
-}
-
-Spawn Room::StartFor(PlayerId id) const {
-  std::optional<uint8_t> team;
-  if (!game_->player_teams.empty()) {
-    team = *std::ranges::min_element(game_->player_teams, {}, [&](uint8_t candidate) {
-      return std::ranges::count_if(players_, [&](const Player& other) {
-        return other.character.id != 0 && entities_[other.character.slot].team == candidate;
-      });
-    });
-  }
-  const std::vector<Spawn>& starts = map_->starts;
-  size_t tried = 0;
-  const auto next = [&]() -> const Spawn& { return starts[(id + tried) % starts.size()]; };
-  while (team && tried < starts.size() && next().team.value_or(*team) != *team) ++tried;
-  Spawn start = next();
-  if (team) start.team = team;
-  return start;
-}
-
-void Room::Make(const Birth& birth) {
-  const bool played = birth.player != kNoPlayer;
-  const Spawn start = played ? StartFor(birth.player) : Spawn{};
-  const Spawn& spawn = played ? start : birth.spawn;
-  const Kind& kind = *spawn.kind;
-  Entity& entity = TakeSlot();
-  entity.behaviour = &kind.behaviour;
-  entity.stage = this;
-  // After 2^32 births the ids come round, but never to 0.
-  entity.id = last_id_ = std::max(last_id_ + 1, 1U);
-  entity.values = kind.behaviour.initial_values;
-  for (const auto& [parameter, value] : spawn.overrides) {
-    entity.values[parameter->slot] = entity.values[parameter->target] = value;
-  }
-  entity.kind = &kind;
-  entity.present = true;
-  entity.hp = kind.max_hp;
-  entity.player = birth.player;
-  entity.owner = birth.owner;
-  entity.made_by_action = birth.by_action;
-  entity.destination = spawn.destination;
-  entity.track = spawn.track.get();
-  entity.target_distance = kNoTargetDistance;
-  entity.team = spawn.team.value_or(kind.team.value_or(played ? 0 : game_->teams.size() - 1));
-  entity.body.shape = ShapeOf(spawn.size == Vec2{} ? kind.size : spawn.size, game_->top_down);
-  Teleport(entity, spawn.feet);
-  entity.home = entity.body.feet;
-  entity.Face(spawn.heading);
-  entity.Drive(birth.velocity);
-  if (!entity.roams() && birth.velocity.y != 0) entity.Launch(birth.velocity.y);
-  if (played) players_[birth.player].character = entity.ref();
-  ++counts_[kind.index];
-  obstacles_.Add(entity);
-  changes_.push_back({.type = Change::Type::kSpawned, .slot = entity.slot});
-  StartMachines(entity);
+  if (std::exchange(entity.team, team) != team) neighbours_->OnRegrouped();
 }
 
 void Room::OnPlayback(Agent& agent, size_t layer, uint16_t fade_steps, bool retimed) {
@@ -254,25 +225,27 @@ void Room::OnEvent(Agent& agent, uint16_t event) {
       {.type = Change::Type::kEvent, .event = event, .slot = static_cast<Entity&>(agent).slot});
 }
 
+// A recording takes this on every step, so only the last mixing of each entity is thorough.
 uint64_t Room::Hash() const {
-  uint64_t hash = Mix(step(), random().Hash());
-  const auto add = [&](auto... numbers) {
-    ((hash = Mix(hash, std::bit_cast<uint64_t>(static_cast<double>(numbers)))), ...);
+  const auto pair = [](auto low, auto high) {
+    return uint64_t{std::bit_cast<uint32_t>(high)} << 32 | std::bit_cast<uint32_t>(low);
   };
+  uint64_t all = Mix(step(), random().Hash());
   for (const uint32_t slot : present_) {
     const Entity& it = entities_[slot];
-    add(it.id, it.kind->index, it.hp, it.score, it.team, it.circles, it.target.id,
-        it.invulnerable_until);
-    add(it.body.feet.x, it.body.feet.y, it.body.z, it.body.velocity.x, it.body.velocity.y,
-        it.body.vz);
-    add(it.heading.x, it.heading.y, it.home.x, it.home.y, it.input.pressed);
-    for (const double value : it.values) add(value);
-    for (const LayerState& layer : std::span(it.layers).first(it.behaviour->layers.size())) {
-      add(layer.playback.state, layer.playback.since, layer.playback.animation,
-          layer.playback.phase);
-    }
+    uint64_t hash = 0;
+    const auto add = [&](auto... words) { ((hash = std::rotl(hash, 11) * 5 + words), ...); };
+    add(pair(it.id, it.target.id), pair(it.hp, it.score), pair(it.body.feet.x, it.body.feet.y),
+        pair(it.body.velocity.x, it.body.velocity.y), pair(it.body.z, it.body.vz),
+        pair(it.heading.x, it.heading.y),
+        pair(it.invulnerable_until, it.team << 24 | it.circles << 16 | it.input.pressed));
+    for (const double value : it.values) add(std::bit_cast<uint64_t>(value));
+    for (const LayerState& layer : std::span(it.layers).first(it.behaviour->layers.size()))
+      add(pair(layer.playback.since,
+               uint32_t{layer.playback.state} << 16 | layer.playback.animation));
+    all += Mix(hash, it.kind->index);
   }
-  return hash;
+  return all;
 }
 
 }  // namespace statecraft

@@ -18,6 +18,10 @@ float RisingSpeed(const Entity& self) {
   return self.kind->mover.top_down ? self.body.vz : self.body.velocity.y;
 }
 
+std::optional<double> ArgumentOf(Entity& self, int name) {
+  return self.room().ArgumentOf(self, self.room().game().command_names[name]);
+}
+
 void AddInputSenses(Registry& registry) {
   registry.AddCondition("moving", [](Entity& self) {
     return self.input.stick.x != 0 || (self.input.stick.y != 0 && self.roams());
@@ -38,6 +42,15 @@ void AddInputSenses(Registry& registry) {
   registry.AddCondition(
       "released", [](Entity& self, int button) { return self.input.released >> button & 1; },
       "button");
+  registry.AddCondition(
+      "command", [](Entity& self, int name) { return ArgumentOf(self, name).has_value(); },
+      "command");
+  registry.AddSense(
+      "argument", [](Entity& self, int name) { return ArgumentOf(self, name).value_or(0); },
+      "command");
+  registry.AddCondition("away", [](Entity& self) {
+    return self.player != kNoPlayer && self.room().player(self.player).away;
+  });
   registry.AddCondition("clicked", [](Entity& self) { return self.input.clicked; });
   registry.AddCondition("aiming", [](Entity& self) { return self.input.aim != Vec2{}; });
 }
@@ -129,8 +142,10 @@ void AddSensesOfOthers(Registry& registry) {
         return any;
       },
       "group");
-  registry.AddSense(
-      "count", [](Entity& self, int kind) { return self.room().CountOf(kind); }, "kind");
+  registry.AddCondition(
+      "on_map",
+      [](Entity& self, int map) { return &self.room().map() == &self.room().game().maps[map]; },
+      "map");
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ auto Set(Arguments& args) {
           value = args.Value("value", IsFlag(args) ? ValueType::kBool : ValueType::kNumber)](
              Entity& self) {
     return whom.ForEach(self, [name, to = value(self)](Entity& other) {
-      if (const Parameter* parameter = other.kind->named[name]) parameter->Set(other, to);
+      if (const Parameter* parameter = other.behaviour->named[name]) parameter->Set(other, to);
     });
   };
 }
@@ -54,7 +54,7 @@ auto Signal(Arguments& args) {
   const Recipients whom(args, Who::Type::kSelf);
   return [whom, name = ReadParameter(args, "trigger", "trigger", whom.who())](Entity& self) {
     return whom.ForEach(self, [&](Entity& other) {
-      if (const Parameter* trigger = other.kind->named[name]) {
+      if (const Parameter* trigger = other.behaviour->named[name]) {
         trigger->Set(other, 1);
         other.call = self.body.feet;
       }

@@ -42,6 +42,13 @@ void Controls::Click(Vec2 point) {
                   Quantise(point.y, kFurthest, InputFrame::kClicksPerMetre)};
 }
 
+std::optional<Controls::Order> Controls::TakeCommand() {
+  if (orders_.empty()) return std::nullopt;
+  Order order = std::move(orders_.front());
+  orders_.Pop();
+  return order;
+}
+
 bool Controls::changed() const {
   return frame_.held != taken_.held || frame_.stick_x != taken_.stick_x ||
          frame_.stick_y != taken_.stick_y || frame_.click || presses_ != decltype(presses_){};

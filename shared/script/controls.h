@@ -2,8 +2,10 @@
 
 #include <array>
 #include <optional>
+#include <string>
 
 #include "shared/base/geometry.h"
+#include "shared/base/ring.h"
 #include "shared/motion/input_frame.h"
 
 namespace statecraft {
@@ -23,6 +25,14 @@ class Controls {
   /// A point of the map, in metres.
   void Click(Vec2 point);
 
+  struct Order {
+    std::string name;
+    std::string argument;
+  };
+  /// One of the game's commands. They go apart from the frames, and each is taken once.
+  void Command(Order order) { orders_.Push(std::move(order)); }
+  std::optional<Order> TakeCommand();
+
   /// Whether the next frame would be news. A change of aim alone is not urgent.
   bool changed() const;
 
@@ -32,6 +42,7 @@ class Controls {
  private:
   InputFrame frame_;
   InputFrame taken_;
+  Ring<Order> orders_;
   std::array<uint8_t, kMostButtons> presses_{};
 };
 

@@ -38,8 +38,8 @@ Script Script::Load(const std::filesystem::path& path) {
 }
 
 Script::Line Script::ParseLine(std::span<const std::string> words, int number) const {
-  static const std::vector<std::string> verbs = {"hold",  "release", "press",
-                                                 "click", "stick",   "aim"};
+  static const std::vector<std::string> verbs = {"hold",  "release", "press",  "click",
+                                                 "stick", "aim",     "command"};
   const auto to_number = [&](std::string_view word, std::string_view what) {
     const std::optional<double> value = ParseNumber(word);
     if (!value) Fail(number, fmt::format("expected {}, found '{}'", what, Printable(word)));
@@ -54,7 +54,11 @@ Script::Line Script::ParseLine(std::span<const std::string> words, int number) c
   if (!verb) Fail(number, UnknownName("action", words[1], verbs));
 
   Line line{.number = number, .step = ToSteps(seconds), .verb = static_cast<Verb>(*verb)};
-  if (line.verb < Verb::kClick) {
+  if (line.verb == Verb::kCommand) {
+    if (words.size() != 3 && words.size() != 4)
+      Fail(number, "command takes a name and, if the command needs one, an argument");
+    line.order = {words[2], words.size() == 4 ? words[3] : ""};
+  } else if (line.verb < Verb::kClick) {
     if (words.size() != 3) Fail(number, verbs[*verb] + " takes one direction or button");
     line.name = words[2];
   } else {
@@ -101,6 +105,9 @@ void Script::Play(uint32_t step, Controls& controls) {
         break;
       case Verb::kStick:
         controls.SetStick(line.point);
+        break;
+      case Verb::kCommand:
+        controls.Command(line.order);
         break;
       case Verb::kAim:
         controls.SetAim(line.point);

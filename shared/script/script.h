@@ -28,7 +28,7 @@ class Script {
   uint32_t last_step() const { return lines_.empty() ? 0 : lines_.back().step; }
 
  private:
-  enum class Verb : uint8_t { kHold, kRelease, kPress, kClick, kStick, kAim };
+  enum class Verb : uint8_t { kHold, kRelease, kPress, kClick, kStick, kAim, kCommand };
 
   struct Line {
     int number = 0;
@@ -38,6 +38,7 @@ class Script {
     /// The four directions, and then the game's buttons.
     size_t control = 0;
     Vec2 point;
+    Controls::Order order;
   };
 
   Line ParseLine(std::span<const std::string> words, int number) const;

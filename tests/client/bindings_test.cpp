@@ -79,8 +79,8 @@ TEST(CApi, AFailureIsAStatusAndNeverAnException) {
 }
 
 TEST(CSharp, TheWrapperAndTheComponentPlayUnderMono) {
-#ifdef __SANITIZE_ADDRESS__
-  GTEST_SKIP() << "Mono cannot load a library that is built with AddressSanitizer";
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  GTEST_SKIP() << "Mono cannot load a library that is built with a sanitizer";
 #endif
   const TempFolder home;
   const std::string program = home.path() / "play.exe";
@@ -90,12 +90,14 @@ TEST(CSharp, TheWrapperAndTheComponentPlayUnderMono) {
                    home);
   ASSERT_EQ(compiler.Wait(), 0) << compiler.out() << compiler.err();
   const ServerProcess server({"--threads", "1"}, home);
-  Process mono({"mono", program, server.address(), home.path()}, home,
+  const ServerProcess siege({"siege", "--threads", "1"}, home);
+  Process mono({"mono", program, server.address(), home.path(), siege.address()}, home,
                {"LD_LIBRARY_PATH=" + (ProgramFolder() / "../lib").string()});
   EXPECT_EQ(mono.Wait(), 0) << mono.err();
   EXPECT_EQ(mono.out(),
             "Zoë: player idle Idle 2081823275 hp 100 at 1.5,4\nrun\nchat Zoë héllo\nanimator "
-            "1748754976 turned 180\n");
+            "1748754976 turned 180\nyard lobby Ada 19 choose Choice mage\nrestart: the siege is "
+            "not over\nWave 1\nopen 1/4 lobby\n");
 }
 
 }  // namespace

@@ -7,7 +7,9 @@ namespace statecraft {
 namespace {
 
 void Try(Bytes input) {
-  static const FuzzedGame game({});
+  static const FuzzedGame game({.settings = "buttons = ['jump', 'attack', 'run']\ncommands = { "
+                                            "ready = {}, choose.takes = ['mage'] }",
+                                .kinds = {{"room", "params.wave = 1\n[states.lobby]"}}});
   const std::string quoted =
       nlohmann::json(AsText(input)).dump(-1, ' ', false, nlohmann::json::error_handler_t::ignore);
   game.Try("kinds/player.toml",

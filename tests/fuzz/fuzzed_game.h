@@ -28,7 +28,12 @@ class FuzzedGame {
     const PlayerId player = room.AddPlayer("");
     for (uint16_t step = 0; step < 16; ++step) {
       room.SetInput(player, {.held = step, .pressed = step, .stick_x = 127}, 0);
+      if (step == 4) room.AddCommand(player, {"restart"});
       room.Step();
+      if (step == 8) {
+        feed.Capture();
+        room.Reload(game);
+      }
       feed.Capture();
     }
   }

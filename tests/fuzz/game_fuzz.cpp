@@ -6,10 +6,11 @@ namespace {
 
 void Try(Bytes input) {
   const auto with_settings = [](const std::string& settings) {
-    return TestGame{
-        .settings = settings + "buttons = ['jump', 'attack', 'run', 'dash', 'cast']",
-        .rows = {"..........", ".P.x...s..", "##########"},
-        .kinds = {{"slime", "hp = 9\nparams.alarm = 'trigger'\n[states.a]"}, {"x", "[states.a]"}}};
+    return TestGame{.settings = settings + "buttons = ['jump', 'attack', 'run', 'dash', 'cast']",
+                    .rows = {"..........", ".P.x...s..", "##########"},
+                    .kinds = {{"slime", "hp = 9\nparams.alarm = 'trigger'\n[states.a]"},
+                              {"x", "[states.a]"},
+                              {"room", "[states.lobby]"}}};
   };
   static const FuzzedGame settings(with_settings(""));
   static const FuzzedGame side(with_settings(""));
@@ -17,6 +18,8 @@ void Try(Bytes input) {
   const std::string_view text = AsText(input);
   if (text.find("map") != std::string_view::npos && text.find("states") == std::string_view::npos)
     return settings.Try("game.toml", text);
+  static const FuzzedGame ruled(with_settings("commands.restart = {}\n"));
+  if (text.find("lobby]") != std::string_view::npos) return ruled.Try("kinds/room.toml", text);
   (text.size() % 2 == 0 ? side : above).Try("kinds/x.toml", text);
 }
 

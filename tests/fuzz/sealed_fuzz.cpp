@@ -9,11 +9,15 @@ namespace {
 
 void Try(Bytes input) {
   static const std::shared_ptr<const Game> game = TestGame{
-      .settings = "buttons = ['jump']\nroom_size = 2\nview_range = [9, 9]",
+      .settings =
+          "buttons = ['jump']\nroom_size = 2\nview_range = [9, 9]\ncommands = { a = {}, b = { "
+          "takes = 'int', range = [0, 9] }, c.takes = ['x'] }",
       .kinds = {{"player", R"toml(
         hp = 9
         states.a.step = [
           { do = "move", speed = 4 },
+          { do = "travel", map = "map", when = "command(a)" },
+          { do = "become", kind = "player", when = "command(c x) or argument(b) > 4" },
           { do = "hit", damage = 1, reach = 3, who = "everyone", when = "pressed(jump)" },
           { do = "teleport", to = "click", when = "clicked" },
           { do = "dash", speed = 9, toward = "aim", when = "aiming" },

@@ -35,6 +35,12 @@ void Arena::Step(int steps) {
   }
 }
 
+std::string Arena::Command(const std::string& name, const std::string& argument) {
+  room_.AddCommand(player_, {name, argument});
+  Step();
+  return room_.rulings().front().refusal;
+}
+
 int Arena::StepUntil(const std::function<bool()>& done, int most) {
   for (int steps = 0; steps <= most; ++steps) {
     if (done()) return steps;

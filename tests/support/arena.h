@@ -34,6 +34,8 @@ class Arena : private Witness {
     controls_.SetButton(ButtonIndex(button), down);
   }
   void Tap(std::string_view button) { controls_.Tap(ButtonIndex(button)); }
+  /// Takes a step. Returns why it was refused, or nothing.
+  std::string Command(const std::string& name, const std::string& argument = "");
   void set_view_gap(uint32_t steps) { view_gap_ = steps; }
 
   void Step(int steps = 1);

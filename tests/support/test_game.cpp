@@ -63,6 +63,8 @@ std::shared_ptr<const Game> LoadOrThrow(const fs::path& folder, const Registry& 
 
 }  // namespace
 
+std::string TestGame::Map() const { return MapOf(*this); }
+
 void TestGame::WriteTo(const TempFolder& folder) const {
   folder.Write("game.toml", "map = \"map.tmj\"\n" + settings);
   folder.Write("map.tmj", MapOf(*this));

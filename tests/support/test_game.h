@@ -27,6 +27,8 @@ struct TestGame {
   /// Any other files, by path.
   std::map<std::string, std::string> files;
 
+  /// Its map, for another game to have as a further one.
+  std::string Map() const;
   void WriteTo(const TempFolder& folder) const;
   /// Throws std::runtime_error, with the problems, if it has an error.
   std::shared_ptr<const Game> Load(const Registry& registry = BuiltIns()) const;

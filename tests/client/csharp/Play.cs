@@ -70,6 +70,30 @@ internal static class Play
         send("OnDisable");
     }
 
+    private static void ThroughALobby(string address, string folder)
+    {
+        using (var host = new Client(new JoinOptions { Address = address, Name = "Ada", MakePrivate = true, StateFolder = folder }))
+        using (var other = new Client(new JoinOptions { Address = address, Name = "Bob", Room = "open", StateFolder = folder }))
+        {
+            Until(() => { host.Poll(); other.Poll(); }, () => host.GetRoomState() != null && host.GetRoster().Count == 1 && other.GetRoomState() != null);
+            CommandInfo choose = host.GetCommands()[0];
+            Console.WriteLine($"{host.Map} {host.GetRoomState()} {host.GetRoster()[0].Name} {host.Invite.Length} {choose.Name} {choose.Takes} {choose.Choices[1]}");
+            host.SendCommand("restart");
+            Happening heard = default(Happening);
+            Until(() => host.Poll(), () => host.TryGetHappening(out heard) && heard.Type == HappeningType.Answer);
+            Console.WriteLine($"{heard.Name}: {heard.Text}");
+            host.SendCommand("ready");
+            Until(() => host.Poll(), () => host.TryGetHappening(out heard) && heard.Type == HappeningType.Announcement);
+            Until(() => host.Poll(), () => host.TryGetRoomValue("wave", out double wave) && wave == 1);
+            Console.WriteLine(heard.Text);
+            using (var browser = new Client(new JoinOptions { Address = address, ListRooms = true, StateFolder = folder }))
+            {
+                Until(() => { }, () => browser.Poll() == Status.Left);
+                foreach (ListedRoom room in browser.GetRooms()) Console.WriteLine($"{room.Name} {room.Players}/{room.Seats} {room.State}");
+            }
+        }
+    }
+
     private static void Main(string[] arguments)
     {
         Console.OutputEncoding = new UTF8Encoding(false);
@@ -77,5 +101,6 @@ internal static class Play
         Application.persistentDataPath = arguments[1];
         ThroughTheWrapper(arguments[0], arguments[1]);
         ThroughTheComponent(arguments[0]);
+        ThroughALobby(arguments[2], arguments[1]);
     }
 }

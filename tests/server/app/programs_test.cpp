@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "shared/base/files.h"
+#include "tests/support/json_lines.h"
 #include "tests/support/process.h"
 #include "tests/support/test_game.h"
 
@@ -14,17 +15,10 @@ namespace {
 using nlohmann::json;
 using testing::HasSubstr;
 
-std::vector<json> Lines(const std::string& text) {
-  std::vector<json> lines;
-  std::istringstream stream(text);
-  for (std::string line; std::getline(stream, line);) lines.push_back(json::parse(line));
-  return lines;
-}
-
 // The body's states of the player with a name, as "state@since".
 std::vector<std::string> StatesOf(const std::string& name, const std::string& trace) {
   std::vector<std::string> states;
-  for (const json& line : Lines(trace)) {
+  for (const json& line : JsonLines(trace)) {
     if (line.value("name", "") != name || line.contains("layer")) continue;
     states.push_back(line["state"].get<std::string>() + "@" + line["since"].dump());
   }
@@ -131,7 +125,7 @@ TEST(Programs, AFullAnUnreachableOrAChangedServerIsOneClearLine) {
 
 TEST(Programs, CheckPassesTheBundledGamesAndFailsOnAnyProblem) {
   const TempFolder home;
-  for (const std::string game : {"platformer", "dungeon"})
+  for (const std::string game : {"platformer", "dungeon", "siege"})
     EXPECT_EQ(Process({"statecraft-server", "check", game}, home).Wait(), 0) << game;
   TestGame{.kinds = {{"ogre", "[states.a]\n[states.b]"}}}.WriteTo(home);
   Process check({"statecraft-server", "check", home.path()}, home);
@@ -180,7 +174,7 @@ TEST(Programs, SimulateExplainsWhichTransitionFiredAndOnWhatValues) {
                     home.Write("s", "1 press jump"), "--seconds", "2", "--explain"},
                    home);
   ASSERT_EQ(simulate.Wait(), 0);
-  EXPECT_EQ(Lines(simulate.out()).at(1),
+  EXPECT_EQ(JsonLines(simulate.out()).at(1),
             json::parse(R"({"step": 62, "entity": 1, "kind": "player", "self": true, "state": "b",
     "clip": "", "since": 62, "x": 2.5, "y": 1, "hp": 7,
     "why": "player.toml:2: a -> b when pressed(jump) and hp > 2; pressed(jump) = true, hp = 7"})"));
@@ -193,7 +187,7 @@ TEST(Programs, TheExampleServerRunsItsOwnStateActionAndCondition) {
       << "the plain server lacks them";
   Process example({"statecraft-example-server", "simulate", game, "--seconds", "3"}, home);
   ASSERT_EQ(example.Wait(), 0) << example.err();
-  const std::vector<json> lines = Lines(example.out());
+  const std::vector<json> lines = JsonLines(example.out());
   ASSERT_EQ(lines.size(), 5);
   EXPECT_EQ(lines[3]["state"], "haunting");
   EXPECT_EQ(lines[3]["x"], 4) << "the wisp is where the player was";

@@ -63,11 +63,13 @@ TEST(Reference, NamesEveryKey) {
     clips = { A = 1, B = { right = "A" } }
     states.a.tree = { parallel = [{ repeat = { invert = { wait = 1 } } }] })");
   Problems problems;
-  for (const auto& game : {folder.path(), SourceFolder() / "shared/games/dungeon",
-                           SourceFolder() / "shared/games/platformer"}) {
+  for (const auto& game :
+       {folder.path(), SourceFolder() / "shared/games/dungeon",
+        SourceFolder() / "shared/games/platformer", SourceFolder() / "shared/games/siege"}) {
     ASSERT_TRUE(LoadGame({game}, BuiltIns(), problems));
   }
-  const std::string page = Page() + ReadFile(SourceFolder() / "docs/maps.md", 1 << 20);
+  const std::string page = Page() + ReadFile(SourceFolder() / "docs/maps.md", 1 << 20) +
+                           ReadFile(SourceFolder() / "docs/matches.md", 1 << 20);
   for (const std::string& key : problems.known_keys()) {
     EXPECT_TRUE(page.find("`" + key + "`") != std::string::npos ||
                 page.find("`" + key + " = ") != std::string::npos)
@@ -81,7 +83,9 @@ TEST(Reference, HasARowForEachActionWithItsKeysAndNoOthers) {
   for (const auto& action : registry.actions()) {
     Problems problems;
     Behaviour behaviour;
-    Scope scope{registry, behaviour, {{"action", NamesOf(registry.actions())}}};
+    Glossary glossary;
+    Scope scope{
+        registry, behaviour, glossary, {{"action", NamesOf(registry.actions())}, {"map", {}}}};
     const Place place = problems.StartOf("");
     const Node node{
         .type = Node::Type::kTable,
@@ -107,6 +111,7 @@ TEST(Reference, HasARowForEachSenseAndNoOthers) {
   std::map<std::string, std::string> rows = RowsUnder("### Senses");
   const Registry registry = BuiltIns();
   for (const auto& sense : registry.senses()) EXPECT_EQ(rows.erase(sense.name), 1) << sense.name;
+  for (const std::string& word : SurveyWords()) EXPECT_EQ(rows.erase(word), 1) << word;
   for (const std::string& word : ExpressionWords()) {
     EXPECT_THAT(Page(), HasSubstr("`" + word));
     rows.erase(word);

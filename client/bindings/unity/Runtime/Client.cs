@@ -8,7 +8,7 @@ namespace Statecraft
     /// A connection to a server. Call Poll once a frame, from one thread, and Dispose to leave. Reading
     /// poses makes no garbage once each name has been seen.
     /// </summary>
-    public sealed class Client : IDisposable
+    public sealed partial class Client : IDisposable
     {
         private IntPtr handle;
         private Native.Entity[] entities = new Native.Entity[64];
@@ -121,7 +121,7 @@ namespace Statecraft
             happening = default(Happening);
             if (Native.sc_next_event(handle, out Native.Event it) == 0) return false;
             var type = (HappeningType)it.Type;
-            bool chat = type == HappeningType.Chat;
+            bool chat = type >= HappeningType.Chat;
             happening = new Happening
             {
                 Type = type, Entity = it.Entity, Step = it.Step, Layer = it.Layer,

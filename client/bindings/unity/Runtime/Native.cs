@@ -46,6 +46,29 @@ namespace Statecraft
         }
 
         [StructLayout(LayoutKind.Sequential)]
+        internal struct Command
+        {
+            public IntPtr Name;
+            public double Least, Most;
+            public int Takes, ChoiceCount;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Member
+        {
+            public IntPtr Name;
+            public uint Entity;
+            public int Spectator, Away;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct ListedRoom
+        {
+            public IntPtr Name, State;
+            public int Players, Seats, Locked;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
         internal struct Event
         {
             public IntPtr Name, Text;
@@ -75,6 +98,15 @@ namespace Statecraft
         [DllImport(Library, CallingConvention = C)] internal static extern int sc_entity_layer(IntPtr client, int index, int layer, out Layer result);
         [DllImport(Library, CallingConvention = C)] internal static extern int sc_entity_value(IntPtr client, int index, byte[] name, out double result);
         [DllImport(Library, CallingConvention = C)] internal static extern int sc_next_event(IntPtr client, out Event result);
+        [DllImport(Library, CallingConvention = C)] internal static extern int sc_command_at(IntPtr client, int index, out Command result);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr sc_command_choice(IntPtr client, int index, int choice);
+        [DllImport(Library, CallingConvention = C)] internal static extern void sc_send_command(IntPtr client, byte[] name, byte[] argument);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr sc_map(IntPtr client);
+        [DllImport(Library, CallingConvention = C)] internal static extern int sc_room_layer(IntPtr client, int layer, out Layer result);
+        [DllImport(Library, CallingConvention = C)] internal static extern int sc_room_value(IntPtr client, byte[] name, out double result);
+        [DllImport(Library, CallingConvention = C)] internal static extern int sc_member_at(IntPtr client, int index, out Member result);
+        [DllImport(Library, CallingConvention = C)] internal static extern int sc_listed(IntPtr client, int index, out ListedRoom result);
+        [DllImport(Library, CallingConvention = C)] internal static extern int sc_saved(IntPtr client, byte[] name, out double result);
 
         internal static byte[] ToUtf8(string text) => text == null ? null : Encoding.UTF8.GetBytes(text + "\0");
 

@@ -48,7 +48,7 @@ namespace Statecraft
         public LayerPose Layer;
     }
 
-    public enum HappeningType { Appeared, Entered, Event, Removed, OutOfView, Chat }
+    public enum HappeningType { Appeared, Entered, Event, Removed, OutOfView, Chat, Announcement, Answer }
 
     public struct Happening
     {

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "client/core/scene.h"
+
+namespace statecraft {
+
+/// The room's own state and parameters, and a control for each of the game's commands.
+class RoomPanel {
+ public:
+  void Draw(Client& client);
+
+ private:
+  void DrawCommand(Client& client, const Catalog::Command& command);
+
+  /// What is about to be sent, by command.
+  std::map<std::string, double> numbers_;
+};
+
+}  // namespace statecraft

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+
+#include "server/host/peer.h"
+#include "server/world/room.h"
+
+namespace statecraft {
+
+/// Tells the peers that ask for it who is in their room.
+class Roster {
+ public:
+  /// Call a few times a second. It waits longer after a long list, and for a peer with a backlog.
+  void Send(const Room& room, std::span<Peer* const> peers);
+
+ private:
+  uint64_t version_ = 0;
+  SharedMessage message_;
+  uint32_t next_step_ = 0;
+};
+
+}  // namespace statecraft

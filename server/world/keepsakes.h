@@ -1,0 +1,30 @@
+// The parameters that outlive a character.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "server/world/entity.h"
+
+namespace statecraft {
+
+/// By Parameter::key.
+using NamedValues = std::map<std::string, double>;
+
+/// What goes from one character to the next, whatever their kinds and maps.
+struct Keepsakes {
+  NamedValues kept;
+  /// With what the store had, even under names that the game no longer uses.
+  NamedValues saved;
+  int32_t score = 0;
+
+  void TakeFrom(const Entity& entity);
+  void GiveTo(Entity& entity) const;
+  /// The saved values that are not what `stored` would give. `character` may be null.
+  NamedValues Unsaved(const Entity* character, const NamedValues& stored) const;
+};
+
+/// What a parameter starts as, if `values` has anything for it.
+std::optional<double> Recall(const NamedValues& values, const Parameter& parameter);
+
+}  // namespace statecraft

@@ -36,19 +36,37 @@ statecraft_module(replication
     replication/snapshot_writer.cpp
   PUBLIC statecraft::world statecraft::net PRIVATE ZLIB::ZLIB)
 
+statecraft_module(recording
+  SOURCES recording/archive.cpp recording/chunks.cpp recording/film.cpp recording/recorder.cpp
+    recording/verify.cpp
+  PUBLIC statecraft::replication PRIVATE PkgConfig::zstd)
+
 statecraft_module(host
   SOURCES host/address_book.cpp host/address_range.cpp host/admission.cpp host/bans.cpp
-    host/batch_socket.cpp host/commons.cpp host/directory.cpp host/gate.cpp host/hosted_room.cpp
-    host/identity.cpp host/input_queue.cpp host/invite.cpp host/log.cpp host/mailbox.cpp
-    host/notices.cpp host/outlet.cpp host/pacer.cpp host/peer_table.cpp host/requests.cpp
-    host/roster.cpp host/save_store.cpp host/sqlite_saves.cpp host/shard.cpp host/switchboard.cpp host/timetable.cpp host/workers.cpp
-  PUBLIC statecraft::replication
-  PRIVATE asio nlohmann_json::nlohmann_json statecraft::token spdlog::spdlog SQLite::SQLite3)
+    host/batch_socket.cpp host/cinema.cpp host/commons.cpp host/directory.cpp host/gate.cpp
+    host/hosted_room.cpp host/identity.cpp host/input_queue.cpp host/invite.cpp host/log.cpp
+    host/mailbox.cpp host/notices.cpp host/outlet.cpp host/pacer.cpp host/peer_table.cpp
+    host/requests.cpp host/roster.cpp host/save_store.cpp host/shard.cpp host/sqlite_saves.cpp
+    host/switchboard.cpp host/timetable.cpp host/workers.cpp
+  PUBLIC statecraft::recording
+  PRIVATE asio nlohmann_json::nlohmann_json spdlog::spdlog SQLite::SQLite3 statecraft::token)
+
+file(GLOB dashboard CONFIGURE_DEPENDS admin/dashboard/*)
+add_custom_command(OUTPUT dashboard.cpp
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/admin/dashboard -DOUTPUT=dashboard.cpp
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/admin/embed.cmake
+  DEPENDS ${dashboard} admin/embed.cmake)
+statecraft_module(admin
+  SOURCES admin/admin_port.cpp admin/agones.cpp admin/api.cpp admin/metrics.cpp admin/redis.cpp
+    admin/redis_fleet.cpp admin/redis_saves.cpp admin/room_views.cpp dashboard.cpp
+  PUBLIC statecraft::host
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::hiredis PkgConfig::httplib PkgConfig::prometheus)
 
 statecraft_module(server
   SOURCES app/access_commands.cpp app/game_commands.cpp app/inspect.cpp app/map_svg.cpp
-    app/new_game.cpp app/serve.cpp app/serve_options.cpp app/server_main.cpp app/simulate.cpp
-  PUBLIC statecraft::host
+    app/new_game.cpp app/serve.cpp app/serve_options.cpp app/server_main.cpp app/service.cpp
+    app/settings.cpp app/simulate.cpp
+  PUBLIC statecraft::admin
   PRIVATE statecraft::program statecraft::script asio nlohmann_json::nlohmann_json)
 
 statecraft_program(statecraft-server SOURCES app/main.cpp PRIVATE statecraft::server)

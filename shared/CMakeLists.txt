@@ -1,5 +1,5 @@
 statecraft_module(base
-  SOURCES base/files.cpp base/text.cpp
+  SOURCES base/files.cpp base/temp_folder.cpp base/text.cpp
   PUBLIC fmt::fmt PRIVATE PkgConfig::utf8proc)
 
 statecraft_module(data

@@ -6,9 +6,9 @@ include(GoogleTest)
 statecraft_program(statecraft-example-server SOURCES example/server.cpp PRIVATE statecraft::server)
 
 statecraft_module(test_support
-  SOURCES support/arena.cpp support/auditor.cpp support/folders.cpp support/match.cpp support/process.cpp
+  SOURCES support/arena.cpp support/auditor.cpp support/folders.cpp support/http.cpp support/match.cpp support/process.cpp
           support/raw_client.cpp support/test_game.cpp
-  PUBLIC statecraft::host statecraft::load PRIVATE GTest::gtest nlohmann_json::nlohmann_json)
+  PUBLIC statecraft::admin statecraft::load PRIVATE PkgConfig::httplib GTest::gtest nlohmann_json::nlohmann_json)
 set_source_files_properties(support/folders.cpp PROPERTIES
   COMPILE_DEFINITIONS STATECRAFT_SOURCE="${PROJECT_SOURCE_DIR}")
 
@@ -20,7 +20,7 @@ endif()
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
 statecraft_program(statecraft-tests
   SOURCES ${tests} support/property.cpp
-  PRIVATE statecraft::test_support statecraft::token statecraft::viewer statecraft-c asio GTest::gmock GTest::gtest_main
+  PRIVATE statecraft::test_support statecraft::token statecraft::viewer statecraft-c asio PkgConfig::httplib GTest::gmock GTest::gtest_main
           rapidcheck nlohmann_json::nlohmann_json ZLIB::ZLIB)
 # Optimising the assertions doubles the build time, and the tests spend theirs in the product.
 target_compile_options(statecraft-tests PRIVATE -O0)

@@ -210,6 +210,8 @@ void Uplink::OnGoodbye(Bytes bytes, Time now) {
   const std::optional<ServerContact> next = ServerContact::Read(goodbye.server());
   const bool redirects =
       goodbye.reason() == wire::Goodbye::REDIRECTED && next && ++redirections_ <= kMostRedirections;
+  if (goodbye.reason() == wire::Goodbye::STOPPING && next && servers_.size() <= kMostServers)
+    servers_.insert(servers_.begin() + 1, next);
   const bool may_pass = goodbye.reason() == wire::Goodbye::UNAVAILABLE ||
                         (goodbye.reason() == wire::Goodbye::STOPPING && servers_.size() > 1);
   if (redirects) {

@@ -8,7 +8,6 @@
 #include "server/host/bans.h"
 #include "server/host/identity.h"
 #include "shared/base/files.h"
-#include "shared/base/text.h"
 #include "shared/token/token.h"
 
 namespace statecraft {
@@ -22,28 +21,14 @@ int PrintToken(const TokenOptions& options) {
   return 0;
 }
 
-int Ban(const BanOptions& options) {
-  const std::filesystem::path file = BanFile(StateFolder(options.state_folder));
-  const auto change = [&](auto& bans, const auto& who, const std::string& written) {
-    if (!options.remove) {
-      bans[who] = options.reason;
-    } else if (bans.erase(who) == 0) {
-      throw std::runtime_error(fmt::format("there is no ban of '{}'", Printable(written)));
-    }
-  };
-  const auto change_both = [&](BanList& bans) {
-    if (!options.address.empty())
-      change(bans.addresses, AddressRange::Parse(options.address), options.address);
-    if (!options.player.empty())
-      change(bans.players, Compose(Trim(options.player)), options.player);
-  };
-  const BanList bans = options.address.empty() && options.player.empty()
-                           ? ReadBans(file)
-                           : ChangeBans(file, change_both);
+int Ban(const std::string& state_folder, const BanChange& change) {
+  const std::filesystem::path file = BanFile(StateFolder(state_folder));
+  const bool lists = change.address.empty() && change.player.empty();
+  const BanList bans =
+      lists ? ReadBans(file) : ChangeBans(file, [&](BanList& it) { change.ApplyTo(it); });
   for (const auto& [range, reason] : bans.addresses)
     fmt::print("address\t{}\t{}\n", range.ToString(), reason);
-  for (const auto& [id, reason] : bans.players)
-    fmt::print("player\t{}\t{}\n", Printable(id), reason);
+  for (const auto& [id, reason] : bans.players) fmt::print("player\t{}\t{}\n", id, reason);
   return 0;
 }
 

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "server/behaviour/graph.h"
+#include "server/host/bans.h"
 #include "server/world/registry.h"
 
 namespace statecraft {
@@ -54,15 +55,8 @@ struct TokenOptions {
 };
 int PrintToken(const TokenOptions& options);
 
-struct BanOptions {
-  std::string state_folder;
-  /// With neither, the bans are listed.
-  std::string address;
-  std::string player;
-  std::string reason;
-  bool remove = false;
-};
-int Ban(const BanOptions& options);
+/// Makes the change, if it names anybody, and lists the bans.
+int Ban(const std::string& state_folder, const BanChange& change);
 
 /// Prints the server's public key, making it if need be.
 int PrintKey(const std::string& state_folder);

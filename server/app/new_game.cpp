@@ -29,10 +29,7 @@ fs::path CopyMap(const fs::path& file, const TileMap& map, const fs::path& folde
   for (const Tile& tile : map.tiles) {
     add(tile.image);
   }
-  fs::path root = original.parent_path();
-  for (const fs::path& path : files) {
-    while (*path.lexically_relative(root).begin() == "..") root = root.parent_path();
-  }
+  const fs::path root = CommonFolder(files);
   for (const fs::path& path : files)
     CopyWritable(path, folder / "maps" / path.lexically_relative(root));
   return "maps" / original.lexically_relative(root);

@@ -1,85 +1,104 @@
+// The two subcommands that listen, until a signal stops them.
 #include <asio/io_context.hpp>
 #include <asio/signal_set.hpp>
 #include <fmt/format.h>
-#include <malloc.h>
 
 #include <csignal>
 
-#include "server/app/file_watch.h"
-#include "server/app/serve_options.h"
+#include "server/app/service.h"
+#include "server/host/cinema.h"
 #include "server/host/identity.h"
-#include "server/host/shard.h"
-#include "server/host/sqlite_saves.h"
-#include "server/host/workers.h"
+#include "server/recording/verify.h"
 #include "shared/base/files.h"
 
 namespace statecraft {
 namespace {
 
-void LogTotals(const Counters& counters) {
-  std::string drops;
-  for (size_t i = 0; i < kDropNames.size(); ++i) {
-    if (counters.drops[i] > 0) drops += fmt::format(", {} {}", counters.drops[i], kDropNames[i]);
+class Signals {
+ public:
+  Signals() {
+    // Whoever reads the log may go away, or a file reach its limit, and the players should not
+    // notice.
+    for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
   }
-  Log(LogLevel::kInfo, "stopped; joins: {joins}; datagrams dropped: {dropped}{reasons}",
-      {{"joins", counters.joins}, {"dropped", counters.dropped()}, {"reasons", drops}});
+
+  /// The next signal, or 0 if none comes in that time.
+  int Wait(Duration most) {
+    if (!std::exchange(waiting_, true)) {
+      set_.async_wait([this](const std::error_code& /*error*/, int signal) {
+        waiting_ = false;
+        caught_ = signal;
+      });
+    }
+    io_.restart();
+    io_.run_for(most);
+    return std::exchange(caught_, 0);
+  }
+
+ private:
+  asio::io_context io_;
+  asio::signal_set set_{io_, SIGINT, SIGTERM, SIGHUP};
+  bool waiting_ = false;
+  int caught_ = 0;
+};
+
+const char* Ending(ChunkReader::Fault fault) {
+  if (fault == ChunkReader::Fault::kNone) return "";
+  return fault == ChunkReader::Fault::kCutShort ? "; the file is cut short after that"
+                                                : "; the file is damaged after that";
 }
 
 }  // namespace
 
 int Serve(const GameChoice& choice, const Registry& registry, const ServeOptions& options) {
-  const std::shared_ptr<const Game> game = OpenGame(choice, registry);
-  if (!game) return 1;
-  asio::io_context io;
-  asio::signal_set signals(io, SIGINT, SIGTERM);
-  signals.async_wait([](const std::error_code& /*error*/, int /*signal*/) {});
-  // Whoever reads the log may go away, and the players should not notice.
-  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
-  const ListenOptions& listen = options.listen;
-  const Logging logging(listen.log_format, listen.log_level);
-
-  const std::filesystem::path state = StateFolder(listen.state_folder);
-  HostSettings settings = options.host;
-  settings.seed = options.seed ? *options.seed : RandomWord();
-  settings.admission = listen.Admission();
-  settings.identity = LoadIdentity(state);
-  Commons commons(std::make_shared<const Edition>(game), settings);
-  if (game->saves) commons.set_saves(OpenSqliteSaves(SaveFile(state), game->name));
-  FileWatch bans;
-  bans.Add(BanFile(state));
-  commons.SetBans(ReadBans(BanFile(state)));
-  Workers workers(commons.reception, listen.bind, listen.port);
-  workers.Start([&](uint8_t index, DatagramSink& sink) {
-    return std::make_unique<Shard>(commons, index, sink, Clock::now);
-  });
-  // Reading a large map leaves megabytes free in a heap that the workers do not use.
-  malloc_trim(0);
-
-  const bool everywhere = listen.bind.empty() || listen.bind == "0.0.0.0" || listen.bind == "::";
-  const std::string address =
-      HostPort{everywhere ? "127.0.0.1" : listen.bind, workers.port()}.ToString();
-  Log(LogLevel::kInfo,
-      "hosting {game} on UDP port {port} of {bind}; threads: {threads}; seed: {seed}",
-      {{"game", game->name},
-       {"port", workers.port()},
-       {"bind", everywhere ? "every interface" : listen.bind},
-       {"threads", settings.workers},
-       {"seed", settings.seed}});
-  Log(LogLevel::kInfo, "server key: {key}", {{"key", ToHex(settings.identity.published)}});
-  Log(LogLevel::kInfo, "connect with:   ./dev play {address}   (statecraft-client)",
-      {{"address", address}});
-  Log(LogLevel::kInfo, "load test with: ./dev load {address} --players 100   (statecraft-load)",
-      {{"address", address}});
-
-  while (io.run_for(std::chrono::milliseconds(250)) == 0) {
-    try {
-      if (bans.Changed()) commons.SetBans(ReadBans(BanFile(state)));
-    } catch (const std::runtime_error& error) {
-      Log(LogLevel::kError, "the bans stay as they were: {error}", {{"error", error.what()}});
-    }
+  Signals signals;
+  const Logging logging(options.listen.log_format, options.listen.log_level);
+  std::optional<Service> service;
+  try {
+    service.emplace(choice, registry, options);
+  } catch (const GameError& error) {
+    for (const std::string& line : error.lines) fmt::print(stderr, "{}\n", line);
+    return 1;
   }
-  LogTotals(workers.Stop());
+  for (bool told = false; service->Tick();) {
+    const int signal = signals.Wait(std::chrono::milliseconds(options.watch ? 100 : 250));
+    if (signal == SIGHUP) service->Reload();
+    if (signal == SIGINT || (signal == SIGTERM && std::exchange(told, true))) break;
+    if (signal == SIGTERM) service->Drain();
+  }
   return 0;
+}
+
+int Replay(const std::filesystem::path& file, const ListenOptions& options) {
+  Signals signals;
+  const Logging logging(options.log_format, options.log_level);
+  Film film(file);
+  const std::filesystem::path state = StateFolder(options.state_folder);
+  Reception reception(LoadIdentity(state), options.Admission(), 1);
+  reception.admission.set_bans(ReadBans(BanFile(state)));
+  Workers workers(reception, options.bind, options.port);
+  workers.Start([&](uint8_t /*index*/, DatagramSink& sink) {
+    return std::make_unique<Cinema>(reception, film, sink);
+  });
+  Log(LogLevel::kInfo, "the recording has {seconds} s of the room '{room}'{ending}",
+      {{"seconds", film.last_step() / kStepsPerSecond},
+       {"room", film.room()},
+       {"ending", Ending(film.fault())}});
+  LogListening("a recording", options, workers.port(), reception.identity);
+  while (signals.Wait(std::chrono::hours(1)) == 0) continue;
+  return 0;
+}
+
+int VerifyReplay(const std::filesystem::path& file, const Registry& registry) {
+  const Time began = Clock::now();
+  const Verification outcome = Verify(file, registry);
+  if (outcome.differs)
+    throw std::runtime_error(
+        fmt::format("step {} is the first that differs from the recording", outcome.steps + 1));
+  const double seconds = static_cast<double>(outcome.steps) / kStepsPerSecond;
+  fmt::print("{} steps ({:.1f} s) are as recorded, checked at {:.0f}x real time{}\n", outcome.steps,
+             seconds, seconds / ToSeconds(Clock::now() - began), Ending(outcome.fault));
+  return outcome.fault == ChunkReader::Fault::kDamaged ? 1 : 0;
 }
 
 }  // namespace statecraft

@@ -29,6 +29,20 @@ AdmissionSettings ListenOptions::Admission() const {
   return settings;
 }
 
+std::string LogListening(const std::string& what, const ListenOptions& options, uint16_t port,
+                         const KeyPair& identity) {
+  std::string address =
+      HostPort{options.everywhere() ? "127.0.0.1" : options.bind, port}.ToString();
+  Log(LogLevel::kInfo, "hosting {game} on UDP port {port} of {bind}",
+      {{"game", what},
+       {"port", port},
+       {"bind", options.everywhere() ? "every interface" : options.bind}});
+  Log(LogLevel::kInfo, "server key: {key}", {{"key", ToHex(identity.published)}});
+  Log(LogLevel::kInfo, "connect with:   statecraft-client {address}   (./dev play)",
+      {{"address", address}});
+  return address;
+}
+
 void AddStateOption(CLI::App& app, std::string& state_folder) {
   app.add_option("--state-dir", state_folder,
                  "Holds the key, bans and saves (default: ~/.local/state/statecraft)")
@@ -87,6 +101,30 @@ void AddServeOptions(CLI::App& app, ServeOptions& options) {
       ->check(Between(Pacer::kSlowest, 1e6))
       ->type_name("BYTES")
       ->capture_default_str();
+
+  app.option_defaults()->group("Operating");
+  app.add_flag("--watch", options.watch, "Reload the game when its files change, as SIGHUP does");
+  app.add_option("--record", options.record_folder, "Record each room to a file here")
+      ->type_name("DIR");
+  app.add_option("--drain-seconds", options.drain_seconds,
+                 "How long SIGTERM lets the players go on")
+      ->check(Between(0, 86'400))
+      ->capture_default_str();
+  app.add_option("--admin-port", options.admin_port,
+                 "The dashboard's TCP port (default: the game's plus one)")
+      ->check(Between(0, UINT16_MAX));
+  app.add_option("--admin-bind", options.admin_bind, "Its address; any but loopback needs a token")
+      ->type_name("ADDR")
+      ->capture_default_str();
+  app.add_option("--admin-token-file", options.admin_token_file,
+                 "Holds that token (default: $STATECRAFT_ADMIN_TOKEN)")
+      ->type_name("FILE");
+  app.add_flag("--no-admin", options.no_admin, "Open no admin port");
+  app.add_option("--redis", options.redis, "Be one of the fleet that meets there")
+      ->type_name("URL");
+  app.add_option("--public-address", options.public_address,
+                 "Where the fleet sends players to reach this server")
+      ->type_name("HOST[:PORT]");
   app.option_defaults()->group("Options");
 }
 

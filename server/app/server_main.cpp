@@ -1,111 +1,177 @@
 #include "server/app/server_main.h"
 
-#include "server/app/commands.h"
+#include <map>
+
 #include "server/app/serve_options.h"
+#include "server/app/settings.h"
+#include "shared/base/files.h"
 #include "shared/program/program.h"
 
 namespace statecraft {
 namespace {
 
-CLI::Option* AddGameOptions(CLI::App& command, GameChoice& choice) {
-  command.add_option("--map", choice.map, "A Tiled map to use in place of the game's own")
-      ->type_name("FILE");
-  return command.add_option("GAME", choice.game, "A game's folder, or a bundled game's name");
-}
+constexpr const char* kExamples = R"(Examples:
+  statecraft-server                        host the bundled platformer (or dungeon, or siege)
+  statecraft-server new my-game            start a game of your own
+  statecraft-server my-game --watch        host it, and reload it as you edit
+  statecraft-server check my-game          list its mistakes
+  statecraft-server siege --record matches
+  statecraft-server replay matches/FILE
+
+Each option can also be set in the environment (STATECRAFT_MAX_PLAYERS) or in --config (max_players).)";
+
+// The command line, with what each subcommand does.
+class Commands {
+ public:
+  explicit Commands(const Registry& registry) : registry_(registry) {
+    AddGameOptions(app_)->capture_default_str();
+    AddSettingsOption(app_);
+    AddServeOptions(app_, serve_);
+    app_.require_subcommand(0, 1)->footer(kExamples);
+    AddForDesigners();
+    AddForMaps();
+    AddForHosts();
+  }
+
+  int Run(int argc, char** argv) {
+    return RunProgram(app_, argc, argv, [&] {
+      CLI::App& command = app_.get_subcommands().empty() ? app_ : *app_.get_subcommands()[0];
+      if (command.get_option_no_throw("--config") != nullptr)
+        ApplySettings(command, app_, settings_file_);
+      return &command == &app_ ? Serve(choice_, registry_, serve_) : actions_.at(&command)();
+    });
+  }
+
+ private:
+  CLI::App& Add(const std::string& name, const std::string& help, std::function<int()> action) {
+    CLI::App& command = *app_.add_subcommand(name, help);
+    command.footer("");
+    actions_[&command] = std::move(action);
+    return command;
+  }
+
+  CLI::Option* AddGameOptions(CLI::App& command) {
+    command.add_option("--map", choice_.map, "A Tiled map to use in place of the game's first")
+        ->type_name("FILE");
+    return command.add_option("GAME", choice_.game, "A game's folder, or a bundled game's name");
+  }
+
+  void AddSettingsOption(CLI::App& command) {
+    command
+        .add_option("--config", settings_file_,
+                    "A TOML file of settings (default: $STATECRAFT_CONFIG)")
+        ->type_name("FILE");
+  }
+
+  void AddForDesigners() {
+    AddGameOptions(Add("check", "Report every mistake in a game", [this] {
+      return Check(choice_, registry_);
+    }))->required();
+
+    CLI::App& graph = Add("graph", "Draw a kind's machines and trees", [this] {
+      const std::shared_ptr<const Game> game = OpenGame(choice_, registry_);
+      return game ? Graph(*game, kind_,
+                          format_ == "mermaid" ? GraphFormat::kMermaid : GraphFormat::kGraphviz)
+                  : 1;
+    });
+    AddGameOptions(graph)->required();
+    graph.add_option("KIND", kind_, "The kind to draw")->required();
+    graph.add_option("--format", format_, "The language to write")
+        ->transform(CLI::IsMember({"mermaid", "graphviz", "dot"}, CLI::ignore_case))
+        ->capture_default_str();
+
+    CLI::App& simulate = Add("simulate", "Run a room with no network, and print its trace", [this] {
+      const std::shared_ptr<const Game> game = OpenGame(choice_, registry_);
+      return game ? Simulate(game, simulation_) : 1;
+    });
+    AddGameOptions(simulate)->required();
+    simulate.add_option("--script", simulation_.script, "What the one player does")
+        ->type_name("FILE");
+    simulate
+        .add_option("--seconds", simulation_.seconds,
+                    "How long to run (default: 5 s past the script)")
+        ->check(Between(0, 1'000'000));
+    simulate.add_option("--seed", simulation_.seed, "Seeds the room")->capture_default_str();
+    simulate.add_flag("--explain", simulation_.explain,
+                      "Say which transition fired, and on what values");
+  }
+
+  void AddForMaps() {
+    CLI::App& inspect = Add("inspect", "Say what a map or a sheet holds", [this] {
+      if (app_.get_subcommand("inspect")->count("--svg") > 0) inspection_.svg = path_;
+      return Inspect(inspection_, registry_);
+    });
+    inspect.add_option("FILE", inspection_.file, "A Tiled map, an Aseprite sheet, or a game")
+        ->required();
+    CLI::Option* json = inspect.add_flag("--json", inspection_.json, "Say it in JSON");
+    inspect
+        .add_option("--svg", path_,
+                    "Draw what is solid and where things spawn, to standard output or a file")
+        ->expected(0, 1)
+        ->type_name("[FILE]")
+        ->excludes(json);
+    inspect.add_option("--game", inspection_.game, "Whose kinds and selectors to draw a map with")
+        ->capture_default_str();
+
+    CLI::App& create = Add("new", "Start a game of your own from another",
+                           [this] { return NewGame(path_, choice_, registry_); });
+    create.add_option("DIR", path_, "The folder to make")->required();
+    create.add_option("--from", choice_.game, "The game to copy")->capture_default_str();
+    create.add_option("--map", choice_.map, "A Tiled map to copy in, with its tilesets and images")
+        ->type_name("FILE");
+  }
+
+  void AddForHosts() {
+    CLI::App& replay = Add("replay", "Show a recording to clients, or check it", [this] {
+      return verify_ ? VerifyReplay(path_, registry_) : Replay(path_, serve_.listen);
+    });
+    replay.add_option("FILE", path_, "From --record")->required();
+    replay.add_flag("--verify", verify_, "Simulate it again, and compare each step");
+    AddListenOptions(replay, serve_.listen);
+
+    CLI::App& token = Add("token", "Make a token, as a backend would, for trials",
+                          [this] { return PrintToken(minting_); });
+    token.add_option("PLAYER", minting_.player, "The player's id")->required();
+    token.add_option("--room", minting_.room, "The only room that it is good for");
+    token.add_option("--seconds", minting_.seconds, "How long it is good for")
+        ->check(Between(-1e9, 1e9))
+        ->capture_default_str();
+    AddTokenSecretOption(token, minting_.secret_file);
+
+    CLI::App& ban = Add("ban", "Add or remove a ban, and list them all",
+                        [this] { return Ban(serve_.listen.state_folder, ban_); });
+    ban.add_option("--address", ban_.address, "An address, or a range such as 203.0.113.0/24");
+    ban.add_option("--player", ban_.player, "A player's id, as the log gives it");
+    ban.add_option("--reason", ban_.reason, "What the player is told");
+    ban.add_flag("--remove", ban_.lifts, "Lift the ban");
+
+    CLI::App& key = Add("key", "Print the server's public key, for clients to pin",
+                        [this] { return PrintKey(serve_.listen.state_folder); });
+    for (CLI::App* command : {&ban, &key}) AddStateOption(*command, serve_.listen.state_folder);
+    for (CLI::App* command : {&replay, &token, &ban, &key}) AddSettingsOption(*command);
+  }
+
+  const Registry& registry_;
+  CLI::App app_{"Hosts a Statecraft game.", "statecraft-server"};
+  std::map<const CLI::App*, std::function<int()>> actions_;
+
+  GameChoice choice_;
+  ServeOptions serve_;
+  std::string settings_file_ = Environment("STATECRAFT_CONFIG");
+  std::string path_;
+  std::string kind_;
+  std::string format_ = "mermaid";
+  SimulateOptions simulation_;
+  InspectOptions inspection_;
+  bool verify_ = false;
+  TokenOptions minting_;
+  BanChange ban_;
+};
 
 }  // namespace
 
 int ServerMain(int argc, char** argv, const Registry& registry) {
-  CLI::App app("Hosts a Statecraft game.", "statecraft-server");
-  GameChoice choice;
-  ServeOptions serve;
-  AddGameOptions(app, choice)->capture_default_str();
-  AddServeOptions(app, serve);
-  app.require_subcommand(0, 1);
-
-  CLI::App& check = *app.add_subcommand("check", "Report every mistake in a game");
-  AddGameOptions(check, choice)->required();
-
-  CLI::App& graph = *app.add_subcommand("graph", "Draw a kind's machines and trees");
-  std::string kind;
-  std::string format = "mermaid";
-  AddGameOptions(graph, choice)->required();
-  graph.add_option("KIND", kind, "The kind to draw")->required();
-  graph.add_option("--format", format, "The language to write")
-      ->transform(CLI::IsMember({"mermaid", "graphviz", "dot"}, CLI::ignore_case))
-      ->capture_default_str();
-
-  CLI::App& simulate =
-      *app.add_subcommand("simulate", "Run a room with no network, and print its trace");
-  SimulateOptions simulation;
-  AddGameOptions(simulate, choice)->required();
-  simulate.add_option("--script", simulation.script, "What the one player does")->type_name("FILE");
-  simulate
-      .add_option("--seconds", simulation.seconds, "How long to run (default: 5 s past the script)")
-      ->check(Between(0, 1'000'000));
-  simulate.add_option("--seed", simulation.seed, "Seeds the room")->capture_default_str();
-  simulate.add_flag("--explain", simulation.explain,
-                    "Say which transition fired, and on what values");
-
-  CLI::App& inspect = *app.add_subcommand("inspect", "Say what a map or a sheet holds");
-  InspectOptions inspection;
-  std::string svg_file;
-  inspect.add_option("FILE", inspection.file, "A Tiled map, an Aseprite sheet, or a game")
-      ->required();
-  CLI::Option* json = inspect.add_flag("--json", inspection.json, "Say it in JSON");
-  const CLI::Option* svg =
-      inspect
-          .add_option("--svg", svg_file,
-                      "Draw what is solid and where things spawn, to standard output or a file")
-          ->expected(0, 1)
-          ->type_name("[FILE]")
-          ->excludes(json);
-  inspect.add_option("--game", inspection.game, "Whose kinds and selectors to draw a map with")
-      ->capture_default_str();
-
-  CLI::App& create = *app.add_subcommand("new", "Start a game of your own from another");
-  std::string folder;
-  create.add_option("DIR", folder, "The folder to make")->required();
-  create.add_option("--from", choice.game, "The game to copy")->capture_default_str();
-  create.add_option("--map", choice.map, "A Tiled map to copy in, with its tilesets and images")
-      ->type_name("FILE");
-
-  CLI::App& token = *app.add_subcommand("token", "Make a token, as a backend would, for trials");
-  TokenOptions minting;
-  token.add_option("PLAYER", minting.player, "The player's id")->required();
-  token.add_option("--room", minting.room, "The only room that it is good for");
-  token.add_option("--seconds", minting.seconds, "How long it is good for")
-      ->check(Between(-1e9, 1e9))
-      ->capture_default_str();
-  AddTokenSecretOption(token, minting.secret_file);
-
-  CLI::App& ban = *app.add_subcommand("ban", "Add or remove a ban, and list them all");
-  BanOptions banning;
-  ban.add_option("--address", banning.address, "An address, or a range such as 203.0.113.0/24");
-  ban.add_option("--player", banning.player, "A player's id, as the log gives it");
-  ban.add_option("--reason", banning.reason, "What the player is told");
-  ban.add_flag("--remove", banning.remove, "Lift the ban");
-  AddStateOption(ban, banning.state_folder);
-
-  CLI::App& key = *app.add_subcommand("key", "Print the server's public key, for clients to pin");
-  AddStateOption(key, serve.listen.state_folder);
-
-  return RunProgram(app, argc, argv, [&] {
-    if (*svg) inspection.svg = svg_file;
-    if (token) return PrintToken(minting);
-    if (ban) return Ban(banning);
-    if (key) return PrintKey(serve.listen.state_folder);
-    if (inspect) return Inspect(inspection, registry);
-    if (create) return NewGame(folder, choice, registry);
-    if (check) return Check(choice, registry);
-    if (!graph && !simulate) return Serve(choice, registry, serve);
-    const std::shared_ptr<const Game> game = OpenGame(choice, registry);
-    if (!game) return 1;
-    if (graph)
-      return Graph(*game, kind,
-                   format == "mermaid" ? GraphFormat::kMermaid : GraphFormat::kGraphviz);
-    return Simulate(game, simulation);
-  });
+  return Commands(registry).Run(argc, argv);
 }
 
 }  // namespace statecraft

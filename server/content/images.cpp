@@ -8,6 +8,7 @@ namespace statecraft {
 
 void Images::Add(const std::filesystem::path& path, Place named_at, Problems& problems) {
   if (path.empty() || !indices_.try_emplace(path).second) return;
+  problems.paths().insert(path);
   try {
     if (std::filesystem::is_other(path))
       throw std::runtime_error(path.string() + " is not a plain file");

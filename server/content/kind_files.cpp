@@ -19,6 +19,7 @@ constexpr size_t kLongestLineage = 16;
 std::map<std::string, fs::path> ListFiles(const fs::path& folder, Place game, Problems& problems) {
   std::map<std::string, fs::path> files;
   std::error_code error;
+  problems.paths().insert(folder);
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
     const std::string name = entry.path().stem().string();
     // Editors and macOS leave hidden files beside the real ones.

@@ -30,23 +30,17 @@ void CheckText(std::string_view what, const std::string& text, size_t most_bytes
 
 void ReadBan(const Field& field, BanList& bans) {
   Table table(field);
-  const std::string reason = table["reason"].Text();
-  const Field address = table["address"];
-  const Field player = table["player"];
+  const BanChange ban{table["address"].Text(), table["player"].Text(), table["reason"].Text()};
   table.Finish();
-  if (!address && !player) field.Error("a ban needs 'address' or 'player'");
+  if (ban.address.empty() && ban.player.empty()) field.Error("a ban needs 'address' or 'player'");
   try {
-    CheckText("a reason", reason, BanList::kLongestReason);
-    if (player) bans.players[Compose(Trim(player.Text()))] = reason;
-    if (address) bans.addresses[AddressRange::Parse(address.Text())] = reason;
+    ban.ApplyTo(bans);
   } catch (const std::runtime_error& error) {
     field.Error(error.what());
   }
 }
 
 std::string Entry(std::string_view key, const std::string& who, const std::string& reason) {
-  CheckText("an id", who, kLongestName);
-  CheckText("a reason", reason, BanList::kLongestReason);
   // A JSON string is a TOML string too.
   const auto quoted = [](const std::string& text) { return nlohmann::json(text).dump(); };
   return fmt::format("\n[[ban]]\n{} = {}\n", key, quoted(who)) +
@@ -65,6 +59,20 @@ std::optional<Refusal> BanList::Against(const Ip& ip, const std::string& player_
   const auto found = player_id.empty() ? players.end() : players.find(player_id);
   return found == players.end() ? std::nullopt
                                 : std::optional(Banned("this player", found->second));
+}
+
+void BanChange::ApplyTo(BanList& bans) const {
+  CheckText("a reason", reason, BanList::kLongestReason);
+  CheckText("an id", player, kLongestName);
+  const auto change = [&](auto& list, const auto& who, const std::string& written) {
+    if (!lifts) {
+      list[who] = reason;
+    } else if (list.erase(who) == 0) {
+      throw std::runtime_error(fmt::format("there is no ban of '{}'", written));
+    }
+  };
+  if (!address.empty()) change(bans.addresses, AddressRange::Parse(address), address);
+  if (!player.empty()) change(bans.players, Compose(Trim(player)), player);
 }
 
 std::filesystem::path BanFile(const std::filesystem::path& state_folder) {

@@ -22,6 +22,17 @@ struct BanList {
   std::optional<Refusal> Against(const Ip& ip, const std::string& player_id = {}) const;
 };
 
+/// A ban to add or lift, as a host has typed it. Either of the first two may be empty.
+struct BanChange {
+  std::string address;
+  std::string player;
+  std::string reason;
+  bool lifts = false;
+
+  /// Throws std::runtime_error if it is malformed, or there is no such ban to lift.
+  void ApplyTo(BanList& bans) const;
+};
+
 /// The file that a state folder keeps its bans in.
 std::filesystem::path BanFile(const std::filesystem::path& state_folder);
 

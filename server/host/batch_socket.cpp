@@ -110,6 +110,7 @@ struct BatchSocket::State {
   std::array<Arrival, kBatch> arrivals;
   size_t queued = 0;
   size_t used = 0;
+  std::pair<uint64_t, uint64_t> totals;
   /// Outgoing datagrams lie end to end, so that small ones share cache lines.
   std::array<uint8_t, 16 * kLargestDatagram> outgoing{};
   /// One byte over, to tell a datagram that is too long.
@@ -246,7 +247,10 @@ void BatchSocket::Flush() {
     done +=
         std::max(1, sendmmsg(it.descriptor, &it.out.headers[done], it.queued - done, MSG_DONTWAIT));
   }
-  it.queued = it.used = 0;
+  it.totals.first += std::exchange(it.queued, 0);
+  it.totals.second += std::exchange(it.used, 0);
 }
+
+std::pair<uint64_t, uint64_t> BatchSocket::totals() const { return state_->totals; }
 
 }  // namespace statecraft

@@ -10,12 +10,23 @@ Commons::Commons(std::shared_ptr<const Edition> edition, const HostSettings& hos
       reception(settings.identity, settings.admission, settings.workers),
       directory({edition->game->room_size, edition->game->spectators, settings.most_players,
                  settings.most_rooms},
-                settings.workers),
+                settings.workers, settings.room_prefix),
       edition_(std::move(edition)) {}
 
 std::shared_ptr<const Edition> Commons::edition() const {
   const std::scoped_lock lock(mutex_);
   return edition_;
+}
+
+void Commons::SetEdition(std::shared_ptr<const Edition> edition) {
+  directory.Resize(edition->game->room_size, edition->game->spectators);
+  {
+    const std::scoped_lock lock(mutex_);
+    edition_.swap(edition);
+  }
+  PostToAll([](Shard& shard, Time /*now*/) {
+    for (auto& [id, room] : shard.rooms()) room.Outdate();
+  });
 }
 
 SaveStore* Commons::saves() const {
@@ -31,6 +42,14 @@ void Commons::set_saves(std::unique_ptr<SaveBackend> backend) {
 
 void Commons::PostToAll(const Mailbox::Errand& errand) {
   for (Mailbox& mailbox : reception.mailboxes) mailbox.Post(errand);
+}
+
+void Commons::Announce(const std::string& text, std::optional<uint64_t> room) {
+  PostToAll([=](Shard& shard, Time /*now*/) {
+    for (auto& [id, hosted] : shard.rooms()) {
+      if (room.value_or(id) == id) hosted.Say("", text);
+    }
+  });
 }
 
 void Commons::SetBans(BanList bans) {

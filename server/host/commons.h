@@ -11,6 +11,9 @@
 
 namespace statecraft {
 
+class Archive;
+class Fleet;
+
 struct HostSettings {
   static constexpr size_t kMostWorkers = 256;
 
@@ -23,6 +26,8 @@ struct HostSettings {
   uint32_t grace_seconds = 60;
   /// The most that one client's snapshots take.
   uint32_t client_bytes_per_second = 40'000;
+  /// What unnamed rooms are called, before their number.
+  std::string room_prefix = "room-";
   KeyPair identity;
   AdmissionSettings admission;
 };
@@ -35,18 +40,25 @@ class Commons {
   /// What new rooms play.
   std::shared_ptr<const Edition> edition() const;
 
+  /// Rooms go over to it within a third of a second.
+  void SetEdition(std::shared_ptr<const Edition> edition);
   /// Null until one is given, and then for good.
   SaveStore* saves() const;
   void set_saves(std::unique_ptr<SaveBackend> backend);
 
   /// Has each worker run a copy of `errand`.
   void PostToAll(const Mailbox::Errand& errand);
+  /// Says a line to every room, or only to the one with this id.
+  void Announce(const std::string& text, std::optional<uint64_t> room = std::nullopt);
   /// Takes the place of the bans that there were, and drops whoever is now banned.
   void SetBans(BanList bans);
 
   const HostSettings settings;
   Reception reception;
   Directory directory;
+  /// Each may be null. They are set before the workers start, and outlive them.
+  Archive* archive = nullptr;
+  Fleet* fleet = nullptr;
 
  private:
   mutable std::mutex mutex_;

@@ -35,6 +35,7 @@ enum class Denial : uint8_t {
   kTooManyTries,
   kTooManyConnections,
   kReplaced,
+  kKicked,
   kDraining,
   kNoDirectory,
   kChat,
@@ -45,8 +46,8 @@ enum class Denial : uint8_t {
 
 inline constexpr auto kDenialNames = std::to_array<std::string_view>(
     {"full", "too_many_rooms", "locked", "bad_request", "banned", "password", "token", "invite",
-     "too_many_tries", "too_many_connections", "replaced", "draining", "no_directory", "chat",
-     "command", "downloads", "backlog"});
+     "too_many_tries", "too_many_connections", "replaced", "kicked", "draining", "no_directory",
+     "chat", "command", "downloads", "backlog"});
 
 struct Refusal {
   Denial why = Denial::kBadRequest;
@@ -58,6 +59,7 @@ struct Refusal {
 struct Counters {
   uint64_t joins = 0;
   uint64_t resumes = 0;
+  uint64_t redirections = 0;
   uint64_t address_changes = 0;
   /// UDP payloads.
   uint64_t bytes_in = 0;
@@ -72,8 +74,9 @@ struct Counters {
   uint64_t dropped() const { return std::reduce(drops.begin(), drops.end()); }
 
   Counters& operator+=(const Counters& other) {
-    for (const auto total : {&Counters::joins, &Counters::resumes, &Counters::address_changes,
-                             &Counters::bytes_in, &Counters::packets_in}) {
+    for (const auto total :
+         {&Counters::joins, &Counters::resumes, &Counters::redirections, &Counters::address_changes,
+          &Counters::bytes_in, &Counters::packets_in}) {
       this->*total += other.*total;
     }
     for (size_t i = 0; i < drops.size(); ++i) drops[i] += other.drops[i];

@@ -179,6 +179,14 @@ void Directory::Disown(const std::string& key) {
   Recount(entry);
 }
 
+void Directory::Close(uint64_t room) {
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(holders_, [&](const auto& holder) {
+    if (holder.second.seat.room == room) Vacate(holder.second.seat);
+    return holder.second.seat.room == room;
+  });
+}
+
 void Directory::Resize(uint32_t players, uint32_t spectators) {
   const std::scoped_lock lock(mutex_);
   limits_.players = players;

@@ -93,6 +93,8 @@ class Directory {
   void Describe(uint64_t room, bool locked, std::string state);
   /// Has a room go on with its players, but be found by nobody else.
   void Disown(const std::string& key);
+  /// Removes a room with all its seats, even those whose holders are still on their way.
+  void Close(uint64_t room);
   /// Nobody loses a seat by it.
   void Resize(uint32_t players, uint32_t spectators);
   /// From now on, gives players only the seats that they have.

@@ -16,7 +16,35 @@ HostedRoom::HostedRoom(Commons& commons, Outlet& outlet, const Seat& seat)
       room_(edition_->game, RoomSeed(commons.settings.seed, seat.room_name)),
       feed_(room_),
       id_(seat.room),
-      name_(seat.room_name) {}
+      name_(seat.room_name) {
+  if (commons.archive != nullptr)
+    recorder_ =
+        std::make_unique<Recorder>(*commons.archive, name_, feed_, outlet.writer(), edition_);
+}
+
+PlayerId HostedRoom::Tell(const Cue& cue) {
+  const PlayerId player = cue.GiveTo(room_);
+  if (recorder_) recorder_->OnCue(cue, player);
+  return player;
+}
+
+Lookout& HostedRoom::Look() {
+  look_until_ = ticks_ + 5 * kStepsPerSecond;
+  if (!lookout_) lookout_ = std::make_unique<Lookout>(room_);
+  return *lookout_;
+}
+
+void HostedRoom::Reload(Time now) {
+  outdated_ = false;
+  std::shared_ptr<const Edition> edition = commons_.edition();
+  if (edition == edition_) return;
+  room_.Reload(edition->game);
+  edition_ = std::move(edition);
+  described_.second = -2;
+  feed_.Capture();
+  if (recorder_) recorder_->OnReload(edition_);
+  BeginScene(now);
+}
 
 Peer* HostedRoom::Find(const std::string& player_id) const {
   const auto found =
@@ -27,7 +55,7 @@ Peer* HostedRoom::Find(const std::string& player_id) const {
 void HostedRoom::Add(Peer& peer, Peer* before, Time now) {
   peer.room = this;
   roster_readers_ += peer.wants_roster ? 1 : 0;
-  SendManifest(peer, now);
+  SendScene(peer, now);
   if (before == nullptr) {
     peers_.push_back(&peer);
     SyncProgress(peer);
@@ -50,7 +78,7 @@ void HostedRoom::Add(Peer& peer, Peer* before, Time now) {
 void HostedRoom::Remove(Peer& peer) {
   if (peer.player != kNoPlayer) {
     if (peer.restored) peer.locker->Write(room_.Unsaved(peer.player, peer.locker->values()));
-    room_.RemovePlayer(std::exchange(peer.player, kNoPlayer));
+    Tell({Cue::Type::kLeave, std::exchange(peer.player, kNoPlayer)});
   }
   peer.locker.reset();
   roster_readers_ -= peer.wants_roster ? 1 : 0;
@@ -61,36 +89,28 @@ void HostedRoom::Remove(Peer& peer) {
 
 void HostedRoom::SetAway(Peer& peer, bool away) {
   peer.away = away;
-  if (peer.player != kNoPlayer) room_.SetAway(peer.player, away);
+  if (peer.player != kNoPlayer) Tell({away ? Cue::Type::kAway : Cue::Type::kBack, peer.player});
 }
 
 void HostedRoom::BeginScene(Time now) {
   scene_ = room_.scene();
   // One that is still loading gets the newest manifest once it has finished with the last.
   for (Peer* peer : peers_) {
-    if (peer->loaded) SendManifest(*peer, now);
+    if (peer->loaded) SendScene(*peer, now);
   }
 }
 
-void HostedRoom::SendManifest(Peer& peer, Time now) {
-  constexpr std::chrono::minutes kLongestLoad{10};
-  if (peer.staging) ++peer.epoch;
-  peer.staging = edition_->StagingOf(room_.map());
+void HostedRoom::SendScene(Peer& peer, Time now) {
   peer.scene = scene_;
-  peer.loaded = false;
-  peer.downloaded.clear();
-  peer.viewpoint = {};
-  peer.stage = Peer::Stage::kLoading;
-  peer.deadline = now + kLongestLoad;
-  peer.connection.SendReliably(peer.staging->manifest);
+  SendManifest(peer, edition_->StagingOf(room_.map()), now);
 }
 
 void HostedRoom::Admit(Peer& peer, Time now) {
   peer.loaded = true;
-  if (peer.scene != scene_) return SendManifest(peer, now);
+  if (peer.scene != scene_) return SendScene(peer, now);
   if (!peer.seat.spectator && peer.player == kNoPlayer) {
     if (!SyncProgress(peer)) return;
-    peer.player = room_.AddPlayer(peer.name);
+    peer.player = Tell({.text = {peer.name}});
     SyncProgress(peer);
     for (CommandText& command : std::exchange(peer.early_commands, {}))
       TakeCommand(peer, std::move(command));
@@ -111,7 +131,7 @@ bool HostedRoom::SyncProgress(Peer& peer) {
   if (news.state == Access::kOpening || peer.player == kNoPlayer)
     return news.state != Access::kOpening;
   if (!std::exchange(peer.restored, true)) {
-    room_.SetSaved(peer.player, peer.locker->values());
+    Tell({Cue::Type::kSaved, peer.player, {}, peer.locker->values()});
     if (news.state == Access::kUnavailable)
       Notify(peer, "your progress could not be loaded, so none will be saved until you join again",
              outlet_.counters());
@@ -141,10 +161,13 @@ bool HostedRoom::TakeInput(Peer& peer, const wire::Input& input, Time now) {
 }
 
 void HostedRoom::TakeCommand(Peer& peer, CommandText command) {
-  if (peer.player != kNoPlayer) return room_.AddCommand(peer.player, std::move(command));
-  if (peer.seat.spectator)
-    return Rule(peer, command.name, "spectators cannot send commands", outlet_.counters());
-  peer.early_commands.push_back(std::move(command));
+  if (peer.seat.spectator) {
+    Rule(peer, command.name, "spectators cannot send commands", outlet_.counters());
+  } else if (peer.player == kNoPlayer) {
+    peer.early_commands.push_back(std::move(command));
+  } else {
+    Tell({Cue::Type::kCommand, peer.player, std::move(command)});
+  }
 }
 
 void HostedRoom::Watch(Peer& spectator, bool backward) {
@@ -162,11 +185,11 @@ void HostedRoom::Say(std::string_view name, std::string_view text) {
   for (Peer* peer : peers_) Offer(*peer, message, outlet_.counters());
 }
 
-void HostedRoom::Step(Duration lateness, bool sends, Time now) {
-  // Often enough for saves and the roster, and a prime, so that it is spread over the slices.
+void HostedRoom::Step(StepFigures& figures, bool sends, Time now) {
+  // Often enough for saves and the roster. Rooms take turns, so that no slice has them all.
   constexpr uint32_t kTendingPeriod = 13;
-  lateness_[++ticks_ % lateness_.size()] = lateness;
-  if ((room_.game().saves || roster_readers_ > 0) && (ticks_ + id_) % kTendingPeriod == 0) Tend();
+  lateness_[++ticks_ % lateness_.size()] = figures.lateness();
+  if ((ticks_ + id_) % kTendingPeriod == 0) Tend(now);
   // It stops and starts only after sending, so that snapshots stay two steps apart.
   if (!sends) waiting_ = WaitsForLoading();
   if (waiting_) {
@@ -177,9 +200,15 @@ void HostedRoom::Step(Duration lateness, bool sends, Time now) {
   room_.Warm();
   feed_.Warm();
   FeedInputs();
-  room_.Step();
+  if (figures.timing()) {
+    room_.Step([&](StepPhase phase) { figures.Lap(static_cast<size_t>(phase)); });
+  } else {
+    room_.Step();
+  }
   feed_.Capture();
+  if (recorder_) recorder_->OnStep();
   Report();
+  figures.Lap(StepFigures::kCapture);
   if (room_.scene() == scene_) return;
   wait_until_ = ticks_ + room_.game().load_steps;
   BeginScene(now);
@@ -200,7 +229,9 @@ void HostedRoom::FeedInputs() {
     Peer* peer = peers_[i];
     // Input waits for the character, so that a press in the very first frame is not lost.
     if (peer->player == kNoPlayer || room_.player(peer->player).character.id == 0) continue;
-    room_.SetInput(peer->player, peer->inputs.Next(), peer->view_gap);
+    const InputFrame frame = peer->inputs.Next();
+    room_.SetInput(peer->player, frame, peer->view_gap);
+    if (recorder_) recorder_->OnInput(peer->player, frame, peer->view_gap);
   }
 }
 
@@ -210,13 +241,15 @@ void HostedRoom::Report() {
          outlet_.counters());
   for (const std::string& text : room_.announcements()) Say("", text);
   const Entity* own = room_.own();
-  const std::pair description(room_.locked(), own != nullptr ? &StateIn(*own, 0) : nullptr);
+  const std::pair description(room_.locked(), own != nullptr ? own->layers[0].playback.state : -1);
   if (std::exchange(described_, description) != description)
-    commons_.directory.Describe(id_, room_.locked(),
-                                own != nullptr ? description.second->name : "");
+    commons_.directory.Describe(id_, room_.locked(), own != nullptr ? StateIn(*own, 0).name : "");
 }
 
-void HostedRoom::Tend() {
+void HostedRoom::Tend(Time now) {
+  if (outdated_) Reload(now);
+  if (lookout_ && ticks_ >= look_until_) lookout_.reset();
+  if (recorder_ && recorder_->stopped()) recorder_.reset();
   if (roster_readers_ > 0) roster_.Send(room_, peers_);
   if (!room_.game().saves) return;
   for (Peer* peer : peers_) SyncProgress(*peer);

@@ -7,8 +7,11 @@
 #include <vector>
 
 #include "server/host/commons.h"
+#include "server/host/lookout.h"
 #include "server/host/outlet.h"
 #include "server/host/roster.h"
+#include "server/host/step_figures.h"
+#include "server/recording/recorder.h"
 
 namespace statecraft {
 
@@ -26,6 +29,13 @@ class HostedRoom {
   /// `seat` is the first that was claimed in it.
   HostedRoom(Commons& commons, Outlet& outlet, const Seat& seat);
 
+  const std::shared_ptr<const Edition>& edition() const { return edition_; }
+  /// Has it go over to the commons' edition, at one of its next steps.
+  void Outdate() { outdated_ = true; }
+  /// Has transitions noted, for the next few seconds.
+  Lookout& Look();
+
+  uint64_t id() const { return id_; }
   const std::string& name() const { return name_; }
   Room& room() { return room_; }
   const std::vector<Peer*>& peers() const { return peers_; }
@@ -46,19 +56,22 @@ class HostedRoom {
 
   /// Call for each step that is due. `sends` says that snapshots will follow. After a change of map
   /// the room stands still until its players have loaded it, or the game's time for that is up.
-  void Step(Duration lateness, bool sends, Time now);
+  /// Throws whatever a user's action does, after which its peers can only be removed.
+  void Step(StepFigures& figures, bool sends, Time now);
   void SendSnapshot(Peer& peer);
   /// The peers that another server has taken the progress of. They must go.
   std::vector<Peer*> TakeOusted() { return std::exchange(ousted_, {}); }
 
  private:
+  PlayerId Tell(const Cue& cue);
+  void Reload(Time now);
   void BeginScene(Time now);
-  void SendManifest(Peer& peer, Time now);
+  void SendScene(Peer& peer, Time now);
   void Admit(Peer& peer, Time now);
   bool WaitsForLoading();
   void FeedInputs();
   void Report();
-  void Tend();
+  void Tend(Time now);
   /// False while it has to wait for its progress.
   bool SyncProgress(Peer& peer);
   const Entity* CharacterOf(const Peer& peer);
@@ -68,6 +81,9 @@ class HostedRoom {
   std::shared_ptr<const Edition> edition_;
   Room room_;
   Feed feed_;
+  std::unique_ptr<Recorder> recorder_;
+  std::unique_ptr<Lookout> lookout_;
+  uint32_t look_until_ = 0;
   std::vector<Peer*> peers_;
   /// Of the last two steps.
   std::array<Duration, kStepsPerSnapshot> lateness_{};
@@ -76,8 +92,9 @@ class HostedRoom {
   uint32_t ticks_ = 0;
   uint32_t wait_until_ = 0;
   bool waiting_ = false;
+  bool outdated_ = false;
   /// What the directory has been told: whether it is locked, and its own machine's state.
-  std::pair<bool, const State*> described_;
+  std::pair<bool, int> described_{false, -1};
   size_t roster_readers_ = 0;
   Roster roster_;
   std::vector<Peer*> ousted_;

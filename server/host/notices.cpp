@@ -5,6 +5,18 @@
 
 namespace statecraft {
 
+void SendManifest(Peer& peer, std::shared_ptr<const Staging> staging, Time now) {
+  constexpr std::chrono::minutes kLongestLoad{10};
+  if (peer.staging) ++peer.epoch;
+  peer.staging = std::move(staging);
+  peer.loaded = false;
+  peer.downloaded.clear();
+  peer.viewpoint = {};
+  peer.stage = Peer::Stage::kLoading;
+  peer.deadline = now + kLongestLoad;
+  peer.connection.SendReliably(peer.staging->manifest);
+}
+
 SharedMessage ChatMessage(std::string_view name, std::string_view text, bool announcement) {
   wire::ServerMessage message;
   message.mutable_chat()->set_name(std::string(name));

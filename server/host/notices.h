@@ -1,4 +1,4 @@
-// What a client is told in words.
+// What a client is told on the reliable channel.
 #pragma once
 
 #include <string_view>
@@ -8,6 +8,9 @@
 #include "server/replication/edition.h"
 
 namespace statecraft {
+
+/// Begins the peer's next epoch. It must have loaded the last.
+void SendManifest(Peer& peer, std::shared_ptr<const Staging> staging, Time now);
 
 /// With no name, a notice from the server.
 SharedMessage ChatMessage(std::string_view name, std::string_view text, bool announcement = false);

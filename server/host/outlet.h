@@ -25,6 +25,8 @@ class Outlet {
   void SendSnapshot(Peer& peer, Room& room, Feed& feed, const Entity* character, Duration lateness);
   void SendPong(Peer& peer, uint32_t pong);
 
+  /// For anything else on this thread that writes records.
+  SnapshotWriter& writer() { return writer_; }
   Counters& counters() { return counters_; }
 
  private:

@@ -27,21 +27,6 @@ Refusal Unexpected() {
   return {Denial::kBadRequest, "the client sent a message that was not expected"};
 }
 
-std::optional<Refusal> Download(const wire::Download& request, Peer& peer, AddressBook& addresses,
-                                Time now) {
-  if (!request.assets().empty() && peer.epoch == 0 &&
-      !addresses.MayDownload(peer.connection.route().remote, now))
-    return Refusal{Denial::kDownloads, "too many downloads from this address; wait a little"};
-  const std::vector<SharedMessage>& assets = peer.staging->assets;
-  peer.downloaded.resize(assets.size());
-  for (const uint32_t index : request.assets()) {
-    if (index >= assets.size() || peer.downloaded[index]) return Unexpected();
-    peer.downloaded[index] = true;
-    peer.connection.SendReliably(assets[index]);
-  }
-  return std::nullopt;
-}
-
 std::optional<Refusal> Chat(std::string_view text, Peer& peer, Counters& counters, Time now) {
   const Haste haste = Pay(peer.chat, kChat, now);
   if (haste == Haste::kFlooding) return Refusal{Denial::kChat, "kicked for flooding the chat"};
@@ -75,6 +60,21 @@ std::optional<Refusal> Order(const wire::Command& command, Peer& peer, Counters&
 }
 
 }  // namespace
+
+std::optional<Refusal> Download(const wire::Download& request, Peer& peer, AddressBook& addresses,
+                                Time now) {
+  if (!request.assets().empty() && peer.epoch == 0 &&
+      !addresses.MayDownload(peer.connection.route().remote, now))
+    return Refusal{Denial::kDownloads, "too many downloads from this address; wait a little"};
+  const std::vector<SharedMessage>& assets = peer.staging->assets;
+  peer.downloaded.resize(assets.size());
+  for (const uint32_t index : request.assets()) {
+    if (index >= assets.size() || peer.downloaded[index]) return Unexpected();
+    peer.downloaded[index] = true;
+    peer.connection.SendReliably(assets[index]);
+  }
+  return std::nullopt;
+}
 
 std::optional<Refusal> Answer(const wire::ClientMessage& message, Peer& peer,
                               AddressBook& addresses, Counters& counters, Time now) {

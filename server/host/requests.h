@@ -9,7 +9,11 @@ namespace statecraft {
 
 namespace wire {
 class ClientMessage;
-}
+class Download;
+}  // namespace wire
+
+std::optional<Refusal> Download(const wire::Download& request, Peer& peer, AddressBook& addresses,
+                                Time now);
 
 /// Does what a seated peer asks for on the reliable channel. What it turns down, it counts and says
 /// why. It returns a refusal only if that should end the connection.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "proto/connection.pb.h"
+#include "server/host/fleet.h"
 #include "server/host/requests.h"
 
 namespace statecraft {
@@ -18,15 +19,49 @@ const Refusal& Replaced() {
 Shard::Shard(Commons& commons, uint8_t worker, DatagramSink& sink, std::function<Time()> stopwatch)
     : commons_(commons),
       worker_(worker),
-      stopwatch_(std::move(stopwatch)),
+      sink_(sink),
+      figures_(std::move(stopwatch)),
       switchboard_(commons.reception, worker, sink, *this),
       outlet_(sink, switchboard_.counters()) {}
 
 Shard::~Shard() = default;
 
+template <typename Answer>
+std::function<void(Answer)> Shard::WhenAnswered(
+    const Peer& peer, std::function<void(Shard&, Peer&, const Answer&, Time)> then) {
+  return [&mailbox = commons_.reception.mailboxes[worker_], id = peer.id,
+          hash = peer.handshake_hash, then](Answer answer) {
+    mailbox.Post([=, answer = std::move(answer)](Shard& shard, Time now) {
+      if (Peer* waiting = shard.switchboard_.FindAsking(id, hash))
+        then(shard, *waiting, answer, now);
+    });
+  };
+}
+
 void Shard::OnApplicant(Peer& peer, const Applicant& applicant, Time now) {
-  if (applicant.lists_rooms) return SendList(peer, commons_.directory.List(false), now);
-  Claim(peer, applicant, now);
+  Fleet* fleet = commons_.fleet;
+  if (applicant.lists_rooms) {
+    if (fleet == nullptr) return SendList(peer, commons_.directory.List(false), now);
+    using Rooms = std::optional<std::vector<RoomListing>>;
+    return fleet->List(
+        WhenAnswered<Rooms>(peer, [](Shard& shard, Peer& asker, const Rooms& rooms, Time then) {
+          shard.SendList(asker, rooms ? *rooms : shard.commons_.directory.List(false), then);
+        }));
+  }
+  if (fleet == nullptr || commons_.directory.Knows(applicant)) return Claim(peer, applicant, now);
+  fleet->Place(
+      applicant,
+      WhenAnswered<Fleet::Placement>(
+          peer, [applicant](Shard& shard, Peer& asker, const Fleet::Placement& place, Time then) {
+            if (const auto* refusal = std::get_if<Refusal>(&place))
+              return shard.switchboard_.Refuse(asker, *refusal, then);
+            const auto* elsewhere = std::get_if<ServerContact>(&place);
+            if (elsewhere == nullptr) return shard.Claim(asker, applicant, then);
+            ++shard.switchboard_.counters().redirections;
+            shard.switchboard_.Close(asker, Farewell::kRedirected,
+                                     "the fleet's servers keep sending this client on", then,
+                                     elsewhere);
+          }));
 }
 
 void Shard::SendList(Peer& peer, const std::vector<RoomListing>& rooms, Time now) {
@@ -73,6 +108,7 @@ void Shard::TakeSeat(Peer& peer, Time now) {
   const auto [entry, is_new] = rooms_.try_emplace(seat.room, commons_, outlet_, seat);
   HostedRoom& room = entry->second;
   if (is_new) timetable_.Add(&room, now);
+  if (is_new && commons_.fleet != nullptr) commons_.fleet->OnRoomOpened(seat.room);
   switchboard_.Seat(peer);
   peer.pacer = Pacer(commons_.settings.client_bytes_per_second);
   Peer* before = room.Find(seat.player_id);
@@ -86,6 +122,9 @@ void Shard::TakeSeat(Peer& peer, Time now) {
   joined.set_player_id(seat.player_id);
   joined.set_resumed(resumed);
   joined.set_invite(seat.invite);
+  if (commons_.fleet != nullptr) {
+    for (const ServerContact& other : commons_.fleet->Others()) other.Write(*joined.add_others());
+  }
   peer.connection.SendReliably(message);
   room.Add(peer, resumed ? before : nullptr, now);
   if (before != nullptr) switchboard_.Close(*before, Farewell::kKicked, Replaced().words, now);
@@ -154,13 +193,35 @@ void Shard::ReadMail(Time now) {
 void Shard::Advance(Time now) {
   ReadMail(now);
   timetable_.RunDue(now, [&](HostedRoom& room, Time due, bool sends) {
-    room.Step(stopwatch_() - due, sends, now);
-    if (sends) Serve(room, now);
+    figures_.BeginStep(due);
+    Run(room, sends, now);
   });
+  broken_.clear();
   for (const auto& [peer, reason, words] : std::exchange(leaving_, {})) {
     if (peer->room != nullptr) switchboard_.Close(*peer, reason, words, now);
   }
   switchboard_.Advance(now);
+}
+
+void Shard::Run(HostedRoom& room, bool sends, Time now) {
+  if (!broken_.empty() && std::ranges::count(broken_, &room) > 0) return;
+  std::string error = "an exception of an unknown type";
+  try {
+    room.Step(figures_, sends, now);
+    if (!sends) return;
+    Serve(room, now);
+    return figures_.Lap(StepFigures::kSend);
+  } catch (const std::exception& thrown) {
+    error = thrown.what();
+  } catch (...) {  // NOLINT(bugprone-empty-catch): it is dealt with below
+  }
+  ++figures_.totals.room_errors;
+  switchboard_.log().Write(now, LogLevel::kError, "closed the room '{room}': {error}",
+                           {{"room", room.name()}, {"error", error}});
+  broken_.push_back(&room);
+  commons_.directory.Close(room.id());
+  for (Peer* peer : room.peers())
+    leaving_.push_back({peer, Farewell::kKicked, "the room has closed on an error in the game"});
 }
 
 void Shard::Serve(HostedRoom& room, Time now) {
@@ -192,7 +253,9 @@ std::optional<Time> Shard::NextDue() const {
 
 void Shard::Stop(Time now) {
   ReadMail(now);
-  switchboard_.CloseAll(now);
+  const std::vector<ServerContact> others =
+      commons_.fleet != nullptr ? commons_.fleet->Others() : std::vector<ServerContact>();
+  switchboard_.CloseAll(now, others);
 }
 
 size_t Shard::DropEach(const std::function<std::optional<Refusal>(const Peer&)>& why, Time now) {

@@ -32,6 +32,8 @@ class Shard final : public Station, private Switchboard::Listener {
   void DropBanned(Time now);
 
   const Counters& counters() { return switchboard_.counters(); }
+  const StepFigures::Totals& totals() const { return figures_.totals; }
+  const DatagramSink& sink() const { return sink_; }
   /// By Seat::room.
   std::map<uint64_t, HostedRoom>& rooms() { return rooms_; }
 
@@ -47,11 +49,18 @@ class Shard final : public Station, private Switchboard::Listener {
   void Evict(const Seat& seat, Time now);
   /// Removes the room if it has nobody, and nobody on the way.
   void Prune(uint64_t room);
+  void Run(HostedRoom& room, bool sends, Time now);
   void Serve(HostedRoom& room, Time now);
+  /// Has `then` called on this worker with the answer that it is later given, if the peer still
+  /// waits.
+  template <typename Answer>
+  std::function<void(Answer)> WhenAnswered(
+      const Peer& peer, std::function<void(Shard&, Peer&, const Answer&, Time)> then);
 
   Commons& commons_;
   uint8_t worker_;
-  std::function<Time()> stopwatch_;
+  const DatagramSink& sink_;
+  StepFigures figures_;
   Switchboard switchboard_;
   Outlet outlet_;
   std::map<uint64_t, HostedRoom> rooms_;
@@ -63,6 +72,7 @@ class Shard final : public Station, private Switchboard::Listener {
     std::string words;
   };
   std::vector<Leaver> leaving_;
+  std::vector<HostedRoom*> broken_;
 };
 
 }  // namespace statecraft

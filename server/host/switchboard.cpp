@@ -24,7 +24,9 @@ Farewell FarewellFor(Denial why) {
   if (why == Denial::kFull || why == Denial::kTooManyRooms) return Farewell::kFull;
   if (why == Denial::kDraining || why == Denial::kNoDirectory || why == Denial::kTooManyTries)
     return Farewell::kUnavailable;
-  return why == Denial::kReplaced || why >= Denial::kChat ? Farewell::kKicked : Farewell::kRefused;
+  return why == Denial::kReplaced || why == Denial::kKicked || why >= Denial::kChat
+             ? Farewell::kKicked
+             : Farewell::kRefused;
 }
 
 }  // namespace
@@ -228,10 +230,11 @@ void Switchboard::Refuse(Peer& peer, const Refusal& refusal, Time now) {
   Close(peer, FarewellFor(refusal.why), refusal.words, now);
 }
 
-void Switchboard::CloseAll(Time now) {
+void Switchboard::CloseAll(Time now, std::span<const ServerContact> others) {
   for (Peer* peer : peers_.All()) {
     if (peer->stage != PeerStage::kClosing)
-      Close(*peer, Farewell::kStopping, "the server is stopping", now);
+      Close(*peer, Farewell::kStopping, "the server is stopping", now,
+            others.empty() ? nullptr : &others[peer->id % others.size()]);
   }
 }
 

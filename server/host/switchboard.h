@@ -83,7 +83,8 @@ class Switchboard {
              const ServerContact* next = nullptr);
   /// The same, counted and logged.
   void Refuse(Peer& peer, const Refusal& refusal, Time now);
-  void CloseAll(Time now);
+  /// Each is told of one of `others` to go to.
+  void CloseAll(Time now, std::span<const ServerContact> others = {});
 
   Counters& counters() { return counters_; }
   LimitedLog& log() { return log_; }

@@ -1,5 +1,9 @@
 #include "server/replication/edition.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
 #include <stdexcept>
 
 #include "proto/connection.pb.h"
@@ -18,13 +22,20 @@ SharedMessage Encode(const wire::ServerMessage& message) {
 
 }  // namespace
 
-Edition::Edition(std::shared_ptr<const Game> loaded) : game(std::move(loaded)) {
+Edition::Edition(std::shared_ptr<const Game> loaded, Sources its_sources)
+    : game(std::move(loaded)), sources(std::move(its_sources)) {
+  std::set<std::string> hashes;
+  for (const auto& [path, content] : sources.files) hashes.insert(ToHex(HashOf(content)));
+  version = ToHex(HashOf(fmt::format("{}", fmt::join(hashes, "")))).substr(0, 12);
+
   Staging staging;
   std::vector<AssetNote> notes(game->images.all().size() + 1);
   staging.assets.resize(notes.size());
+  staging.hashes.resize(notes.size());
   wire::ServerMessage message;
   const auto set_asset = [&](size_t index, const std::string& content) {
     notes[index] = {HashOf(content), content.size()};
+    staging.hashes[index] = notes[index].hash;
     message.set_asset(content);
     staging.assets[index] = Encode(message);
   };

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "server/world/game.h"
+#include "server/world/load_game.h"
 #include "shared/net/packet.h"
 
 namespace statecraft {
@@ -14,18 +15,28 @@ struct Staging {
   SharedMessage manifest;
   /// The scenery, and then each image.
   std::vector<SharedMessage> assets;
+  std::vector<Key> hashes;
+};
+
+/// The files that a game was loaded from, but for its images.
+struct Sources {
+  GameSource source;
+  std::map<std::filesystem::path, std::string> files;
 };
 
 /// One version of a game, ready to serve. It does not change.
 struct Edition {
   /// Throws std::runtime_error if a manifest or a map is too large to send.
-  explicit Edition(std::shared_ptr<const Game> loaded);
+  explicit Edition(std::shared_ptr<const Game> loaded, Sources its_sources = {});
 
   const std::shared_ptr<const Staging>& StagingOf(const Map& map) const {
     return stagings[&map - game->maps.data()];
   }
 
   std::shared_ptr<const Game> game;
+  Sources sources;
+  /// Differs between versions of the files, and not between machines.
+  std::string version;
   /// By map.
   std::vector<std::shared_ptr<const Staging>> stagings;
 };

@@ -24,7 +24,8 @@ Words SnapshotWriter::Write(Feed& feed, const Eye& eye, Viewpoint& viewpoint, si
   if (marks_.size() < feed.room().entities().size()) marks_.resize(feed.room().entities().size());
 
   TakeAcknowledgements();
-  if (feed.room().game().view || feed.roster_step() > viewpoint.written_step) UpdateView();
+  if ((feed.room().game().view && !eye.sees_all) || feed.roster_step() > viewpoint.written_step)
+    UpdateView();
   ListDue();
 
   word_count_ = bytes_ = 0;
@@ -78,7 +79,7 @@ void SnapshotWriter::UpdateView() {
   const uint32_t is_seen = ++call_;
   for (const uint32_t slot : in_view) marks_[slot].stamp = was_seen;
 
-  const std::optional<Vec2>& range = room.game().view;
+  const std::optional<Vec2> range = eye_.sees_all ? std::nullopt : room.game().view;
   const Box view = Box::Around(eye_.feet, range.value_or(Vec2{}));
   const auto inside = [&](Vec2 at) { return !range || view.Contains(at); };
   const auto consider = [&](uint32_t slot, Vec2 at) {
@@ -221,13 +222,15 @@ bool SnapshotWriter::WriteEntity(uint32_t slot, size_t budget) {
   };
   if (known->start == Start::kWantsReset || known->confirmed + kHistorySteps < now_) start_over();
   size_t bytes = Gather(slot, *known);
-  if (bytes + kBlockOverhead > kBudgetBytes) {
+  if (bytes + kBlockOverhead > std::max(budget, kBudgetBytes)) {
     start_over();
     bytes = Gather(slot, *known);
   }
   if (chain_.empty() && known->left_step == 0) return true;
   if (bytes_ + bytes + kBlockOverhead > budget) return false;
 
+  if (budget == kNoBudget)
+    words_.resize(std::max(words_.size(), word_count_ + bytes + kBlockOverhead));
   const auto put = [&](uint32_t word) { words_[word_count_++] = word; };
   put(slot);
   size_t head = 0;

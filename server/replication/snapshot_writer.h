@@ -16,10 +16,13 @@ class SnapshotWriter {
   /// The most that the records of a snapshot take. The rest of a datagram is headers and the tag.
   static constexpr size_t kBudgetBytes = 1136;
 
+  static constexpr size_t kNoBudget = SIZE_MAX;
+
   /// Where a client looks from, and its own character's slot if it has one.
   struct Eye {
     Vec2 feet;
     uint32_t own_slot = UINT32_MAX;
+    bool sees_all = false;
   };
 
   SnapshotWriter() : words_(kBudgetBytes) {}
@@ -27,7 +30,8 @@ class SnapshotWriter {
   /// The records that a client has not acknowledged, valid until the next call.
   /// Call every kStepsPerSnapshot steps. What does not fit waits, the far and the recent longest.
   /// The two most urgent entities may overrun `budget`, up to kBudgetBytes, so that none is too
-  /// large ever to go. With a budget of 0 nothing goes, and no snapshot need be sent.
+  /// large ever to go. With a budget of 0 nothing goes, and no snapshot need be sent. A recording
+  /// gives kNoBudget.
   Words Write(Feed& feed, const Eye& eye, Viewpoint& viewpoint, size_t budget = kBudgetBytes);
   /// How much of the budget the last call left.
   size_t spare_bytes() const { return budget_ - std::min(bytes_, budget_); }

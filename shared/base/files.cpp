@@ -81,7 +81,19 @@ void WriteFile(const fs::path& path, std::string_view content) {
   Write(path, content, std::ios::trunc);
 }
 
-void CheckWritable(const fs::path& path) { Write(path, "", std::ios::app); }
+void AppendToFile(const fs::path& path, std::string_view content) {
+  Write(path, content, std::ios::app);
+}
+
+fs::path CommonFolder(const std::set<fs::path>& paths) {
+  fs::path root = paths.begin()->parent_path();
+  for (const fs::path& path : paths) {
+    while (*path.lexically_relative(root).begin() == "..") root = root.parent_path();
+  }
+  return root;
+}
+
+void CheckWritable(const fs::path& path) { AppendToFile(path, ""); }
 
 void CreatePrivateFile(const fs::path& path, std::string_view content) {
   // Unlike a rename, a link cannot replace what another process has just made.

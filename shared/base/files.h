@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,12 @@ std::string ReadFile(const std::filesystem::path& path, size_t most_bytes);
 
 /// Replaces a file's content. Throws std::runtime_error, naming the file and the cause.
 void WriteFile(const std::filesystem::path& path, std::string_view content);
+/// Adds to the end of a file, and throws in the same way.
+void AppendToFile(const std::filesystem::path& path, std::string_view content);
+
+/// The deepest folder that holds all of these absolute, normal paths. There must be one.
+std::filesystem::path CommonFolder(const std::set<std::filesystem::path>& paths);
+
 /// Throws as WriteFile would, but keeps what the file holds. A missing file is made empty.
 void CheckWritable(const std::filesystem::path& path);
 

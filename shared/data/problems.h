@@ -1,6 +1,9 @@
 #pragma once
 
 #include <deque>
+#include <filesystem>
+#include <map>
+#include <optional>
 #include <set>
 #include <stdexcept>
 #include <string>
@@ -40,6 +43,11 @@ class Problems {
   /// Throws the Lines as one std::runtime_error, if there is any error or warning.
   void ThrowIfAny() const;
 
+  /// Every file and folder that was asked for, whether or not it could be read.
+  std::set<std::filesystem::path>& paths() { return paths_; }
+  /// If this is made to hold a map, it gets the content of each file that is parsed.
+  std::optional<std::map<std::filesystem::path, std::string>>& contents() { return contents_; }
+
   /// Every key that a table has accepted so far.
   std::set<std::string>& known_keys() { return known_keys_; }
 
@@ -55,6 +63,8 @@ class Problems {
   std::deque<std::string> files_;
   std::set<Problem> problems_;
   std::set<std::string> known_keys_;
+  std::set<std::filesystem::path> paths_;
+  std::optional<std::map<std::filesystem::path, std::string>> contents_;
   size_t errors_ = 0;
   bool warned_ = false;
 };

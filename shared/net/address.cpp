@@ -41,8 +41,8 @@ std::vector<std::string> ResolveHost(const std::string& host) {
   return addresses;
 }
 
-HostPort HostPort::Parse(std::string_view text) {
-  HostPort result;
+HostPort HostPort::Parse(std::string_view text, uint16_t usual_port) {
+  HostPort result{.port = usual_port};
   std::string_view host = Trim(text);
   if (std::ranges::count(host, ':') == 1 || host.find("]:") != std::string_view::npos) {
     const size_t colon = host.rfind(':');

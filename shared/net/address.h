@@ -40,7 +40,7 @@ struct HostPort {
   uint16_t port = kDefaultPort;
 
   /// Reads "host", "host:port", ":port", "::1" or "[::1]:port". Throws std::runtime_error.
-  static HostPort Parse(std::string_view text);
+  static HostPort Parse(std::string_view text, uint16_t usual_port = kDefaultPort);
   std::string ToString() const;
 };
 

@@ -63,9 +63,8 @@ HostSettings SettingsOf(const MatchOptions& options) {
 
 }  // namespace
 
-Match::Match(std::shared_ptr<const Game> game, const MatchOptions& options)
-    : options_(options),
-      commons_(std::make_shared<const Edition>(std::move(game)), SettingsOf(options)) {
+Match::Match(std::shared_ptr<const Edition> edition, const MatchOptions& options)
+    : options_(options), commons_(std::move(edition), SettingsOf(options)) {
   for (size_t i = 0; i < options.workers; ++i)
     workers_.push_back(std::make_unique<Worker>(commons_, i, now_));
 }

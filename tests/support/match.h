@@ -75,7 +75,9 @@ struct MatchOptions {
 /// several workers, each steps on a thread of its own.
 class Match {
  public:
-  explicit Match(std::shared_ptr<const Game> game, const MatchOptions& options = {});
+  explicit Match(std::shared_ptr<const Game> game, const MatchOptions& options = {})
+      : Match(std::make_shared<const Edition>(std::move(game)), options) {}
+  explicit Match(std::shared_ptr<const Edition> edition, const MatchOptions& options = {});
   ~Match();
 
   /// Starts to connect.

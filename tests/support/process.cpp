@@ -100,7 +100,7 @@ std::string Process::Await(const std::string& text) const {
     const std::string said = err() + out();
     const size_t found = said.find(text);
     const size_t end =
-        found == std::string::npos ? found : said.find_first_of(" \n", found + text.size());
+        found == std::string::npos ? found : said.find_first_of(" \"\n", found + text.size());
     if (end != std::string::npos)
       word = said.substr(found + text.size(), end - found - text.size());
     return end != std::string::npos;
@@ -113,7 +113,9 @@ size_t Process::AwaitOutput(const std::string& text, size_t from) const {
   return out().find(text, from) + text.size();
 }
 
-ServerProcess::ServerProcess(std::vector<std::string> arguments, const TempFolder& home)
-    : Process(ServerCommand(std::move(arguments)), home), port_(Await("on UDP port ")) {}
+ServerProcess::ServerProcess(std::vector<std::string> arguments, const TempFolder& home,
+                             const std::vector<std::string>& more_environment)
+    : Process(ServerCommand(std::move(arguments)), home, more_environment),
+      port_(Await("on UDP port ")) {}
 
 }  // namespace statecraft

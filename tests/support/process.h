@@ -46,8 +46,10 @@ class Process {
 /// A statecraft-server on a free loopback port.
 class ServerProcess : public Process {
  public:
-  ServerProcess(std::vector<std::string> arguments, const TempFolder& home);
+  ServerProcess(std::vector<std::string> arguments, const TempFolder& home,
+                const std::vector<std::string>& more_environment = {});
 
+  std::string admin_port() const { return Await("dashboard: http://127.0.0.1:"); }
   const std::string& port() const { return port_; }
   std::string address() const { return "127.0.0.1:" + port_; }
 

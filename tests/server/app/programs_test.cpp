@@ -34,7 +34,7 @@ void ExpectOneLineFailure(Process& process, const std::string& cause) {
 
 TEST(Programs, AScriptedClientFightsDiesAndRespawnsWhileAnotherSeesTheSameStates) {
   const TempFolder home;
-  ServerProcess server({"--threads", "2", "--seed", "1"}, home);
+  ServerProcess server({"--threads", "2", "--seed", "1", "--drain-seconds", "0"}, home);
   Process watcher(
       {"statecraft-client", server.address(), "--headless", "--trace", "--name", "watcher"}, home);
   watcher.Await("joined the room");
@@ -103,7 +103,7 @@ TEST(Programs, APortInUseOrAMissingOrMalformedGameIsOneClearLine) {
 
 TEST(Programs, AFullAnUnreachableOrAChangedServerIsOneClearLine) {
   const TempFolder home;
-  ServerProcess server({"--max-players", "1"}, home);
+  ServerProcess server({"--max-players", "1", "--drain-seconds", "0"}, home);
   const std::vector<std::string> client = {"statecraft-client", server.address(), "--headless"};
   const Process seated(client, home);
   seated.Await("joined the room");

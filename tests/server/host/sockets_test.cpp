@@ -4,10 +4,9 @@
 #include <gmock/gmock.h>
 #include <malloc.h>
 
-#include <thread>
-
 #include "client/core/udp_client.h"
 #include "server/host/workers.h"
+#include "tests/support/http.h"
 #include "tests/support/raw_client.h"
 
 namespace statecraft {
@@ -15,15 +14,6 @@ namespace {
 
 using asio::ip::make_address;
 using asio::ip::udp;
-
-// Fails the test after half a minute.
-void Until(const std::function<bool()>& done) {
-  const Time limit = Clock::now() + std::chrono::seconds(30);
-  while (!done()) {
-    ASSERT_LT(Clock::now(), limit);
-    std::this_thread::sleep_for(std::chrono::microseconds(200));
-  }
-}
 
 class Socket {
  public:
@@ -78,7 +68,7 @@ struct Roamer final : DatagramSink {
   }
   /// Until the server has applied that many more frames.
   void Play(uint32_t frames) {
-    Until([this, goal = client.frames() + frames] {
+    Eventually("the server", [this, goal = client.frames() + frames] {
       for (std::vector<uint8_t> datagram; !(datagram = socket->Receive()).empty();)
         client.Receive(datagram, Clock::now());
       client.Update(Clock::now());
@@ -119,7 +109,7 @@ TEST_F(RealServer, AHundredThousandHellosGetNoLargerRepliesKeepNoStateAndLetACli
   for (int batch = 0; batch < 2000; ++batch) {
     for (int i = 0; i < 50; ++i)
       flooder.Send(Hello(kProtocolVersion, "", 50 * batch + i), At("127.0.0.1"));
-    Until([&, left = 50]() mutable {
+    Eventually("the server", [&, left = 50]() mutable {
       for (std::vector<uint8_t> reply; !(reply = flooder.Receive()).empty(); --left)
         EXPECT_LE(reply.size(), kSmallestHello);
       return left == 0;
@@ -131,7 +121,7 @@ TEST_F(RealServer, AHundredThousandHellosGetNoLargerRepliesKeepNoStateAndLetACli
     }
     if (honest) honest->Poll();
   }
-  Until([&] {
+  Eventually("the server", [&] {
     honest->Poll();
     return honest->client().joined();
   });
@@ -147,7 +137,7 @@ TEST_F(RealServer, AWildcardServerAnswersEachOfItsAddressesAsItself) {
       GTEST_SKIP() << "there is no IPv6 loopback";
     }
     socket->Send(Hello(kProtocolVersion), At(address));
-    Until([&] { return !socket->Receive().empty(); });
+    Eventually("the server", [&] { return !socket->Receive().empty(); });
     EXPECT_EQ(socket->from, At(address));
   }
 }
@@ -157,7 +147,7 @@ TEST_F(RealServer, ChurnAcrossWorkersLeavesNoSeatOrRoomBehind) {
   Random random(1);
   std::array<std::optional<UdpClient>, 24> clients;
   int joins = 0;
-  Until([&] {
+  Eventually("the server", [&] {
     for (std::optional<UdpClient>& it : clients) {
       if (it) it->Poll();
       if (it && !it->client().ending() && it->client().applied_frames() < 2) continue;
@@ -168,7 +158,7 @@ TEST_F(RealServer, ChurnAcrossWorkersLeavesNoSeatOrRoomBehind) {
     }
     return joins >= 400;
   });
-  Until([&] {
+  Eventually("the server", [&] {
     bool settled = true;
     for (std::optional<UdpClient>& it : clients) {
       if (it) it->Poll();

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <future>
+#include <memory>
+#include <stdexcept>
+#include <vector>
+
+#include "server/host/shard.h"
+
+namespace statecraft {
+
+struct WorkerStuck : std::runtime_error {
+  WorkerStuck() : std::runtime_error("a worker has not stepped for a second") {}
+};
+
+/// Has a worker call `look(Shard&, Time)` between two steps. The worker never waits for the caller.
+/// `look` may be called after the caller has given up, so it must own all that it uses.
+template <typename Look>
+auto Post(Commons& commons, size_t worker, Look look) {
+  using Answer = std::invoke_result_t<Look, Shard&, Time>;
+  const auto task = std::make_shared<std::packaged_task<Answer(Shard&, Time)>>(std::move(look));
+  std::future<Answer> answer = task->get_future();
+  commons.reception.mailboxes[worker].Post([task](Shard& shard, Time now) { (*task)(shard, now); });
+  return answer;
+}
+
+/// Throws WorkerStuck.
+template <typename Answer>
+Answer Await(std::future<Answer> answer) {
+  if (answer.wait_for(std::chrono::seconds(1)) != std::future_status::ready) throw WorkerStuck();
+  return answer.get();
+}
+
+/// Every worker's answer. Throws WorkerStuck.
+template <typename Look>
+auto AskAll(Commons& commons, Look look) {
+  using Answer = std::invoke_result_t<Look, Shard&, Time>;
+  std::vector<std::future<Answer>> pending(commons.settings.workers);
+  for (size_t worker = 0; worker < pending.size(); ++worker)
+    pending[worker] = Post(commons, worker, look);
+  std::vector<Answer> answers;
+  answers.reserve(pending.size());
+  for (std::future<Answer>& answer : pending) answers.push_back(Await(std::move(answer)));
+  return answers;
+}
+
+/// Whether every worker gets from one step to the next.
+inline bool IsHealthy(Commons& commons) {
+  try {
+    AskAll(commons, [](Shard& /*shard*/, Time /*now*/) { return 0; });
+    return true;
+  } catch (const WorkerStuck&) {
+    return false;
+  }
+}
+
+}  // namespace statecraft

@@ -1,0 +1,175 @@
+#include "server/admin/metrics.h"
+
+#include <prometheus/metric_family.h>
+#include <prometheus/text_serializer.h>
+
+#include <algorithm>
+#include <cmath>
+#include <ctime>
+#include <numeric>
+
+#include "server/admin/ask.h"
+
+namespace statecraft {
+namespace {
+
+using prometheus::ClientMetric;
+using prometheus::MetricType;
+
+struct Reading {
+  Counters counters;
+  StepFigures::Totals steps;
+  std::pair<uint64_t, uint64_t> sent;
+  double cpu_seconds = 0;
+  struct Link {
+    uint32_t delay_steps;
+    bool away;
+    bool slowed;
+    std::pair<uint64_t, uint64_t> arrived_and_sent;
+  };
+  std::vector<Link> links;
+};
+
+Reading Read(Shard& shard, uint32_t full_rate) {
+  timespec cpu{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu);
+  Reading reading{shard.counters(), shard.totals(), shard.sink().totals(),
+                  static_cast<double>(cpu.tv_sec) + static_cast<double>(cpu.tv_nsec) / 1e9};
+  for (const auto& [id, room] : shard.rooms()) {
+    for (const Peer* peer : room.peers())
+      reading.links.push_back({peer->pacer.delay_steps(), peer->away,
+                               peer->pacer.rate() < full_rate,
+                               peer->connection.arrived_and_sent()});
+  }
+  return reading;
+}
+
+void AddTo(auto& totals, const auto& more) {
+  std::ranges::transform(totals, more, totals.begin(), std::plus());
+}
+
+class Families {
+ public:
+  ClientMetric& Add(const std::string& name, const std::string& help, MetricType type,
+                    std::string_view label = {}, std::string_view value = {}) {
+    if (all_.empty() || all_.back().name != "statecraft_" + name)
+      all_.push_back({"statecraft_" + name, help, type});
+    ClientMetric& metric = all_.back().metric.emplace_back();
+    if (!label.empty()) metric.label.push_back({std::string(label), std::string(value)});
+    return metric;
+  }
+
+  void Number(const std::string& name, const std::string& help, auto number,
+              std::string_view label = {}, std::string_view value = {}) {
+    ClientMetric& metric =
+        Add(name, help, name.ends_with("_total") ? MetricType::Counter : MetricType::Gauge, label,
+            value);
+    metric.counter.value = metric.gauge.value = static_cast<double>(number);
+  }
+
+  std::string Text() const { return prometheus::TextSerializer().Serialize(all_); }
+
+ private:
+  std::vector<prometheus::MetricFamily> all_;
+};
+
+void AddSteps(const StepFigures::Totals& steps, Families& out) {
+  for (size_t phase = 0; phase < StepFigures::kPhases.size(); ++phase) {
+    out.Add("step_phase_seconds", "Time in each phase of a room's step, from a sample of steps.",
+            MetricType::Summary, "phase", StepFigures::kPhases[phase])
+        .summary = {steps.phase_samples[phase], ToSeconds(steps.phase_time[phase])};
+  }
+  ClientMetric::Histogram lateness{steps.steps, ToSeconds(steps.lateness)};
+  uint64_t within = 0;
+  for (size_t i = 0; i < steps.late_steps.size(); ++i) {
+    const bool last = i == StepFigures::kLatenessMicros.size();
+    lateness.bucket.push_back(
+        {within += steps.late_steps[i],
+         last ? INFINITY : static_cast<double>(StepFigures::kLatenessMicros[i]) / 1e6});
+  }
+  out.Add("step_lateness_seconds", "How late each room's steps began.", MetricType::Histogram)
+      .histogram = lateness;
+  out.Number("room_errors_total", "Rooms that an exception has closed.", steps.room_errors);
+}
+
+void AddTraffic(const Vitals& it, Families& out) {
+  out.Number("bytes_total", "UDP payloads.", it.counters.bytes_in, "direction", "in");
+  out.Number("bytes_total", "", it.bytes_out, "direction", "out");
+  out.Number("packets_total", "UDP datagrams.", it.counters.packets_in, "direction", "in");
+  out.Number("packets_total", "", it.packets_out, "direction", "out");
+  ClientMetric::Summary trips{
+      it.delay_steps.size(),
+      std::reduce(it.delay_steps.begin(), it.delay_steps.end(), 0.0) / kStepsPerSecond};
+  for (const double quantile : {0.5, 0.9, 0.99})
+    trips.quantile.push_back({quantile, it.RoundTripSeconds(quantile)});
+  out.Add("round_trip_seconds",
+          "From a snapshot to its acknowledgement, to the step, over the clients that are "
+          "connected.",
+          MetricType::Summary)
+      .summary = trips;
+  out.Number("packet_loss_ratio",
+             "The share of the connected clients' packets that has not arrived.", it.loss());
+  for (size_t i = 0; i < kDropNames.size(); ++i)
+    out.Number("dropped_packets_total", "Datagrams that were dropped.", it.counters.drops[i],
+               "reason", kDropNames[i]);
+  for (size_t i = 0; i < kDenialNames.size(); ++i)
+    out.Number("refusals_total", "Joins and requests that were refused.", it.counters.denials[i],
+               "reason", kDenialNames[i]);
+}
+
+}  // namespace
+
+Vitals::Vitals(Commons& commons) : census(commons.directory.census()) {
+  const auto read = [rate = commons.settings.client_bytes_per_second](Shard& shard, Time /*now*/) {
+    return Read(shard, rate);
+  };
+  for (const Reading& it : AskAll(commons, read)) {
+    counters += it.counters;
+    steps.steps += it.steps.steps;
+    steps.lateness += it.steps.lateness;
+    steps.room_errors += it.steps.room_errors;
+    AddTo(steps.late_steps, it.steps.late_steps);
+    AddTo(steps.phase_time, it.steps.phase_time);
+    AddTo(steps.phase_samples, it.steps.phase_samples);
+    packets_out += it.sent.first;
+    bytes_out += it.sent.second;
+    cpu_seconds += it.cpu_seconds;
+    for (const Reading::Link& link : it.links) {
+      delay_steps.push_back(link.delay_steps);
+      away += link.away ? 1 : 0;
+      slowed += link.slowed ? 1 : 0;
+      arrived += link.arrived_and_sent.first;
+      expected += link.arrived_and_sent.second;
+    }
+  }
+  std::ranges::sort(delay_steps);
+}
+
+double Vitals::RoundTripSeconds(double quantile) const {
+  if (delay_steps.empty()) return 0;
+  return static_cast<double>(delay_steps[static_cast<size_t>(
+             quantile * static_cast<double>(delay_steps.size() - 1))]) /
+         kStepsPerSecond;
+}
+
+std::string FormatMetrics(const Vitals& vitals, const std::vector<ExtraMetric>& extras) {
+  Families out;
+  out.Number("players", "Players and spectators who have a seat.", vitals.census.players);
+  out.Number("players_away", "Those of them who have fallen silent.", vitals.away);
+  out.Number("players_slowed", "Those of them whose links are being spared.", vitals.slowed);
+  out.Number("rooms", "Rooms.", vitals.census.rooms);
+  out.Number("joins_total", "Seats that were taken.", vitals.counters.joins);
+  out.Number("resumes_total", "Seats that a new connection took over.", vitals.counters.resumes);
+  out.Number("redirections_total", "Clients that were sent on to another server.",
+             vitals.counters.redirections);
+  out.Number("address_changes_total", "New addresses that were followed.",
+             vitals.counters.address_changes);
+  out.Number("worker_cpu_seconds_total", "Processor time of the worker threads.",
+             vitals.cpu_seconds);
+  AddSteps(vitals.steps, out);
+  AddTraffic(vitals, out);
+  for (const ExtraMetric& extra : extras) out.Number(extra.name, extra.help, extra.value);
+  return out.Text();
+}
+
+}  // namespace statecraft

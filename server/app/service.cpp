@@ -1,0 +1,231 @@
+#include "server/app/service.h"
+
+#include <fmt/format.h>
+#include <malloc.h>
+
+#include <stdexcept>
+
+#include "server/admin/agones.h"
+#include "server/admin/ask.h"
+#include "server/admin/redis_fleet.h"
+#include "server/admin/redis_saves.h"
+#include "server/host/identity.h"
+#include "server/host/sqlite_saves.h"
+#include "shared/base/files.h"
+#include "shared/base/text.h"
+
+namespace statecraft {
+
+Service::Service(const GameChoice& choice, const Registry& registry, const ServeOptions& options)
+    : source_{FindGame(choice.game), choice.map},
+      registry_(registry),
+      options_(options),
+      state_(StateFolder(options.listen.state_folder)),
+      id_(fmt::format("{:016x}", RandomLong())) {
+  std::vector<std::string> problems;
+  const std::shared_ptr<const Edition> edition = Load(problems);
+  if (!edition) throw GameError(problems);
+  for (const std::string& line : problems)
+    Log(LogLevel::kWarning, "{problem}", {{"problem", line}});
+  HostSettings settings = options.host;
+  settings.seed = options.seed ? *options.seed : RandomWord();
+  settings.admission = options.listen.Admission();
+  settings.identity = LoadIdentity(state_);
+  if (!options.redis.empty()) settings.room_prefix = fmt::format("room-{}-", id_.substr(0, 6));
+  if (!options.record_folder.empty()) {
+    archive_ = std::make_unique<Archive>(
+        options.record_folder, [](const std::filesystem::path& file, const std::string& why) {
+          Log(LogLevel::kError, "the recording {file} has stopped: {error}",
+              {{"file", file.string()}, {"error", why}});
+        });
+  }
+  commons_ = std::make_unique<Commons>(edition, settings);
+  commons_->archive = archive_.get();
+  ban_file_.Add(BanFile(state_));
+  commons_->SetBans(ReadBans(BanFile(state_)));
+  OpenSaves(*edition->game);
+  if (!options.redis.empty())
+    fleet_ = std::make_unique<RedisFleet>(RedisUrl::Parse(options.redis), *commons_, id_);
+  commons_->fleet = fleet_.get();
+
+  workers_ =
+      std::make_unique<Workers>(commons_->reception, options.listen.bind, options.listen.port);
+  workers_->Start([this](uint8_t index, DatagramSink& sink) {
+    return std::make_unique<Shard>(*commons_, index, sink, Clock::now);
+  });
+  OpenAdmin();
+  JoinOthers();
+  // Reading a large map leaves megabytes free in a heap that the workers do not use.
+  malloc_trim(0);
+
+  if (admin_)
+    Log(LogLevel::kInfo, "dashboard: http://{admin}",
+        {{"admin", HostPort{options.admin_bind, admin_->port()}.ToString()}});
+  const std::string address =
+      LogListening(edition->game->name, options.listen, workers_->port(), settings.identity);
+  Log(LogLevel::kInfo, "load test with: statecraft-load {address} --players 100   (./dev load)",
+      {{"address", address}});
+  Log(LogLevel::kInfo, "version: {version}; threads: {threads}; seed: {seed}",
+      {{"version", edition->version}, {"threads", settings.workers}, {"seed", settings.seed}});
+}
+
+Service::~Service() {
+  admin_.reset();
+  agones_.reset();
+  if (fleet_) fleet_->Leave();
+  const Counters counters = workers_->Stop();
+  std::string drops;
+  for (size_t i = 0; i < kDropNames.size(); ++i) {
+    if (counters.drops[i] > 0) drops += fmt::format(", {} {}", counters.drops[i], kDropNames[i]);
+  }
+  Log(LogLevel::kInfo, "stopped; joins: {joins}; datagrams dropped: {dropped}{reasons}",
+      {{"joins", counters.joins}, {"dropped", counters.dropped()}, {"reasons", drops}});
+}
+
+std::shared_ptr<const Edition> Service::Load(std::vector<std::string>& lines) {
+  Problems problems;
+  problems.contents().emplace();
+  std::shared_ptr<const Game> game = LoadGame(source_, registry_, problems);
+  lines = problems.Lines();
+  for (const std::filesystem::path& path : problems.paths()) game_files_.Add(path);
+  if (!game) return nullptr;
+  auto edition =
+      std::make_shared<Edition>(std::move(game), Sources{source_, std::move(*problems.contents())});
+  if (options_.record_folder.empty()) edition->sources = {};
+  return editions_.emplace_back(std::move(edition));
+}
+
+void Service::OpenSaves(const Game& game) {
+  if (!game.saves || commons_->saves() != nullptr) return;
+  const bool alone = options_.redis.empty();
+  std::unique_ptr<SaveBackend> local =
+      alone || exists(SaveFile(state_)) ? OpenSqliteSaves(SaveFile(state_), game.name) : nullptr;
+  commons_->set_saves(
+      alone ? std::move(local)
+            : OpenRedisSaves(RedisUrl::Parse(options_.redis), game.name, id_, std::move(local)));
+}
+
+void Service::OpenAdmin() {
+  if (options_.no_admin) return;
+  const uint16_t usual = options_.listen.port == 0 ? 0 : workers_->port() + 1;
+  const AdminSettings settings{options_.admin_bind, options_.admin_port.value_or(usual),
+                               ReadSecret(options_.admin_token_file, "STATECRAFT_ADMIN_TOKEN")};
+  settings.Check();
+  try {
+    admin_ = std::make_unique<AdminPort>(settings, *commons_, *this);
+  } catch (const std::runtime_error& error) {
+    // Whoever has not asked for it would rather have the game.
+    if (options_.admin_port || !settings.token.empty()) throw;
+    Log(LogLevel::kWarning, "there is no dashboard: {error}", {{"error", error.what()}});
+  }
+}
+
+void Service::JoinOthers() {
+  const std::string sidecar = Environment("AGONES_SDK_HTTP_PORT");
+  const std::string& given = options_.public_address;
+  if (fleet_ && !given.empty()) {
+    const HostPort address = HostPort::Parse(given, workers_->port());
+    fleet_->SetAddress({ResolveHost(address.host).front(), address.port});
+  } else if (fleet_ && sidecar.empty()) {
+    fleet_->SetAddress(
+        {options_.listen.everywhere() ? "" : options_.listen.bind, workers_->port()});
+  }
+  if (sidecar.empty()) return;
+  const auto on_address = [this](const HostPort& address) {
+    if (fleet_ && options_.public_address.empty()) fleet_->SetAddress(address);
+  };
+  const double port = ParseNumber(sidecar).value_or(0);
+  if (port < 1 || port > UINT16_MAX) throw std::runtime_error("AGONES_SDK_HTTP_PORT is not a port");
+  agones_ = std::make_unique<Agones>(
+      static_cast<uint16_t>(port),
+      Agones::Hooks{[this] { return IsHealthy(*commons_); },
+                    [this] { return commons_->directory.census().players; }, on_address});
+}
+
+bool Service::Tick() {
+  try {
+    const std::scoped_lock lock(banning_);
+    if (ban_file_.Changed()) commons_->SetBans(ReadBans(BanFile(state_)));
+  } catch (const std::runtime_error& error) {
+    Log(LogLevel::kError, "the bans stay as they were: {error}", {{"error", error.what()}});
+  }
+  if (std::unique_lock lock(loading_, std::try_to_lock); lock) {
+    std::erase_if(editions_,
+                  [](const std::shared_ptr<const Edition>& it) { return it.use_count() == 1; });
+    // Only once the files have stopped changing, as an editor saves in several steps.
+    const bool changing = options_.watch && game_files_.Changed();
+    const bool due = std::exchange(edited_, changing) && !changing;
+    lock.unlock();
+    if (due) Reload();
+  }
+  return !draining() ||
+         (Clock::now() < drain_until_.load() && commons_->directory.census().players > 0);
+}
+
+Operations::Reloaded Service::Reload() {
+  const std::scoped_lock lock(loading_);
+  Reloaded outcome;
+  try {
+    if (const std::shared_ptr<const Edition> edition = Load(outcome.problems)) {
+      const std::string name = commons_->edition()->game->name;
+      if (Fold(edition->game->name) != Fold(name))
+        throw std::runtime_error(fmt::format(
+            "saves and fleets go by the game's name, '{}', so changing it needs a restart", name));
+      OpenSaves(*edition->game);
+      commons_->SetEdition(edition);
+      outcome.loaded = true;
+    }
+  } catch (const std::runtime_error& error) {
+    outcome.problems.emplace_back(error.what());
+  }
+  ++(outcome.loaded ? reloads_ : failed_reloads_);
+  for (const std::string& line : outcome.problems)
+    Log(outcome.loaded ? LogLevel::kWarning : LogLevel::kError, "{problem}", {{"problem", line}});
+  Log(outcome.loaded ? LogLevel::kInfo : LogLevel::kError,
+      outcome.loaded ? "reloaded; version: {version}" : "not reloaded; version {version} goes on",
+      {{"version", commons_->edition()->version}});
+  return outcome;
+}
+
+void Service::Drain() {
+  Time never;
+  if (!drain_until_.compare_exchange_strong(
+          never, Clock::now() + std::chrono::seconds(options_.drain_seconds)))
+    return;
+  commons_->directory.Drain();
+  if (fleet_) fleet_->Drain();
+  commons_->Announce(fmt::format("The server stops in {} s", options_.drain_seconds));
+  Log(LogLevel::kInfo, "draining, for at most {seconds} s; another signal stops it at once",
+      {{"seconds", options_.drain_seconds}});
+}
+
+void Service::ChangeBans(const std::function<void(BanList&)>& change) {
+  const std::scoped_lock lock(banning_);
+  commons_->SetBans(statecraft::ChangeBans(BanFile(state_), change));
+}
+
+std::vector<ExtraMetric> Service::Extras() const {
+  const auto metric = [](const char* name, const char* help, auto value) {
+    return ExtraMetric{name, help, static_cast<double>(value)};
+  };
+  std::vector<ExtraMetric> extras = {
+      metric("draining", "Whether the server is draining.", draining()),
+      metric("reloads_total", "Reloads that took effect.", reloads_.load()),
+      metric("reload_failures_total", "Reloads that were refused.", failed_reloads_.load())};
+  if (const SaveStore* saves = commons_->saves()) {
+    extras.push_back(metric("saves_total", "Players' changes that were stored.", saves->writes()));
+    extras.push_back(metric("save_failures_total", "Loads and writes of progress that failed.",
+                            saves->failures()));
+  }
+  if (archive_)
+    extras.push_back(
+        metric("recording_failures_total", "Recordings that had to stop.", archive_->failures()));
+  if (fleet_) extras.push_back(metric("directory_up", "Whether Redis answers.", fleet_->up()));
+  return extras;
+}
+
+std::vector<FleetMember> Service::Members() const {
+  return fleet_ ? fleet_->Members() : std::vector<FleetMember>();
+}
+
+}  // namespace statecraft

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "server/host/directory.h"
+#include "shared/net/server_contact.h"
+
+namespace statecraft {
+
+/// The other servers that host the same game. Safe from any thread. No call waits, and answers may
+/// come on any thread.
+class Fleet {
+ public:
+  struct Here {};
+  using Placement = std::variant<Here, ServerContact, Refusal>;
+
+  virtual ~Fleet() = default;
+
+  /// Finds the server for an applicant whose room is not on this one. A name that no room has yet
+  /// becomes that server's.
+  virtual void Place(const Applicant& applicant, std::function<void(Placement)> answer) = 0;
+  /// Gives the rooms that anyone may know of; nothing if the fleet cannot be asked.
+  virtual void List(std::function<void(std::optional<std::vector<RoomListing>>)> answer) = 0;
+  virtual void OnRoomOpened(uint64_t room) = 0;
+  /// A few that take players, at random.
+  virtual std::vector<ServerContact> Others() = 0;
+};
+
+}  // namespace statecraft

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <thread>
+#include <vector>
+
+#include "server/replication/edition.h"
+
+namespace statecraft {
+
+namespace wire {
+class Chunk;
+}
+
+/// Writes the recordings of all a server's rooms, on a thread of its own. A recording that cannot
+/// be written, or falls far behind, is stopped. Safe from any thread.
+class Archive {
+ public:
+  /// One recording.
+  struct Reel {
+    std::filesystem::path file;
+    std::atomic<bool> stopped = false;
+    /// These are the archive's thread's.
+    bool begun = false;
+    std::set<Key> assets;
+  };
+  using OnFailure = std::function<void(const std::filesystem::path& file, const std::string& why)>;
+
+  /// Makes the folder. Throws std::runtime_error if nothing can be written there.
+  Archive(std::filesystem::path folder, OnFailure on_failure);
+  /// Writes what is left.
+  ~Archive();
+  Archive(const Archive&) = delete;
+  Archive& operator=(const Archive&) = delete;
+
+  std::shared_ptr<Reel> Begin(const std::string& room, uint64_t seed);
+  void Add(const std::shared_ptr<Reel>& reel, std::unique_ptr<wire::Chunk> chunk);
+  void AddContent(const std::shared_ptr<Reel>& reel, std::shared_ptr<const Edition> edition);
+  void AddScene(const std::shared_ptr<Reel>& reel, std::shared_ptr<const Staging> staging);
+
+  uint64_t failures() const { return failures_; }
+
+ private:
+  struct Job {
+    std::shared_ptr<Reel> reel;
+    /// Gives the bytes to append.
+    std::function<std::string()> pack;
+  };
+
+  void Queue(Job job);
+  void Run();
+  void Stop(Reel& reel, const std::string& why);
+
+  const std::filesystem::path folder_;
+  const OnFailure on_failure_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::vector<Job> jobs_;
+  bool stopping_ = false;
+  std::atomic<uint64_t> failures_ = 0;
+  /// The last edition that was packed, since room after room begins with the same.
+  std::shared_ptr<const Edition> packed_edition_;
+  std::string packed_content_;
+  std::thread thread_;
+};
+
+}  // namespace statecraft

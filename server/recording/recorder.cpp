@@ -1,0 +1,115 @@
+#include "server/recording/recorder.h"
+
+#include <utility>
+
+#include "proto/recording.pb.h"
+#include "shared/net/input_runs.h"
+
+namespace statecraft {
+namespace {
+
+constexpr uint32_t kStepsPerKeyframe = 5 * kStepsPerSecond;
+
+static_assert(static_cast<int>(Cue::Type::kSaved) == wire::Cue::SAVED);
+
+}  // namespace
+
+Recorder::Recorder(Archive& archive, const std::string& name, Feed& feed, SnapshotWriter& writer,
+                   const std::shared_ptr<const Edition>& edition)
+    : archive_(archive),
+      reel_(archive.Begin(name, feed.room().seed())),
+      feed_(feed),
+      room_(feed.room()),
+      writer_(writer),
+      edition_(edition) {
+  Flush();
+  archive_.AddContent(reel_, edition);
+  archive_.AddScene(reel_, edition->StagingOf(room_.map()));
+}
+
+Recorder::~Recorder() { archive_.Add(reel_, std::move(chunk_)); }
+
+void Recorder::OnCue(const Cue& cue, PlayerId player) {
+  wire::Cue& it = *chunk_->mutable_stretch()->add_cues();
+  it.set_type(static_cast<wire::Cue::Type>(cue.type));
+  it.set_step(room_.step());
+  it.set_player(player);
+  it.set_name(cue.text.name);
+  it.set_argument(cue.text.argument);
+  it.mutable_saved()->insert(cue.saved.begin(), cue.saved.end());
+  inputs_.resize(room_.players().size());
+  if (cue.type == Cue::Type::kJoin) inputs_[player] = {};
+}
+
+void Recorder::AddInput(PlayerId player, const InputFrame& frame, uint32_t view_gap) {
+  wire::Stretch& stretch = *chunk_->mutable_stretch();
+  WordWriter words;
+  for (const uint32_t word : {static_cast<uint32_t>(stretch.hashes_size()), player, view_gap})
+    words.Put(word);
+  WriteRun({frame}, words);
+  stretch.mutable_inputs()->Add(words.words().begin(), words.words().end());
+}
+
+void Recorder::OnStep() {
+  chunk_->mutable_stretch()->add_hashes(static_cast<uint32_t>(room_.Hash()));
+  announcements_.insert(announcements_.end(), room_.announcements().begin(),
+                        room_.announcements().end());
+  if (room_.scene() != scene_) {
+    Flush();
+    return BeginScene();
+  }
+  const bool first = viewpoint_.written_step == 0;
+  if (!first && room_.step() < viewpoint_.written_step + kStepsPerSnapshot) return;
+  AddFrame(false);
+  if (first || room_.step() >= keyframe_step_ + kStepsPerKeyframe) AddFrame(true);
+  if (chunk_->stretch().hashes_size() >= static_cast<int>(kStepsPerSecond)) Flush();
+}
+
+void Recorder::OnReload(const std::shared_ptr<const Edition>& edition) {
+  Flush();
+  edition_ = edition;
+  archive_.AddContent(reel_, edition);
+  BeginScene();
+}
+
+void Recorder::BeginScene() {
+  scene_ = room_.scene();
+  viewpoint_ = {};
+  archive_.AddScene(reel_, edition_->StagingOf(room_.map()));
+  if (room_.step() == 0) return;
+  AddFrame(false);
+  AddFrame(true);
+}
+
+void Recorder::AddFrame(bool as_keyframe) {
+  wire::Stretch& stretch = *chunk_->mutable_stretch();
+  wire::Frame& frame = as_keyframe ? *stretch.mutable_keyframe() : *stretch.add_frames();
+  Viewpoint fresh;
+  const Words records = writer_.Write(feed_, {.sees_all = true}, as_keyframe ? fresh : viewpoint_,
+                                      SnapshotWriter::kNoBudget);
+  frame.set_step(room_.step());
+  frame.mutable_records()->Add(records.begin(), records.end());
+  if (as_keyframe) {
+    keyframe_step_ = room_.step();
+  } else {
+    viewpoint_.Acknowledge(room_.step());
+    for (std::string& text : std::exchange(announcements_, {}))
+      frame.add_announcements(std::move(text));
+  }
+  if (!as_keyframe && feed_.roster_step() + kStepsPerSnapshot <= room_.step()) return;
+  std::vector<uint32_t> characters;
+  for (const Player& player : room_.players()) {
+    if (player.character.id != 0) characters.push_back(player.character.id);
+  }
+  if (as_keyframe || characters != characters_)
+    frame.mutable_characters()->Add(characters.begin(), characters.end());
+  characters_ = std::move(characters);
+}
+
+void Recorder::Flush() {
+  if (chunk_) archive_.Add(reel_, std::move(chunk_));
+  chunk_ = std::make_unique<wire::Chunk>();
+  chunk_->mutable_stretch()->set_first_step(room_.step() + 1);
+}
+
+}  // namespace statecraft

@@ -1,0 +1,129 @@
+#include "server/recording/verify.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "proto/recording.pb.h"
+#include "server/recording/recorder.h"
+#include "shared/base/temp_folder.h"
+#include "shared/net/input_runs.h"
+
+namespace statecraft {
+namespace {
+
+namespace fs = std::filesystem;
+
+void Require(bool holds) {
+  if (!holds) throw std::runtime_error("the recording makes no sense");
+}
+
+fs::path Inside(const std::string& text) {
+  const fs::path path = text;
+  Require(!path.empty() && path.is_relative() && std::count(path.begin(), path.end(), "..") == 0 &&
+          text.find('\0') == std::string::npos);
+  return path;
+}
+
+std::shared_ptr<const Game> Unpack(const wire::Content& content, const Vocabulary& vocabulary) {
+  const TempFolder folder;
+  for (const wire::Content::File& file : content.files())
+    folder.Write(Inside(file.path()), file.content());
+  Problems problems;
+  const GameSource source{folder.path() / Inside(content.folder()),
+                          content.map().empty() ? "" : folder.path() / Inside(content.map())};
+  if (auto game = LoadGame(source, vocabulary, problems)) return game;
+  std::vector<std::string> lines = problems.Lines();
+  std::erase_if(lines,
+                [](const std::string& line) { return line.find(": note: ") != std::string::npos; });
+  throw std::runtime_error(
+      fmt::format("this build cannot load the recording's game:\n{}", fmt::join(lines, "\n")));
+}
+
+class Rerun {
+ public:
+  Rerun(std::shared_ptr<const Game> game, uint64_t seed) : room_(std::move(game), seed) {}
+
+  Room& room() { return room_; }
+
+  /// False once a step differs.
+  bool Play(const wire::Stretch& stretch) {
+    Require(stretch.first_step() == room_.step() + 1);
+    auto cue = stretch.cues().begin();
+    const auto give_cues = [&] {
+      for (; cue != stretch.cues().end() && cue->step() == room_.step(); ++cue) Give(*cue);
+    };
+    WordReader inputs({stretch.inputs().data(), static_cast<size_t>(stretch.inputs_size())});
+    for (uint32_t index = 0; std::cmp_less(index, stretch.hashes_size()); ++index) {
+      give_cues();
+      while (!inputs.done() && WordReader(inputs).Get() == index) ReadInput(inputs);
+      Step();
+      if (static_cast<uint32_t>(room_.Hash()) != stretch.hashes(static_cast<int>(index)))
+        return false;
+    }
+    give_cues();
+    Require(cue == stretch.cues().end());
+    return true;
+  }
+
+ private:
+  bool IsSeated(PlayerId id) const {
+    return id < room_.players().size() && room_.player(id).seated;
+  }
+
+  void Give(const wire::Cue& it) {
+    constexpr size_t kMostPlayers = 4096;
+    const bool joins = it.type() == wire::Cue::JOIN;
+    Require(wire::Cue::Type_IsValid(it.type()) && it.player() < kMostPlayers &&
+            (joins || IsSeated(it.player())));
+    const Cue cue{static_cast<Cue::Type>(it.type()),
+                  it.player(),
+                  {it.name(), it.argument()},
+                  {it.saved().begin(), it.saved().end()}};
+    Require(cue.GiveTo(room_) == it.player());
+    inputs_.resize(room_.players().size());
+    if (joins) inputs_[it.player()] = {};
+  }
+
+  void ReadInput(WordReader& in) {
+    in.Get();
+    const PlayerId player = in.Get();
+    const uint32_t view_gap = in.Get();
+    Require(IsSeated(player));
+    inputs_[player] = {ReadRun(in).first, view_gap};
+    Require(in.ok());
+  }
+
+  void Step() {
+    for (PlayerId id = 0; id < inputs_.size(); ++id) {
+      if (room_.player(id).character.id == 0) continue;
+      room_.SetInput(id, inputs_[id].frame, inputs_[id].view_gap);
+      inputs_[id].frame = inputs_[id].frame.Continued();
+    }
+    room_.Step();
+  }
+
+  Room room_;
+  std::vector<StandingInput> inputs_;
+};
+
+}  // namespace
+
+Verification Verify(const fs::path& file, const Vocabulary& vocabulary) {
+  ChunkReader reader(file);
+  uint64_t seed = 0;
+  std::optional<Rerun> rerun;
+  for (wire::Chunk chunk; reader.Next(chunk);) {
+    if (chunk.has_opening()) seed = chunk.opening().seed();
+    if (chunk.has_content() && rerun) rerun->room().Reload(Unpack(chunk.content(), vocabulary));
+    if (chunk.has_content() && !rerun) rerun.emplace(Unpack(chunk.content(), vocabulary), seed);
+    if (!chunk.has_stretch()) continue;
+    Require(rerun.has_value());
+    if (!rerun->Play(chunk.stretch())) return {rerun->room().step() - 1, true};
+  }
+  return {rerun ? rerun->room().step() : 0, false, reader.fault()};
+}
+
+}  // namespace statecraft

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+
+#include "server/behaviour/registry.h"
+#include "server/recording/chunks.h"
+
+namespace statecraft {
+
+struct Verification {
+  /// How many steps came out as they were recorded.
+  uint32_t steps = 0;
+  /// Whether the one after those did not.
+  bool differs = false;
+  ChunkReader::Fault fault = ChunkReader::Fault::kNone;
+};
+
+/// Simulates a recording again, from its own copy of the game. Throws std::runtime_error if it
+/// cannot be read, makes no sense, or has a game that this build does not load.
+Verification Verify(const std::filesystem::path& file, const Vocabulary& vocabulary);
+
+}  // namespace statecraft

@@ -1,0 +1,160 @@
+// The dashboard in headless Chromium. If STATECRAFT_SCREENSHOTS names a folder, pictures go there.
+#include <gmock/gmock.h>
+#include <unistd.h>
+
+#include "client/core/udp_client.h"
+#include "shared/base/files.h"
+#include "tests/support/http.h"
+#include "tests/support/process.h"
+#include "tests/support/test_game.h"
+
+namespace statecraft {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+
+// Speaks WebDriver.
+class Browser {
+ public:
+  explicit Browser(const TempFolder& home)
+      : home_(home), driver_({"chromedriver", "--port=0"}, home) {
+    http_.port = std::to_string(std::stoi(driver_.Await("successfully on port ")));
+    json arguments = {"--headless",
+                      "--disable-gpu",
+                      "--disable-background-networking",
+                      "--disable-component-update",
+                      "--disable-dev-shm-usage",
+                      "--window-size=1400,1150",
+                      "--user-data-dir=" + (home.path() / "chromium").string()};
+    if (geteuid() == 0) arguments.push_back("--no-sandbox");
+    const json options = {{"goog:chromeOptions", {{"args", arguments}}}};
+    session_ = "/session/" + Call("/session", {{"capabilities", {{"alwaysMatch", options}}}})
+                                 .at("sessionId")
+                                 .get<std::string>();
+  }
+  ~Browser() { http_.Send("DELETE", session_, ""); }
+  Browser(const Browser&) = delete;
+  Browser& operator=(const Browser&) = delete;
+
+  void Open(const std::string& url) { Call("/url", {{"url", url}}); }
+  json Run(const std::string& script) {
+    return Call("/execute/sync", {{"script", script}, {"args", json::array()}});
+  }
+  /// Of all that match, a line each.
+  std::string Text(const std::string& selector) {
+    return Run("return [...document.querySelectorAll('" + selector +
+               "')].map(it => it.textContent).join('\\n')");
+  }
+  /// With the mouse. False if it is not there, or is replaced meanwhile.
+  bool Click(const std::string& xpath) {
+    const HttpAnswer found =
+        http_.Post(session_ + "/element", {{"using", "xpath"}, {"value", xpath}});
+    return found.status == 200 &&
+           http_.Post(session_ + "/element/" + found.json()["value"].front().get<std::string>() +
+                      "/click")
+                   .status == 200;
+  }
+  void Screenshot(const std::string& name) {
+    const std::string folder = Environment("STATECRAFT_SCREENSHOTS");
+    if (folder.empty()) return;
+    const std::string encoded =
+        home_.Write("shot", http_.Get(session_ + "/screenshot").json()["value"].get<std::string>());
+    Process({"sh", "-c", R"(base64 -d "$0" >"$1")", encoded, folder + "/" + name + ".png"}, home_)
+        .Wait();
+  }
+
+ private:
+  json Call(const std::string& path, const json& body) {
+    const HttpAnswer answer = http_.Post(session_ + path, body);
+    if (answer.status != 200) throw std::runtime_error(path + ": " + answer.body);
+    return answer.json()["value"];
+  }
+
+  const TempFolder& home_;
+  Process driver_;
+  Http http_;
+  std::string session_;
+};
+
+TEST(Dashboard, FollowsAMonsterFromIdleToChaseToAttackShowsAScriptAsTextAndKicks) {
+  const TempFolder home;
+  TestGame game{.rows = {std::string(30, '.'), "..........-----...............",
+                         "#.P.................s........#", std::string(30, '#')}};
+  game.kinds = {{"player", "hp = 100\nstates.a.step = [{ do = 'move', speed = 6 }]"},
+                {"slime", R"toml(
+      hp = 30
+      params = { speed = 1.5, angry = false }
+      circles = { chase = 6, attack = 1.5 }
+      any_state = [{ to = "dead", when = "hp <= 0" }]
+      states.calm.transitions = [{ to = "chase", when = "within(chase)" }]
+      [states.calm.idle]
+      [states.chase]
+      transitions = [{ to = "attack", when = "within(attack)" }, { to = "idle", when = "not has_target" }]
+      [states.attack]
+      tree = { repeat = { sequence = [{ do = "face" }, { wait = "9s" }] } }
+      transitions = [{ to = "chase", when = "not within(attack)" }]
+      [states.dead])toml"}};
+  game.WriteTo(home);
+  const ServerProcess server({home.path()}, home);
+  const std::string name = "<script>document.title='x'</script>";
+  const TempFolder other_home;
+  Process rogue({"statecraft-client", server.address(), "--headless", "--name", name, "--room",
+                 "<img src=x onerror=alert(1)>"},
+                other_home);
+  rogue.Await("joined the room");
+  Browser browser(home);
+  browser.Open("http://127.0.0.1:" + server.admin_port());
+  UdpClient udp(HostPort::Parse(server.address()),
+                {.name = "Ada", .room = "<img src=x onerror=alert(1)>"});
+  const auto until = [&](const std::string& what, const std::function<bool()>& done) {
+    Eventually(what, [&] {
+      udp.Poll();
+      return done();
+    });
+  };
+  const auto is_lit = [&](const std::string& state) {
+    until(state, [&] { return browser.Text(".graph .active:not(.parent) text") == state; });
+    browser.Screenshot(state);
+  };
+  // In short steps, so that it stops where it should however slowly the test runs.
+  const auto walk_to = [&](double x) {
+    until("the walk", [&] {
+      const RemoteEntity* own = udp.client().joined() ? udp.client().replica().own() : nullptr;
+      const double gap = own != nullptr ? x - own->FeetAt(udp.client().replica().step())[0] : 9;
+      udp.client().controls().SetStick(
+          {std::abs(gap) < 0.3
+               ? 0
+               : static_cast<float>(std::copysign(std::clamp(std::abs(gap) / 3, 0.2, 1.0), gap)),
+           0});
+      return std::abs(gap) < 0.3;
+    });
+  };
+
+  until("the slime", [&] { return browser.Click("//option[.='slime 1']"); });
+  is_lit("idle");
+  walk_to(16.5);
+  is_lit("chase");
+  walk_to(20);
+  is_lit("attack");
+  EXPECT_THAT(browser.Text("#transitions td"),
+              AllOf(HasSubstr("calm -> chase when within(chase); within(chase) = true"),
+                    HasSubstr("chase -> attack")));
+  until("the tree",
+        [&] { return browser.Text(".tree .running > span").find("wait") != std::string::npos; });
+  EXPECT_THAT(browser.Text("#parameters td"), HasSubstr("speed\n1.5"));
+
+  EXPECT_THAT(browser.Text("#players td"), HasSubstr(name));
+  EXPECT_THAT(browser.Text("#rooms td"), HasSubstr("<img src=x"));
+  EXPECT_EQ(browser.Run("return document.querySelectorAll('body script, img').length"), 0);
+  until("the kick",
+        [&] { return browser.Click("//tr[contains(., '<script>')]//button[.='Kick']"); });
+  EXPECT_EQ(rogue.Wait(), 1);
+  EXPECT_THAT(rogue.err(), HasSubstr("kicked by the host"));
+  until("the list",
+        [&] { return browser.Text("#players td").find("script") == std::string::npos; });
+  EXPECT_FALSE(udp.client().ending());
+}
+
+}  // namespace
+}  // namespace statecraft

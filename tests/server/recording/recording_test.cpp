@@ -1,0 +1,223 @@
+#include <gmock/gmock.h>
+
+#include <csignal>
+
+#include "client/core/scene.h"
+#include "client/core/udp_client.h"
+#include "client/load/random_player.h"
+#include "server/recording/verify.h"
+#include "shared/base/files.h"
+#include "tests/support/http.h"
+#include "tests/support/match.h"
+#include "tests/support/process.h"
+#include "tests/support/property.h"
+
+namespace statecraft {
+namespace {
+
+namespace fs = std::filesystem;
+using std::chrono::milliseconds;
+using testing::HasSubstr;
+using Fault = ChunkReader::Fault;
+
+std::shared_ptr<const Edition> EditionOf(const fs::path& folder) {
+  Problems problems;
+  problems.contents().emplace();
+  std::shared_ptr<const Game> game = LoadGame({folder}, BuiltIns(), problems);
+  problems.ThrowIfAny();
+  return std::make_shared<const Edition>(game, Sources{{folder}, *problems.contents()});
+}
+
+fs::path OnlyFileIn(const fs::path& folder) { return fs::directory_iterator(folder)->path(); }
+
+// A match of `siege` with churn, outages and a reload halfway.
+class Recorded : public testing::Test {
+ protected:
+  void Record(int seconds) {
+    fs::copy(SourceFolder() / "shared/games/siege", game, fs::copy_options::recursive);
+    Archive archive(home.path() / "matches",
+                    [](const fs::path& /*file*/, const std::string& why) { ADD_FAILURE() << why; });
+    Match match(EditionOf(game), {.faults = {milliseconds(30), milliseconds(30), 0.1}});
+    match.commons().archive = &archive;
+    match.Join({.spectate = true});
+    first_known = match.room().step() + 1;
+    match.on_step = [&] {
+      for (const uint32_t slot : match.room().present()) {
+        const Entity& it = match.room().entities()[slot];
+        truth[match.room().step()][it.id] = {StateName(it), it.body.feet.x};
+      }
+      maps.insert(match.room().map().name);
+    };
+    std::deque<TestClient*> players;
+    for (int second = 0; second < seconds; ++second) {
+      if (players.size() < 3) {
+        players.push_back(
+            &match.Connect({.before_frame = [player = RandomPlayer(second)](
+                                                Client& client, uint32_t frame) mutable {
+              player.Play(client.catalog(), frame, client.controls());
+              if (frame % 20 == 0) client.controls().Tap(0);
+            }}));
+      }
+      players.back()->SetLoss(second % 23 > 19 ? 1 : 0.1);
+      if (second % 23 == 15) {
+        (*players.front())->Leave();
+        players.pop_front();
+      }
+      if (second == seconds / 2) {
+        std::string text = ReadFile(game / "kinds/skeleton.toml", 9999);
+        WriteFile(game / "kinds/skeleton.toml", text.replace(text.find("2.8"), 3, "1.5"));
+        match.commons().SetEdition(EditionOf(game));
+      }
+      match.Run(60);
+    }
+    steps = match.room().step();
+    match.shard().Stop(match.now());
+    fs::remove_all(game);
+  }
+  fs::path file() const { return OnlyFileIn(home.path() / "matches"); }
+
+  TempFolder home;
+  fs::path game = home.path() / "siege";
+  uint32_t first_known = 0;
+  uint32_t steps = 0;
+  std::set<std::string> maps;
+  /// By step and id: the state, and x.
+  std::map<uint32_t, std::map<uint32_t, std::pair<std::string, float>>> truth;
+};
+
+TEST_F(Recorded, FiveMinutesWithChurnAndAReloadVerifyWithoutTheGamesFolder) {
+  Record(300);
+  EXPECT_EQ(maps.size(), 2);
+  const Verification outcome = Verify(file(), BuiltIns());
+  EXPECT_EQ(std::tuple(outcome.steps, outcome.differs, outcome.fault),
+            std::tuple(steps, false, Fault::kNone));
+}
+
+TEST_F(Recorded, AFileCutAnywhereVerifiesAsFarAsItGoesAndDamageIsNamed) {
+  Record(20);
+  const std::string whole = ReadFile(file(), 1 << 24);
+  ForAllSeeds(12, [&](Random& random) {
+    const size_t size = whole.size() - 1 - random.Next() % 6000;
+    const Verification outcome = Verify(home.Write("cut", whole.substr(0, size)), BuiltIns());
+    EXPECT_FALSE(outcome.differs);
+    EXPECT_NE(outcome.fault, Fault::kDamaged);
+    EXPECT_GT(outcome.steps, 0);
+  });
+  EXPECT_GE(Verify(home.Write("cut", whole.substr(0, whole.size() - 1)), BuiltIns()).steps + 62,
+            steps);
+  std::string damaged = whole;
+  damaged[whole.size() - 9] ^= 1;
+  EXPECT_EQ(Verify(home.Write("damaged", damaged), BuiltIns()).fault, Fault::kDamaged);
+  EXPECT_THAT([&] { Verify(home.Write("newer", "statecraft-recording 2\n"), BuiltIns()); },
+              testing::ThrowsMessage<std::runtime_error>(HasSubstr("newer server")));
+}
+
+TEST_F(Recorded, TheViewerIsShownWhatHappenedWithPauseSpeedAndSeek) {
+  Record(120);
+  const ServerProcess server({"replay", file()}, home);
+  int compared = 0;
+  const auto compare = [&](Client& it, Time /*arrived*/) {
+    const uint32_t step = it.replica().step();
+    if (step < first_known) return;
+    size_t present = 0;
+    for (const auto& [slot, entity] : it.replica().entities()) {
+      if (entity.gone_step != 0) continue;
+      ++present;
+      const auto& [state, x] = truth.at(step).at(entity.id);
+      EXPECT_EQ(LayerAt(entity, 0, step).state->name, state);
+      EXPECT_NEAR(entity.FeetAt(step)[0], x, 1.0 / 64);
+    }
+    EXPECT_EQ(present, truth.at(step).size());
+    ++compared;
+  };
+  UdpClient udp(HostPort::Parse(server.address()),
+                {.asset_cache = home.path() / "cache", .on_snapshot = compare});
+  Client& client = udp.client();
+  const auto until = [&](const std::string& what, const std::function<bool()>& done) {
+    Eventually(what, [&] {
+      udp.Poll(milliseconds(4));
+      return client.playhead() && done();
+    });
+  };
+  until("the start", [&] { return client.replica().step() > 10; });
+  client.Command("pause");
+  client.Command("seek", "33");
+  until("the seek", [&] { return client.replica().step() + 2 > 33 * 60; });
+  until("the picture", [&] { return client.clocks().others() == client.replica().step(); });
+  EXPECT_LE(client.replica().step(), 33 * 60);
+  std::vector<EntityPose> poses;
+  SampleScene(client, poses);
+  EXPECT_EQ(
+      std::ranges::count(poses, client.focus(), [](const EntityPose& it) { return it.entity->id; }),
+      1);
+
+  client.Command("speed", "8");
+  client.Command("play");
+  until("the end", [&] {
+    return client.replica().step() == client.playhead()->last_step && client.playhead()->speed == 0;
+  });
+  EXPECT_GE(client.scene(), 3) << "the reload is a scene of its own";
+  EXPECT_GT(compared, 80 * 30);
+  client.Command("seek", "1");
+  until("the way back",
+        [&] { return client.replica().step() > 0 && client.replica().step() <= 60; });
+}
+
+TEST(Recordings, ABuildWhoseSimulationDiffersNamesTheFirstStep) {
+  const auto with_drift_from = [](uint32_t step) {
+    Registry registry = BuiltIns();
+    registry.AddAction("drift", [step](Arguments& /*args*/) {
+      return [step](Entity& self) { self.Drive({self.stage->step() >= step ? 1e-4F : 0, 0}); };
+    });
+    return registry;
+  };
+  const TempFolder home;
+  TestGame{.kinds = {{"player", "states.a.step = [{ do = 'drift' }]"}}}.WriteTo(home);
+  {
+    Problems problems;
+    problems.contents().emplace();
+    const auto game = LoadGame({home.path()}, with_drift_from(9999), problems);
+    Archive archive(home.path() / "matches", nullptr);
+    Match match(
+        std::make_shared<const Edition>(game, Sources{{home.path()}, *problems.contents()}));
+    match.commons().archive = &archive;
+    match.Join();
+    match.Run(200);
+  }
+  const Verification outcome = Verify(OnlyFileIn(home.path() / "matches"), with_drift_from(137));
+  EXPECT_EQ(std::tuple(outcome.differs, outcome.steps), std::tuple(true, 136));
+}
+
+TEST(Recordings, OneThatAKillCutsShortVerifies) {
+  const TempFolder home;
+  ServerProcess server({"dungeon", "--record", home.path() / "matches"}, home);
+  const Process load({"statecraft-load", server.address(), "--players", "8", "--room", "../a b",
+                      "--scenario", "churn"},
+                     home);
+  const Http admin{server.admin_port()};
+  Eventually("play", [&] { return admin.Get("/api/status").json()["steps"] > 240; });
+  server.Signal(SIGKILL);
+  server.Join();
+  Process verify({"statecraft-server", "replay", OnlyFileIn(home.path() / "matches"), "--verify"},
+                 home);
+  EXPECT_EQ(verify.Wait(), 0) << verify.err();
+  EXPECT_GE(std::stoi(verify.out()), 60) << verify.out();
+}
+
+TEST(Recordings, AFullDiskStopsTheRecordingAndNotTheGame) {
+  const TempFolder home;
+  // The limit on a file's size fails a write as a full disk does.
+  Process server({"prlimit", "--fsize=20000", ProgramFolder() / "statecraft-server", "--bind",
+                  "127.0.0.1", "--port", "0", "--record", home.path() / "matches"},
+                 home);
+  Process client({"statecraft-client", "127.0.0.1:" + server.Await("on UDP port "), "--headless",
+                  "--seconds", "2"},
+                 home);
+  server.Await("has stopped:");
+  EXPECT_EQ(client.Wait(), 0);
+  EXPECT_THAT(Http{server.Await("http://127.0.0.1:")}.Get("/metrics").body,
+              HasSubstr("statecraft_recording_failures_total 1"));
+}
+
+}  // namespace
+}  // namespace statecraft

@@ -1,0 +1,119 @@
+#include <gmock/gmock.h>
+
+#include "client/load/random_player.h"
+#include "server/behaviour/timeline.h"
+#include "tests/support/auditor.h"
+
+namespace statecraft {
+namespace {
+
+using std::chrono::milliseconds;
+
+TestGame Slimes(const std::string& slime) {
+  return {.rows = {"P.........s.........c...", std::string(24, '#')},
+          .kinds = {{"slime", slime}, {"coin", "[states.a]"}}};
+}
+
+TEST(Reload, EntitiesKeepTheirStatesTimesAndChangedValuesAndTakeNewSettings) {
+  Arena arena(Slimes(R"toml(
+      hp = 10
+      params = { speed = 1, anger = 0 }
+      clips.Walk = "2s"
+      states.idle.transitions = [{ to = "walk", after = "0.5s" }]
+      [states.walk]
+      clip = "Walk"
+      enter = [{ do = "add", param = "anger" }]
+      step = [{ do = "patrol", speed = "speed" }]
+      transitions = [{ to = "idle", after = "9s" }])toml"));
+  arena.Step(60);
+  const Entity before = arena["slime"];
+  const double phase = PhaseOf(arena["slime"], 0);
+  arena.room().Reload(Slimes(R"toml(
+      hp = 50
+      params = { luck = 4, anger = 7, speed = 3 }
+      clips.Walk = "2s"
+      [states.sleep]
+      [states.awake.walk]
+      clip = "Walk"
+      enter = [{ do = "add", param = "anger" }]
+      step = [{ do = "patrol", speed = "speed" }]
+      transitions = [{ to = "sleep", after = "1s" }])toml")
+                          .Load());
+  const Entity& after = arena["slime"];
+  EXPECT_EQ(std::tuple(after.id, after.body.feet.x, StateName(after), after.hp),
+            std::tuple(before.id, before.body.feet.x, "walk", 50));
+  EXPECT_EQ(std::tuple(after.Get("speed"), after.Get("anger"), after.Get("luck")),
+            std::tuple(3, 1, 4));
+  EXPECT_NEAR(PhaseOf(after, 0), phase, 1e-6);
+  arena.Step();
+  EXPECT_EQ(arena["slime"].body.velocity.x, 3);
+  EXPECT_EQ(arena.StepUntilState("slime", "sleep"), 29);
+}
+
+TEST(Reload, ObjectsComeAndGoWithTheMapButWhatWasTakenStaysTaken) {
+  TestGame game = Slimes("[states.a]");
+  Arena arena(game);
+  arena.room().Remove(arena["coin"]);
+  arena.Step();
+  const uint32_t player = arena.player().id;
+  game.rows[0] = "P...b....b..........c...";
+  game.kinds["bat"] = "[states.a]";
+  game.kinds.erase("slime");
+  game.kinds["room"] = "[states.open]";
+  arena.room().Reload(game.Load());
+  arena.Step();
+  EXPECT_EQ(std::tuple(arena.Count("bat"), arena.Count("coin"), arena.Count("room"),
+                       arena.room().present().size()),
+            std::tuple(2, 0, 1, 4));
+  EXPECT_EQ(arena.player().id, player);
+}
+
+TEST(Reload, EvenToAWhollyDifferentGameDisconnectsNobodyAndReplicasAgree) {
+  Match match(LoadFromSource("shared/games/platformer"),
+              {.faults = {milliseconds(20), milliseconds(30), 0.1}});
+  Auditor auditor(match);
+  std::vector<TestClient*> clients(4);
+  for (size_t seed = 0; seed < clients.size(); ++seed) {
+    clients[seed] = &match.Join(
+        {.before_frame = [player = RandomPlayer(seed)](Client& client, uint32_t frame) mutable {
+          player.Play(client.catalog(), frame, client.controls());
+        }});
+  }
+  // The auditor's copies point into them.
+  std::vector<std::shared_ptr<const Edition>> kept = {match.commons().edition()};
+  for (const std::string name :
+       {"platformer", "dungeon", "dungeon", "siege", "siege", "platformer"}) {
+    match.Run(200);
+    match.commons().SetEdition(
+        kept.emplace_back(std::make_shared<const Edition>(LoadFromSource("shared/games/" + name))));
+    match.Run(120);
+    for (TestClient* client : clients) {
+      ASSERT_EQ((*client)->catalog().game, name);
+      ASSERT_NE((*client)->replica().own(), nullptr);
+      auditor.CompareTold((*client)->replica());
+    }
+  }
+  EXPECT_EQ(match.counters().joins + match.counters().resumes, 4);
+}
+
+TEST(Errors, AnExceptionFromAUsersActionClosesThatRoomAlone) {
+  Registry registry = BuiltIns();
+  registry.AddAction("explode", [](Arguments& /*args*/) {
+    return [](Entity& /*self*/) { throw std::out_of_range("boom"); };
+  });
+  Match match(TestGame{
+      .kinds = {{"player", "states.a.step = [{ do = 'explode', when = 'pressed(jump)' }]"}}}
+                  .Load(registry));
+  TestClient& culprit = match.Join({.room = "a"});
+  TestClient& witness = match.Join({.room = "a"});
+  TestClient& elsewhere = match.Join({.room = "b"});
+  culprit->controls().Tap(0);
+  match.Run(10);
+  EXPECT_EQ(witness->ending()->message, "the room has closed on an error in the game");
+  EXPECT_EQ(std::tuple(match.census().rooms, match.shard().totals().room_errors), std::tuple(1, 1));
+  EXPECT_GE(elsewhere->replica().step() + 2, match.room("b").step());
+  EXPECT_EQ(match.Join({.room = "a"})->replica().entities().size(), 1);
+}
+
+}  // namespace
+}  // namespace statecraft

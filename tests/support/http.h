@@ -1,0 +1,39 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <functional>
+#include <map>
+#include <string>
+
+namespace statecraft {
+
+struct HttpAnswer {
+  /// 0 if there was none.
+  int status = 0;
+  std::string body;
+
+  nlohmann::json json() const { return nlohmann::json::parse(body); }
+};
+
+/// Makes requests to a port of 127.0.0.1.
+struct Http {
+  HttpAnswer Get(const std::string& path) const { return Send("GET", path, ""); }
+  HttpAnswer Post(const std::string& path,
+                  const nlohmann::json& body = nlohmann::json::object()) const {
+    return Send("POST", path, body.dump());
+  }
+  HttpAnswer Send(const std::string& method, const std::string& path,
+                  const std::string& body) const;
+
+  std::string port;
+  std::map<std::string, std::string> headers;
+};
+
+/// A TCP port of 127.0.0.1 that is free just now.
+std::string FreePort();
+
+/// Calls `done` until it is true. Throws after a minute.
+void Eventually(const std::string& what, const std::function<bool()>& done);
+
+}  // namespace statecraft

@@ -11,5 +11,5 @@ endforeach()
 
 add_library(statecraft_proto STATIC ${sources})
 add_library(statecraft::proto ALIAS statecraft_proto)
-target_include_directories(statecraft_proto SYSTEM PUBLIC ${generated})
+target_include_directories(statecraft_proto SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
 target_link_libraries(statecraft_proto PUBLIC statecraft_options protobuf::libprotobuf-lite)

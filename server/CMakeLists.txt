@@ -49,7 +49,7 @@ statecraft_module(host
     host/requests.cpp host/roster.cpp host/save_store.cpp host/shard.cpp host/sqlite_saves.cpp
     host/switchboard.cpp host/timetable.cpp host/workers.cpp
   PUBLIC statecraft::recording
-  PRIVATE asio nlohmann_json::nlohmann_json spdlog::spdlog SQLite::SQLite3 statecraft::token)
+  PRIVATE statecraft::asio nlohmann_json::nlohmann_json spdlog::spdlog SQLite::SQLite3 statecraft::token)
 
 file(GLOB dashboard CONFIGURE_DEPENDS admin/dashboard/*)
 add_custom_command(OUTPUT dashboard.cpp
@@ -62,14 +62,15 @@ statecraft_module(admin
   PUBLIC statecraft::host
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::hiredis PkgConfig::httplib PkgConfig::prometheus)
 
-statecraft_module(server
+statecraft_module(app
   SOURCES app/access_commands.cpp app/game_commands.cpp app/inspect.cpp app/map_svg.cpp
     app/new_game.cpp app/serve.cpp app/serve_options.cpp app/server_main.cpp app/service.cpp
     app/settings.cpp app/simulate.cpp
   PUBLIC statecraft::admin
-  PRIVATE statecraft::program statecraft::script asio nlohmann_json::nlohmann_json)
+  PRIVATE statecraft::program statecraft::script statecraft::asio nlohmann_json::nlohmann_json)
 
-statecraft_program(statecraft-server SOURCES app/main.cpp PRIVATE statecraft::server)
+statecraft_interface(server statecraft::app)
+statecraft_program(statecraft-server SOURCES app/main.cpp PRIVATE statecraft::app)
 
 # The programs look for the bundled games in ../share, from their own folder.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/statecraft)

@@ -14,7 +14,7 @@ statecraft_module(net
   SOURCES net/address.cpp net/connection.cpp net/input_runs.cpp net/key_file.cpp
           net/link.cpp net/noise.cpp
           net/packet.cpp net/player_key.cpp net/server_contact.cpp net/records.cpp net/reliable.cpp
-  PUBLIC statecraft::motion statecraft::proto PRIVATE asio PkgConfig::sodium)
+  PUBLIC statecraft::motion statecraft::proto PRIVATE statecraft::asio PkgConfig::sodium)
 
 statecraft_module(token
   SOURCES token/token.cpp

@@ -4,6 +4,7 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 statecraft_program(statecraft-example-server SOURCES example/server.cpp PRIVATE statecraft::server)
+statecraft_program(statecraft-example-client SOURCES example/client.cpp PRIVATE statecraft::client)
 
 statecraft_module(test_support
   SOURCES support/arena.cpp support/auditor.cpp support/folders.cpp support/http.cpp support/match.cpp support/process.cpp
@@ -20,13 +21,16 @@ endif()
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
 statecraft_program(statecraft-tests
   SOURCES ${tests} support/property.cpp
-  PRIVATE statecraft::test_support statecraft::token statecraft::viewer statecraft-c asio PkgConfig::httplib GTest::gmock GTest::gtest_main
+  PRIVATE statecraft::test_support statecraft::token statecraft::viewer statecraft-c statecraft::asio PkgConfig::httplib GTest::gmock GTest::gtest_main
           rapidcheck nlohmann_json::nlohmann_json ZLIB::ZLIB)
 # Optimising the assertions doubles the build time, and the tests spend theirs in the product.
 target_compile_options(statecraft-tests PRIVATE -O0)
 add_dependencies(statecraft-tests
   statecraft-client statecraft-example-server statecraft-load statecraft-server)
 gtest_discover_tests(statecraft-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+
+add_test(NAME Tutorial.ItsCommandsAndFilesWork
+  COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/docs/run_tutorial.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*_bench.cpp)
 statecraft_program(statecraft-bench
@@ -38,4 +42,6 @@ add_dependencies(statecraft-bench statecraft-server)
 if(NOT STATECRAFT_SANITIZE)
   statecraft_program(floor SOURCES bench/floor.cpp PRIVATE PkgConfig::sodium)
   add_subdirectory(bench/peers/enet)
+  add_test(NAME Installed.HostsAGameAndBuildsTheExamples
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/example/try-installed ${PROJECT_BINARY_DIR})
 endif()

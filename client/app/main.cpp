@@ -29,6 +29,11 @@ int RunHeadless(const SessionOptions& options) {
 
 int Main(int argc, char** argv) {
   CLI::App app("Joins a Statecraft server.", "statecraft-client");
+  app.footer(R"(Examples:
+  statecraft-client                             join a server on this machine
+  statecraft-client example.org:7350 --name Ada --room friends
+  statecraft-client --latency 150 --loss 5%     feel a bad connection
+  statecraft-client --headless --script moves.txt --trace)");
   SessionOptions options;
   app.add_option("HOST:PORT", options.server, "The server (default: 127.0.0.1:7350)");
   app.add_option("--name", options.name, "The player's name")->capture_default_str();

@@ -62,6 +62,10 @@ void AddReportOptions(CLI::App& app, LoadOptions& options) {
 int Main(int argc, char** argv) {
   CLI::App app("Load-tests a Statecraft server with bots that are real clients.",
                "statecraft-load");
+  app.footer(R"(Examples:
+  statecraft-load --players 1000 --html report.html
+  statecraft-load example.org:7350 --scenario churn --players 200 --max-latency 150
+  statecraft-load --find-capacity)");
   LoadOptions options{.swarm = {.threads = UsableCores()}};
   app.add_option("HOST:PORT", options.server, "The server (default: 127.0.0.1:7350)");
   AddScenarioOptions(app, options);

@@ -48,6 +48,7 @@ void Publish(const fs::path& path, std::string_view content,
   unlink(draft.c_str());
   if (!made) throw CannotWrite(path, error);
   const int folder = open(fs::absolute(path).parent_path().c_str(), O_RDONLY | O_CLOEXEC);
+  if (folder < 0) return;
   fsync(folder);
   close(folder);
 }

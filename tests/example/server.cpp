@@ -1,8 +1,6 @@
 // A server with a state, an action and a condition of its own, which example/game uses.
 
-#include <cmath>
-
-#include "server/app/server_main.h"
+#include <statecraft/server.h>
 
 namespace {
 

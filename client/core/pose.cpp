@@ -53,6 +53,13 @@ double ShownValue(const RemoteEntity& entity, size_t index, double step) {
   return cooldown ? std::max(value - step, 0.0) / kStepsPerSecond : value;
 }
 
+std::string_view TeamAt(const Catalog& catalog, const RemoteEntity& entity, double step) {
+  const double team = ShownValue(entity, kTeamValue, step);
+  if (team >= 0 && team < static_cast<double>(catalog.teams.size()))
+    return catalog.teams[static_cast<size_t>(team)];
+  return {};
+}
+
 LayerPose LayerAt(const RemoteEntity& entity, size_t layer, double step) {
   const Catalog::Kind& kind = *entity.kind;
   const LayerPlayback& shown = entity.layers[layer].At(WholeStep(step));

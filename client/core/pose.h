@@ -52,6 +52,9 @@ BodyPose BodyAt(const RemoteEntity& entity, double step);
 /// One of its kind's values. A cooldown gives the seconds left.
 double ShownValue(const RemoteEntity& entity, size_t index, double step);
 
+/// The name of its team at `step`.
+std::string_view TeamAt(const Catalog& catalog, const RemoteEntity& entity, double step);
+
 /// What one of its layers shows at `step`.
 LayerPose LayerAt(const RemoteEntity& entity, size_t layer, double step);
 

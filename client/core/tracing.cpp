@@ -6,7 +6,7 @@
 namespace statecraft {
 namespace {
 
-std::string LineOf(const RemoteEntity& entity, uint32_t step, size_t layer,
+std::string LineOf(const Catalog& catalog, const RemoteEntity& entity, uint32_t step, size_t layer,
                    const Playback& playback) {
   const Catalog::Kind& kind = *entity.kind;
   const Animation& animation = kind.animations[playback.animation];
@@ -22,20 +22,24 @@ std::string LineOf(const RemoteEntity& entity, uint32_t step, size_t layer,
                  .since = playback.since,
                  .feet = BodyAt(entity, step).feet,
                  .hp = entity.HpAt(step),
+                 .score = static_cast<int32_t>(std::clamp<double>(
+                     ShownValue(entity, kScoreValue, step), INT32_MIN, INT32_MAX)),
+                 .team = TeamAt(catalog, entity, step),
                  .name = entity.name}) +
          "\n";
 }
 
 }  // namespace
 
-std::string TraceOf(const Replica& replica) {
+std::string TraceOf(const Catalog& catalog, const Replica& replica) {
   std::string lines;
   for (const Happening& it : replica.happenings()) {
     if (it.type == Happening::Type::kEntered)
-      lines += LineOf(*it.entity, it.step, it.layer, it.playback);
+      lines += LineOf(catalog, *it.entity, it.step, it.layer, it.playback);
     if (it.type != Happening::Type::kAppeared) continue;
     for (size_t layer = 0; layer < it.entity->layers.size(); ++layer) {
-      lines += LineOf(*it.entity, it.step, layer, it.entity->layers[layer].At(it.step).current);
+      lines +=
+          LineOf(catalog, *it.entity, it.step, layer, it.entity->layers[layer].At(it.step).current);
     }
   }
   return lines;

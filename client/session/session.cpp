@@ -55,7 +55,7 @@ ClientOptions Session::Hooks(const SessionOptions& options) {
   };
   if (options.trace) {
     hooks.on_snapshot = [](Client& client, Time /*arrived*/) {
-      fmt::print("{}", TraceOf(client.replica()));
+      fmt::print("{}", TraceOf(client.catalog(), client.replica()));
       static_cast<void>(std::fflush(stdout));
     };
   }

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <set>
 
 #include "client/viewer/labels.h"
 #include "client/viewer/placement.h"
+#include "client/viewer/team_colours.h"
 
 namespace statecraft {
 namespace {
@@ -28,9 +30,12 @@ void Bar(float share, const std::string& text, ImU32 colour) {
 void DrawScores(const Client& client, std::span<const EntityPose> poses) {
   constexpr size_t kMostListed = 8;
   std::map<uint32_t, double> scores;
+  std::map<uint32_t, std::string_view> teams;
+  std::set<std::string_view> sides;
   for (const EntityPose& pose : poses) {
-    if (!pose.entity->name.empty())
-      scores[pose.entity->id] = ShownValue(*pose.entity, kScoreValue, pose.step);
+    if (pose.entity->name.empty()) continue;
+    scores[pose.entity->id] = ShownValue(*pose.entity, kScoreValue, pose.step);
+    sides.insert(teams[pose.entity->id] = TeamAt(client.catalog(), *pose.entity, pose.step));
   }
   std::vector<const RosterMember*> members;
   for (const RosterMember& member : client.bulletin().roster()) members.push_back(&member);
@@ -49,6 +54,9 @@ void DrawScores(const Client& client, std::span<const EntityPose> poses) {
                        it->away        ? " (away)"
                        : it->spectator ? " (watching)"
                                        : "");
+    if (sides.size() < 2) continue;
+    ImGui::SameLine();
+    ImGui::TextDisabled("%s", std::string(teams[it->entity]).c_str());
   }
   if (members.size() > kMostListed)
     ImGui::TextDisabled("and %zu more", members.size() - kMostListed);
@@ -57,8 +65,8 @@ void DrawScores(const Client& client, std::span<const EntityPose> poses) {
 
 }  // namespace
 
-void DrawNameplates(std::span<const EntityPose> poses, const Painter& painter,
-                    const Camera& camera) {
+void DrawNameplates(const Catalog& catalog, std::span<const EntityPose> poses,
+                    const Painter& painter, const Camera& camera) {
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   for (const EntityPose& pose : poses) {
     const RemoteEntity& entity = *pose.entity;
@@ -72,8 +80,10 @@ void DrawNameplates(std::span<const EntityPose> poses, const Painter& painter,
           {head.x - half, head.y - 5}, {head.x - half + 2 * half * HealthShare(pose), head.y - 1},
           entity.name.empty() ? IM_COL32(240, 67, 90, 255) : IM_COL32(110, 220, 110, 255));
     }
-    Label({head.x, head.y - 7}, entity.name,
-          entity.own ? IM_COL32(255, 224, 102, 255) : IM_COL32_WHITE);
+    if (!entity.name.empty())
+      Label({head.x, head.y - 7}, entity.name,
+            TeamColour(catalog, pose)
+                .value_or(entity.own ? IM_COL32(255, 224, 102, 255) : IM_COL32_WHITE));
   }
 }
 

@@ -9,8 +9,8 @@
 namespace statecraft {
 
 /// Health bars and players' names, over their heads.
-void DrawNameplates(std::span<const EntityPose> poses, const Painter& painter,
-                    const Camera& camera);
+void DrawNameplates(const Catalog& catalog, std::span<const EntityPose> poses,
+                    const Painter& painter, const Camera& camera);
 
 /// A shared value with its name.
 std::string ValueText(const Catalog::Value& about, double value);

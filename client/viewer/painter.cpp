@@ -8,6 +8,7 @@
 
 #include "client/core/scenery.h"
 #include "client/viewer/placement.h"
+#include "client/viewer/team_colours.h"
 
 namespace statecraft {
 namespace {
@@ -208,13 +209,16 @@ void Painter::PaintEntity(const EntityPose& pose) {
 void Painter::PaintBox(const EntityPose& pose) const {
   const auto kind = static_cast<float>(pose.entity->kind - catalog_.kinds.data());
   const bool dead = pose.entity->kind->max_hp > 0 && pose.hp <= 0;
-  const ImU32 colour =
-      ImColor::HSV(std::fmod(0.02F + kind * 0.618F, 1.0F), 0.6F, 0.95F, dead ? 0.3F : 0.9F);
+  ImColor colour = TeamColour(catalog_, pose)
+                       .value_or(ImColor::HSV(std::fmod(0.02F + kind * 0.618F, 1.0F), 0.6F, 0.95F));
+  colour.Value.w = dead ? 0.3F : 0.9F;
   const std::array<Vec2, 4> corners = CornersOf(pose);
   const Camera& camera = *camera_;
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   list.AddQuadFilled(camera.ToScreen(corners[3]), camera.ToScreen(corners[2]),
                      camera.ToScreen(corners[1]), camera.ToScreen(corners[0]), colour);
+  list.AddQuad(camera.ToScreen(corners[3]), camera.ToScreen(corners[2]),
+               camera.ToScreen(corners[1]), camera.ToScreen(corners[0]), IM_COL32(27, 22, 38, 200));
   if (pose.entity->kind->max_hp == 0) return;
   const Vec2 way = FromAngle(static_cast<float>(pose.body.facing) * std::numbers::pi_v<float> / 4);
   list.AddCircleFilled(camera.ToScreen(CentreOf(pose) + way * (pose.entity->size.x * 0.3F)),

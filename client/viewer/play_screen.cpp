@@ -81,7 +81,7 @@ void PlayScreen::Draw(Time now) {
                  catalog.map_size, painter_->pixels_per_metre());
 
   painter_->Paint(camera_, poses_, client_.clocks().others() / kStepsPerSecond);
-  DrawNameplates(poses_, *painter_, camera_);
+  DrawNameplates(catalog, poses_, *painter_, camera_);
   effects_.Draw(poses_, camera_, seconds);
   if (debugging_) overlay_.Draw(client_, poses_, *painter_, camera_, now);
   hud_.Draw(client_, poses_, find_focus(), input_.help(), !debugging_);

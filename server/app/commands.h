@@ -62,7 +62,8 @@ int Ban(const std::string& state_folder, const BanChange& change);
 int PrintKey(const std::string& state_folder);
 
 struct SimulateOptions {
-  std::string script;
+  /// One for each player.
+  std::vector<std::string> scripts;
   std::optional<double> seconds;
   uint64_t seed = 0;
   bool explain = false;

@@ -85,7 +85,10 @@ class Commands {
       return game ? Simulate(game, simulation_) : 1;
     });
     AddGameOptions(simulate)->required();
-    simulate.add_option("--script", simulation_.script, "What the one player does")
+    simulate
+        .add_option("--script", simulation_.scripts,
+                    "What a player does; repeat it for more players")
+        ->allow_extra_args(false)
         ->type_name("FILE");
     simulate
         .add_option("--seconds", simulation_.seconds,

@@ -32,31 +32,56 @@ void PrintEntry(const Room& room, const Change& change, std::string_view why) {
                              .since = change.playback.since,
                              .feet = {entity.body.feet.x, entity.body.feet.y, entity.height()},
                              .hp = entity.hp,
+                             .score = entity.score,
+                             .team = room.game().teams[entity.team],
+                             .name = entity.player != kNoPlayer ? room.NameOf(entity.player)
+                                                                : std::string_view(),
                              .why = why}));
 }
+
+// After the trace so far, as both may go to one pipe.
+void Tell(const Room& room, const std::string& text) {
+  static_cast<void>(std::fflush(stdout));
+  fmt::print(stderr, "step {}: {}\n", room.step(), text);
+}
+
+struct Actor {
+  Script script;
+  PlayerId id = kNoPlayer;
+  Controls controls;
+};
 
 }  // namespace
 
 int Simulate(const std::shared_ptr<const Game>& game, const SimulateOptions& options) {
-  Script script = options.script.empty() ? Script() : Script::Load(options.script);
-  script.Bind(NamesOf(game->buttons));
-  const uint32_t steps = options.seconds ? ToSteps(*options.seconds)
-                                         : script.last_step() + ToSteps(kSecondsAfterScript);
   Room room(game, RoomSeed(options.seed, "room-1"));
+  if (options.scripts.size() > game->room_size)
+    throw std::runtime_error(
+        fmt::format("there are more scripts than the room's {} seats", game->room_size));
+  std::vector<Actor> actors(std::max<size_t>(options.scripts.size(), 1));
+  uint32_t last_step = 0;
+  for (size_t i = 0; i < actors.size(); ++i) {
+    if (i < options.scripts.size()) actors[i].script = Script::Load(options.scripts[i]);
+    actors[i].script.Bind(NamesOf(game->buttons));
+    actors[i].id = room.AddPlayer(fmt::format("player{}", i + 1));
+    last_step = std::max(last_step, actors[i].script.last_step());
+  }
+  const uint32_t steps =
+      options.seconds ? ToSteps(*options.seconds) : last_step + ToSteps(kSecondsAfterScript);
   // By entity and layer, for the step in progress.
   std::map<std::pair<uint32_t, size_t>, std::deque<std::string>> reasons;
   Reasons explainer([&](const Agent& agent, size_t layer, const State& /*state*/, std::string why) {
     reasons[{agent.id, layer}].push_back(std::move(why));
   });
   if (options.explain) room.set_witness(&explainer);
-  const PlayerId player = room.AddPlayer("player");
-  Controls controls;
   // The first step makes the entities, and the script's time starts after it.
   for (uint32_t step = 0; step <= steps; ++step) {
-    if (step > 0) script.Play(step - 1, controls);
-    room.SetInput(player, controls.TakeFrame(), 0);
-    while (auto command = controls.TakeCommand())
-      room.AddCommand(player, {command->name, command->argument});
+    for (auto& [script, id, controls] : actors) {
+      if (step > 0) script.Play(step - 1, controls);
+      room.SetInput(id, controls.TakeFrame(), 0);
+      while (auto command = controls.TakeCommand())
+        room.AddCommand(id, {command->name, command->argument});
+    }
     room.Step();
     for (const Change& change : room.changes()) {
       if (change.type != Change::Type::kPlayback || change.retimed) continue;
@@ -65,12 +90,10 @@ int Simulate(const std::shared_ptr<const Game>& game, const SimulateOptions& opt
       if (!why.empty()) why.pop_front();
     }
     reasons.clear();
-    for (const std::string& text : room.announcements())
-      fmt::print(stderr, "step {}: {}\n", room.step(), text);
+    for (const std::string& text : room.announcements()) Tell(room, text);
     for (const Ruling& ruling : room.rulings()) {
       if (!ruling.refusal.empty())
-        fmt::print(stderr, "step {}: '{}' was refused: {}\n", room.step(),
-                   Printable(ruling.command), ruling.refusal);
+        Tell(room, fmt::format("'{}' was refused: {}", Printable(ruling.command), ruling.refusal));
     }
   }
   return 0;

@@ -17,6 +17,8 @@ Registry BuiltIns() {
 }
 
 Who ReadWho(Arguments& args, Who::Type fallback) {
+  // After a wrong name, a group fits whatever other keys there are, and so adds no more errors.
+  if (args["who"]) fallback = Who::Type::kEveryone;
   const Who who = Who::FromIndex(args.Name("who", "who").value_or(static_cast<size_t>(fallback)));
   if (who.type == Who::Type::kTarget) args.Need("target");
   return who;

@@ -32,6 +32,7 @@ void SenseCircles(Entity& self) {
           for (size_t i = first; i < end; ++i) {
             const bool nearer = circles[i].gives_target && squared < nearest_squared;
             if (squared > radii[i] * radii[i] || (!nearer && (inside >> i & 1) != 0)) continue;
+            if (circles[i].allied == (other.team != self.team)) continue;
             if (circles[i].needs_sight) {
               if (!in_sight)
                 in_sight = room.level().CanSee(self.body.Centre(), other.body.Centre());

@@ -7,6 +7,12 @@
 namespace statecraft {
 namespace {
 
+// An `offset`, for one that faces `heading`.
+Vec2 Turned(Vec2 offset, Vec2 heading, bool top_down) {
+  return top_down ? Rotate(offset, heading)
+                  : Vec2{offset.x * std::copysign(1.0F, heading.x), offset.y};
+}
+
 // The keys that `spawn` and `shoot` share.
 class Brood {
  public:
@@ -23,9 +29,8 @@ class Brood {
   Spawn For(Entity& self, Vec2 heading, bool by_centre) const {
     const Game& game = self.room().game();
     const Kind& kind = game.kinds[kind_];
-    const float side = heading.x == 0 ? self.heading.x : std::copysign(1.0F, heading.x);
-    const Vec2 offset =
-        game.top_down ? Rotate(offset_, heading) : Vec2{offset_.x * side, offset_.y};
+    const bool straight_up = !game.top_down && heading.x == 0;
+    const Vec2 offset = Turned(offset_, straight_up ? self.heading : heading, game.top_down);
     const Box shape = ShapeOf(kind.size, game.top_down);
     Vec2 feet = by_centre ? self.body.Centre() - shape.Centre() : self.body.feet;
     // It must not appear on the far side of a wall that the parent stands against.
@@ -150,6 +155,25 @@ auto Teleport(Arguments& args) {
       };
 }
 
+auto Ride(Arguments& args) {
+  const Who who = ReadWho(args, Who::Type::kOwner);
+  if (who.type == Who::Type::kSelf || (who.is_group() && args.Name("who", "who")))
+    args["who"].Expected(R"("owner", "target" or "attacker")");
+  args.Need("motion");
+  return [who, offset = args["offset"].Pair({}, {-1000, 1000})](Entity& self) {
+    const Entity* mount = self.room().Find(self, who);
+    if (mount == nullptr) return Status::kFailure;
+    const Vec2 feet = mount->body.feet + Turned(offset, mount->heading, self.kind->mover.top_down);
+    // No streak is drawn from afar.
+    if (Length(feet - self.body.feet) > 2 + 2 * Length(offset))
+      self.placed_step = self.stage->step();
+    PlaceMover(self.body, self.kind->mover, self.room().level(), feet);
+    self.Drive(mount->body.velocity + mount->body.drift);
+    self.Face(mount->heading);
+    return Status::kRunning;
+  };
+}
+
 auto Checkpoint(Arguments& args) {
   return [whom = Recipients(args, Who::Type::kPlayers)](Entity& self) {
     return whom.ForEach(
@@ -166,6 +190,7 @@ void AddEntityActions(Registry& registry) {
   registry.AddAction("become", Become);
   registry.AddAction("pick_up", PickUp);
   registry.AddAction("teleport", Teleport);
+  registry.AddAction("ride", Ride);
   registry.AddAction("checkpoint", Checkpoint);
 }
 

@@ -62,6 +62,8 @@ struct Circle {
   /// Once somebody is inside, the circle is this much wider.
   float margin = 0;
   Who who{Who::Type::kEnemies};
+  /// Whether they must be on its own team, or must not.
+  std::optional<bool> allied;
   bool needs_sight = false;
   /// Whether the nearest one inside can become the target.
   bool gives_target = true;

@@ -59,6 +59,13 @@ void KindCompiler::Finish(const Game& game, const std::filesystem::path& folder,
   kind_.uses_aim = scope_.needs.contains("aiming");
   kind_.uses_clicks = scope_.needs.contains("clicked");
   kind_.is_door = scope_.needs.contains("exit");
+  if (kind_.is_room && kind_.is_door)
+    table_["states"].Error("the room has no map object to say where it leads; give 'travel' a map");
+  if (!kind_.is_room && kind_.mover.type == MoverDefinition::Type::kFixed &&
+      scope_.needs.contains("motion"))
+    table_.field().problems().Warn(
+        table_["body"].place(),
+        "a fixed body never moves, but this kind has an action that steers it");
   kind_.needs_paths = roams && scope_.needs.contains("paths");
   const std::vector<Parameter>& parameters = kind_.behaviour.parameters;
   for (size_t i = 0; i < parameters.size(); ++i) {
@@ -123,6 +130,8 @@ Circle KindCompiler::ReadCircle(const Field& field) {
       .who = Who::FromGroup(table["who"].Choice("group", scope_.Names("group")).value_or(0)),
       .needs_sight = table["sight"].Flag(false),
       .name = field.name()};
+  static const std::vector<std::string> sides = {"enemies", "allies"};
+  if (const auto side = table["side"].Choice("side", sides)) circle.allied = side == 1;
   circle.gives_target = table["target"].Flag(circle.who.type != Who::Type::kAllies);
   table.Finish();
   return circle;

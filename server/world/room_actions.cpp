@@ -30,7 +30,8 @@ class Template {
       }
       const std::string inside = text.substr(open + 1, close - open - 1);
       part.names = Fold(Trim(inside)) == "name";
-      if (!part.names) part.number = args.NumberIn("text", inside);
+      part.names_team = Fold(Trim(inside)) == "team";
+      if (!part.names && !part.names_team) part.number = args.NumberIn("text", inside);
       at = close + 1;
     }
   }
@@ -39,7 +40,10 @@ class Template {
     std::string text;
     for (const Part& part : parts_) {
       text += part.words;
-      if (part.names) text += NameOf(self);
+      const Entity& it = Subject(self);
+      if (part.names)
+        text += it.player != kNoPlayer ? self.room().NameOf(it.player) : it.kind->name;
+      if (part.names_team) text += self.room().game().teams[it.team];
       // Adding zero turns -0 into 0.
       if (part.number)
         text += fmt::format("{:.15g}", std::round((*part.number)(self) * 100) / 100 + 0.0);
@@ -51,15 +55,13 @@ class Template {
   struct Part {
     std::string words;
     bool names = false;
+    bool names_team = false;
     std::optional<Expression> number;
   };
 
-  static const std::string& NameOf(Entity& self) {
-    for (const Entity* entity : {&self, self.room().Find(self.owner)}) {
-      if (entity != nullptr && entity->player != kNoPlayer)
-        return self.room().NameOf(entity->player);
-    }
-    return self.kind->name;
+  static const Entity& Subject(Entity& self) {
+    const Entity* owner = self.player == kNoPlayer ? self.room().Find(self.owner) : nullptr;
+    return owner != nullptr && owner->player != kNoPlayer ? *owner : self;
   }
 
   std::vector<Part> parts_;

@@ -9,6 +9,7 @@ namespace statecraft {
 namespace {
 
 void Steers(Arguments& args) {
+  args.Need("motion");
   StopOnHalt(args);
   args.Need("wall_ahead");
 }

@@ -17,6 +17,8 @@ std::string ToJson(const TraceLine& line) {
   json["y"] = centimetres(line.feet[1]);
   if (centimetres(line.feet[2]) != 0) json["z"] = centimetres(line.feet[2]);
   json["hp"] = line.hp;
+  if (line.score != 0) json["score"] = line.score;
+  json["team"] = line.team;
   if (!line.name.empty()) json["name"] = line.name;
   if (!line.why.empty()) json["why"] = line.why;
   return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);

@@ -20,14 +20,16 @@ struct TraceLine {
   uint32_t since = 0;
   Position feet{};
   int32_t hp = 0;
+  int32_t score = 0;
+  std::string_view team;
   /// A player's name.
   std::string_view name;
   /// Which transition led here, and on what values.
   std::string_view why;
 };
 
-/// One JSON object, without a line end. The height, `layer`, `name` and `why` are left out if
-/// empty.
+/// One JSON object, without a line end. The height, `score`, `layer`, `name` and `why` are left out
+/// if empty.
 std::string ToJson(const TraceLine& line);
 
 }  // namespace statecraft

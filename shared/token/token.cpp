@@ -51,7 +51,7 @@ std::string MintToken(const TokenClaims& claims, std::string_view secret) {
 
 std::variant<TokenClaims, std::string> ReadToken(const std::string& token,
                                                  std::string_view secret) {
-  const std::string forged = "the token is not signed with HS256 and this server's secret";
+  const char* const forged = "the token is not signed with HS256 and this server's secret";
   if (token.size() > kLongestToken) return "the token is over 4,096 bytes";
   jwt_t* decoded = nullptr;
   if (jwt_decode(&decoded, token.c_str(), AsBytes(secret).data(),

@@ -236,7 +236,7 @@ TEST(UntrustedServer, ADamagedSnapshotIsRefusedOrSafeToDraw) {
     words[random.Next() % words.size()] = random.Next() >> (32 + random.Next() % 32);
     Replica replica(served.catalog);
     refused += replica.Apply(200, words) ? 0 : 1;
-    TraceOf(replica);
+    TraceOf(served.catalog, replica);
     for (const auto& [slot, entity] : replica.entities()) {
       ASSERT_TRUE(std::isfinite(BodyAt(entity, 200.5).feet[0]));
       const LayerPose layer = LayerAt(entity, 0, 200.5);

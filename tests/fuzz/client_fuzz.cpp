@@ -88,7 +88,7 @@ void Try(Bytes input) {
   EventQueue events;
   Client client({.on_snapshot =
                      [&](Client& it, Time /*arrived*/) {
-                       TraceOf(it.replica());
+                       TraceOf(it.catalog(), it.replica());
                        events.Collect(it);
                      }},
                 up);

@@ -8,7 +8,7 @@ import { make } from "./dom.js";
 
 const WIDTH = 112;
 const HEIGHT = 28;
-const COLUMN = 180;
+const COLUMN = 240;
 const ROW = 48;
 
 /**
@@ -66,7 +66,8 @@ function layOut({ states, initial }, edges) {
 function curve(a, b) {
   if (a === b) return `M${a.x - 12},${a.y - HEIGHT / 2} c-6,-22 30,-22 24,0`;
   const length = Math.hypot(b.x - a.x, b.y - a.y);
-  const bow = Math.min(6 + length / 12, 40);
+  // One that passes others in its column goes round them.
+  const bow = a.x === b.x && length > ROW ? WIDTH + length / 5 : Math.min(6 + length / 12, 40);
   const via = { x: (a.x + b.x) / 2 + ((b.y - a.y) / length) * bow, y: (a.y + b.y) / 2 - ((b.x - a.x) / length) * bow };
   /** @param {{x: number, y: number}} centre */
   const rim = ({ x, y }) => {
@@ -107,7 +108,7 @@ export function drawLayer(layer) {
     );
   });
   const all = [...places.values()];
-  const size = { width: Math.max(...all.map(({ x }) => x)) + WIDTH, height: Math.max(...all.map(({ y }) => y)) + HEIGHT + 8 };
+  const size = { width: Math.max(...all.map(({ x }) => x)) + WIDTH + 16, height: Math.max(...all.map(({ y }) => y)) + HEIGHT + 8 };
   const tip = make("marker", { id: "tip", refX: 6, refY: 3, markerWidth: 6, markerHeight: 6, orient: "auto" }, make("path", { d: "M0,0 6,3 0,6z" }));
   const trees = states.flatMap(({ active, tree }) => (active && tree ? [make("ul", { class: "tree" }, drawTree(tree))] : []));
   return make("div", {}, make("h3", {}, layer.name), make("div", { class: "graph" }, make("svg", size, tip, ...arrows, ...nodes)), ...trees);

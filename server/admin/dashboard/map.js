@@ -66,7 +66,7 @@ export class MapView {
       const across = Math.max((box[2] - box[0]) * scale, 3);
       pen.fillStyle = id === chosen ? "#ffcf4d" : names.has(id) ? "#62a8ff" : hp > 0 ? "#f0566b" : "#8d87a6";
       pen.fillRect(corner.x, corner.y, across, Math.max((box[3] - box[1]) * scale, 3));
-      const label = id === chosen ? `${kind}: ${state}` : names.size <= 16 ? names.get(id) : "";
+      const label = id === chosen ? `${kind}: ${state}` : names.size <= 8 ? names.get(id) : "";
       if (label) pen.fillText(label, corner.x + across / 2, corner.y - 4);
     }
   }

@@ -176,7 +176,7 @@ TEST(Programs, SimulateExplainsWhichTransitionFiredAndOnWhatValues) {
   ASSERT_EQ(simulate.Wait(), 0);
   EXPECT_EQ(JsonLines(simulate.out()).at(1),
             json::parse(R"({"step": 62, "entity": 1, "kind": "player", "self": true, "state": "b",
-    "clip": "", "since": 62, "x": 2.5, "y": 1, "hp": 7,
+    "clip": "", "since": 62, "x": 2.5, "y": 1, "hp": 7, "team": "heroes", "name": "player1",
     "why": "player.toml:2: a -> b when pressed(jump) and hp > 2; pressed(jump) = true, hp = 7"})"));
 }
 

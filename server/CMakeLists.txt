@@ -26,7 +26,7 @@ statecraft_module(world
           world/map_compiler.cpp world/map_selectors.cpp world/map_survey.cpp
           world/movement_actions.cpp world/navigator.cpp world/neighbours.cpp world/obstacles.cpp
           world/census.cpp world/commands.cpp world/keepsakes.cpp world/room_actions.cpp
-    world/room_population.cpp world/room_scenes.cpp world/player.cpp world/room.cpp world/senses.cpp
+    world/room_population.cpp world/room_reload.cpp world/room_scenes.cpp world/player.cpp world/room.cpp world/senses.cpp
           world/steering_actions.cpp world/value_actions.cpp
   PUBLIC statecraft::behaviour statecraft::physics)
 

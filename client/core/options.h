@@ -20,9 +20,9 @@ struct ClientOptions {
   std::string invite;
   /// Watch, with no character.
   bool spectate = false;
-  /// Take no seat: get Client::rooms(), and leave.
+  /// Take no seat: get Bulletin::rooms(), and leave.
   bool lists_rooms = false;
-  /// Keep Client::roster() up to date.
+  /// Keep Bulletin::roster() up to date.
   bool wants_roster = false;
   /// Have each snapshot say how late the server's steps are.
   bool asks_lateness = false;

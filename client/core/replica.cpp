@@ -103,7 +103,7 @@ void Replica::ApplyBlock(WordReader& in) {
         valid = true;
         if (!applies) break;
         entity->gone_step = step;
-        gone_slots_.push_back(slot);
+        gone_slots_.insert(slot);
         happenings_.push_back({head.type == RecordType::kRemoved ? Happening::Type::kRemoved
                                                                  : Happening::Type::kOutOfView,
                                step, entity});

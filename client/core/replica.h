@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -102,7 +103,7 @@ class Replica {
   uint32_t step_ = 0;
   std::unordered_map<uint32_t, RemoteEntity> entities_;
   std::vector<Happening> happenings_;
-  std::vector<uint32_t> gone_slots_;
+  std::set<uint32_t> gone_slots_;
   /// Those whose slots the last snapshot gave to others, for its happenings to point to.
   std::list<RemoteEntity> replaced_;
   std::optional<uint32_t> own_slot_;

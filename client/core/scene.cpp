@@ -43,7 +43,7 @@ void EventQueue::Collect(const Client& client) {
   DropStale(client);
   for (const Happening& it : client.replica().happenings()) {
     const Catalog::Kind& kind = *it.entity->kind;
-    std::deque<SceneEvent>& queue = it.entity->own ? own_ : others_;
+    std::deque<SceneEvent>& queue = OnOwnClock(client, *it.entity) ? own_ : others_;
     if (queue.size() == kMostKept) queue.pop_front();
     queue.push_back({it.type, it.step, it.entity->id, &kind, it.layer, &it.name()});
   }

@@ -25,6 +25,9 @@ ClientOptions Bot::Hooks(ClientOptions options, uint32_t number) {
   options.asks_lateness = number % kOneAskerIn == 0;
   options.faults = role_.faults;
   options.before_frame = [this](Client& /*client*/, uint32_t frame) { Play(frame); };
+  options.on_scene = [this](Client& client) {
+    if (script_) script_->Bind(client.catalog().buttons);
+  };
   options.on_snapshot = [this](Client& /*client*/, Time arrived) { OnSnapshot(arrived); };
   return options;
 }

@@ -178,7 +178,14 @@ Results RunSwarm(const Scenario& scenario, const SwarmSettings& settings, double
   std::vector<std::future<void>> flocks;
   flocks.reserve(settings.threads);
   for (uint32_t index = 0; index < settings.threads; ++index) {
-    flocks.push_back(std::async(std::launch::async, [&run, index] { Flock(run, index).Fly(); }));
+    flocks.push_back(std::async(std::launch::async, [&run, index] {
+      try {
+        Flock(run, index).Fly();
+      } catch (...) {
+        run.stopping = true;
+        throw;
+      }
+    }));
   }
   // A copy, so that reporting never holds up a thread.
   Results shown{.interval_seconds = interval_seconds};

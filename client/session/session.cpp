@@ -43,8 +43,8 @@ ClientOptions Session::Hooks(const SessionOptions& options) {
   const std::filesystem::path folder = StateFolder(options.state_folder);
   hooks.check_key = [this, folder](const Key& key) { return CheckPinnedKey(folder, server_, key); };
   hooks.on_scene = [this](Client& client) {
-    if (client.scene() > 1) return;
     script_.Bind(client.catalog().buttons);
+    if (client.scene() > 1) return;
     fmt::print(stderr, "joined the room '{}' of {} at {}, as {}\n", client.room(),
                client.catalog().game, server_.ToString(), client.player_id());
     if (!client.invite().empty())

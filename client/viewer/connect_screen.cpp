@@ -19,6 +19,10 @@ void BeginDialog() {
 
 bool Pressed(ImGuiKey key) { return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key), false); }
 
+std::string AddressOf(const SessionOptions& options) {
+  return options.server.empty() ? HostPort().ToString() : options.server;
+}
+
 }  // namespace
 
 ConnectScreen::ConnectScreen(const SessionOptions& options, std::string message,
@@ -27,7 +31,7 @@ ConnectScreen::ConnectScreen(const SessionOptions& options, std::string message,
       private_(options.make_private),
       rooms_(std::move(rooms)),
       message_(std::move(message)) {
-  const std::string server = options.server.empty() ? HostPort().ToString() : options.server;
+  const std::string server = AddressOf(options);
   server.copy(server_.data(), server_.size() - 1);
   options.name.copy(name_.data(), name_.size() - 1);
   options.invite.copy(invite_.data(), invite_.size() - 1);
@@ -71,6 +75,11 @@ bool ConnectScreen::Draw(SessionOptions& options) {
   options.invite = invite_.data();
   options.password = password_.data();
   options.make_private = private_;
+  // They were given for the server that was named with them.
+  if (AddressOf(options) != server_.data()) {
+    options.token.clear();
+    options.server_key.reset();
+  }
   options.server = server_.data();
   options.name = name_.data();
   options.room = room_.data();

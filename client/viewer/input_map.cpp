@@ -160,7 +160,8 @@ void InputMap::OnEvent(const SDL_Event& event, Controls& controls) {
       return;
     }
     case SDL_CONTROLLERDEVICEREMOVED:
-      pad_stick_ = {};
+      pad_stick_ = pad_aim_ = {};
+      if (!pointer_) controls.SetAim({});
       ReleaseAll(controls);
       return SendStick(controls);
     default:

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "server/admin/api.h"
+#include "server/admin/bounded_http.h"
 #include "server/admin/dashboard.h"
 #include "shared/base/text.h"
 
@@ -79,7 +80,7 @@ void AdminSettings::Check() const {
 }
 
 AdminPort::AdminPort(const AdminSettings& settings, Commons& commons, Operations& operations)
-    : http_(std::make_unique<httplib::Server>()) {
+    : http_(std::make_unique<BoundedHttp>()) {
   settings.Check();
   http_->new_task_queue = [] { return new httplib::ThreadPool(kThreads); };
   // Its own choice would let a second server share the port.
@@ -87,11 +88,7 @@ AdminPort::AdminPort(const AdminSettings& settings, Commons& commons, Operations
     const int on = 1;
     setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
   });
-  // An idle connection would hold one of the threads.
-  http_->set_keep_alive_max_count(1)
-      .set_keep_alive_timeout(1)
-      .set_read_timeout(2)
-      .set_payload_max_length(kLargestBody);
+  http_->set_payload_max_length(kLargestBody);
   http_->set_default_headers(
       {{"Content-Security-Policy", "default-src 'self'; img-src data:; frame-ancestors 'none'"},
        {"X-Content-Type-Options", "nosniff"},

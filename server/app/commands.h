@@ -22,6 +22,9 @@ struct GameChoice {
 /// The folder of a game. Throws if there is none.
 std::filesystem::path FindGame(const std::string& game);
 
+/// To standard error.
+void PrintProblems(const Problems& problems);
+
 /// Loads a game, and prints its problems to standard error. Null if it has an error.
 std::shared_ptr<const Game> OpenGame(const GameChoice& choice, const Registry& registry);
 

@@ -30,11 +30,15 @@ fs::path FindGame(const std::string& game) {
                   Printable(game), fmt::join(names, ", ")));
 }
 
+void PrintProblems(const Problems& problems) {
+  for (const std::string& line : problems.Lines()) fmt::print(stderr, "{}\n", line);
+}
+
 std::shared_ptr<const Game> OpenGame(const GameChoice& choice, const Registry& registry) {
   Problems problems;
   std::shared_ptr<const Game> game =
       LoadGame({FindGame(choice.game), choice.map}, registry, problems);
-  for (const std::string& line : problems.Lines()) fmt::print(stderr, "{}\n", line);
+  PrintProblems(problems);
   return game;
 }
 

@@ -73,10 +73,6 @@ void PrintForPeople(const Json& json) {
   }
 }
 
-void PrintProblems(const Problems& problems) {
-  for (const std::string& line : problems.Lines()) fmt::print(stderr, "{}\n", line);
-}
-
 // It draws what it can despite errors, since finding out why nothing is solid is one use of it.
 int Draw(const GameSource& source, const std::string& file, const Registry& registry) {
   Problems problems;

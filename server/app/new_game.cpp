@@ -63,7 +63,7 @@ int NewGame(const fs::path& folder, const GameChoice& from, const Registry& regi
   Problems problems;
   std::optional<TileMap> map;
   if (!from.map.empty()) map = ReadTileMap(from.map, problems.StartOf(from.map), problems);
-  for (const std::string& line : problems.Lines()) fmt::print(stderr, "{}\n", line);
+  PrintProblems(problems);
   if (problems.errors() > 0) return 1;
 
   // Listed first, as the new folder may be inside the old.

@@ -63,7 +63,9 @@ std::optional<Refusal> BanList::Against(const Ip& ip, const std::string& player_
 
 void BanChange::ApplyTo(BanList& bans) const {
   CheckText("a reason", reason, BanList::kLongestReason);
-  CheckText("an id", player, kLongestName);
+  const std::string id = Compose(Trim(player));
+  CheckText("an id", id, kLongestName);
+  if (id.empty() && !player.empty()) throw std::runtime_error("an id cannot be blank");
   const auto change = [&](auto& list, const auto& who, const std::string& written) {
     if (!lifts) {
       list[who] = reason;
@@ -72,7 +74,7 @@ void BanChange::ApplyTo(BanList& bans) const {
     }
   };
   if (!address.empty()) change(bans.addresses, AddressRange::Parse(address), address);
-  if (!player.empty()) change(bans.players, Compose(Trim(player)), player);
+  if (!player.empty()) change(bans.players, id, player);
 }
 
 std::filesystem::path BanFile(const std::filesystem::path& state_folder) {

@@ -89,7 +89,7 @@ void Cinema::Play(Peer& peer, Viewer& viewer, Duration elapsed, Time now) {
   // A link that cannot keep up slows the film, and loses none of it.
   constexpr size_t kLongestBacklog = 256;
   const auto has_room = [&] { return peer.connection.reliable().backlog() < kLongestBacklog; };
-  if (viewer.cuts && peer.loaded) {
+  if (viewer.cuts && peer.loaded && has_room()) {
     viewer.cuts = false;
     viewer.stretch.reset();
     viewer.shot = film_.ShotFor(static_cast<uint32_t>(viewer.position));

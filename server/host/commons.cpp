@@ -5,8 +5,8 @@
 
 namespace statecraft {
 
-Commons::Commons(std::shared_ptr<const Edition> edition, const HostSettings& host_settings)
-    : settings(host_settings),
+Commons::Commons(std::shared_ptr<const Edition> edition, HostSettings host_settings)
+    : settings(std::move(host_settings)),
       reception(settings.identity, settings.admission, settings.workers),
       directory({edition->game->room_size, edition->game->spectators, settings.most_players,
                  settings.most_rooms},

@@ -35,7 +35,7 @@ struct HostSettings {
 /// What the workers of a server share. Safe from any thread.
 class Commons {
  public:
-  Commons(std::shared_ptr<const Edition> edition, const HostSettings& host_settings);
+  Commons(std::shared_ptr<const Edition> edition, HostSettings host_settings);
 
   /// What new rooms play.
   std::shared_ptr<const Edition> edition() const;

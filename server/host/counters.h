@@ -55,6 +55,13 @@ struct Refusal {
   std::string words;
 };
 
+inline Refusal Replaced() {
+  return {Denial::kReplaced, "this player has joined again from elsewhere"};
+}
+inline Refusal Unexpected() {
+  return {Denial::kBadRequest, "the client sent a message that was not expected"};
+}
+
 /// One worker's totals.
 struct Counters {
   uint64_t joins = 0;

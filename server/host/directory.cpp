@@ -21,7 +21,7 @@ std::variant<Directory::Grant, Refusal> Directory::Claim(const Applicant& applic
   const bool same_session = holder != nullptr && holder->session == applicant.session;
   if (holder != nullptr &&
       (same_session ? applicant.attempt < holder->attempt : applicant.attempt > 0))
-    return Refusal{Denial::kReplaced, "this player has joined again from elsewhere"};
+    return Replaced();
   const bool returns = holder != nullptr && Returns(applicant, *holder);
   if (applicant.expired && !(returns && same_session))
     return Refusal{Denial::kToken, "the token has expired"};

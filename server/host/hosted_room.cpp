@@ -67,7 +67,7 @@ void HostedRoom::Add(Peer& peer, Peer* before, Time now) {
   before->room = nullptr;
   peer.player = std::exchange(before->player, kNoPlayer);
   peer.locker = std::move(before->locker);
-  peer.restored = before->restored;
+  peer.restored = peer.locker && peer.locker->Refresh() && before->restored;
   peer.watching = before->watching;
   peer.name = before->name;
   peer.away = before->away;
@@ -130,7 +130,7 @@ bool HostedRoom::SyncProgress(Peer& peer) {
     ousted_.push_back(&peer);
   if (news.state == Access::kOpening || peer.player == kNoPlayer)
     return news.state != Access::kOpening;
-  if (!std::exchange(peer.restored, true)) {
+  if (!std::exchange(peer.restored, true) || news.replaced) {
     Tell({Cue::Type::kSaved, peer.player, {}, peer.locker->values()});
     if (news.state == Access::kUnavailable)
       Notify(peer, "your progress could not be loaded, so none will be saved until you join again",

@@ -17,7 +17,7 @@ void Outlet::SendSnapshot(Peer& peer, Room& room, Feed& feed, const Entity* char
                           Duration lateness) {
   const bool plays = peer.player != kNoPlayer;
   SnapshotWriter::Eye eye{character != nullptr ? character->body.feet : room.map().starts[0].feet};
-  if (plays) eye.own_slot = character->slot;
+  if (plays && character != nullptr) eye.own_slot = character->slot;
   const size_t budget = peer.away ? 0 : peer.pacer.NextBudget();
   const Words records = writer_.Write(feed, eye, peer.viewpoint, budget);
   if (budget == 0) return;

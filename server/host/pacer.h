@@ -38,7 +38,6 @@ class Pacer {
   uint32_t rate() const { return rate_; }
   /// As of the last window that had any acknowledgement.
   uint32_t delay_steps() const { return last_delay_ == kUnknown ? 0 : last_delay_; }
-  uint32_t loss_percent() const { return loss_percent_; }
 
  private:
   static constexpr uint8_t kUnknown = UINT8_MAX;

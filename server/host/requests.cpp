@@ -23,10 +23,6 @@ Haste Pay(Allowance& allowance, Rate rate, Time now) {
   return allowed ? Haste::kNone : allowance.Has(rate, now) ? Haste::kTooFast : Haste::kFlooding;
 }
 
-Refusal Unexpected() {
-  return {Denial::kBadRequest, "the client sent a message that was not expected"};
-}
-
 std::optional<Refusal> Chat(std::string_view text, Peer& peer, Counters& counters, Time now) {
   const Haste haste = Pay(peer.chat, kChat, now);
   if (haste == Haste::kFlooding) return Refusal{Denial::kChat, "kicked for flooding the chat"};

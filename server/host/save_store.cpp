@@ -29,10 +29,8 @@ SaveStore::Locker::Locker(SaveStore& store, std::string player_id)
   const auto [entry, is_new] = store_.entries_.try_emplace(player_id_);
   entry->second.lockers.push_back(this);
   store_.to_release_.erase(player_id_);
-  if (!is_new && (entry->second.state == Access::kOpen || entry->second.lockers.size() > 1)) return;
-  entry->second.state = Access::kOpening;
-  store_.to_load_.insert(player_id_);
-  store_.Wake();
+  if (is_new || (entry->second.state != Access::kOpen && entry->second.lockers.size() == 1))
+    store_.AskToLoad(player_id_, entry->second);
 }
 
 SaveStore::Locker::~Locker() {
@@ -41,9 +39,8 @@ SaveStore::Locker::~Locker() {
   std::erase(entry.lockers, this);
   if (entry.lockers.empty()) {
     store_.to_release_.insert(player_id_);
-  } else if (entry.state != Access::kOpen) {
-    entry.state = Access::kOpening;
-    store_.to_load_.insert(player_id_);
+  } else {
+    store_.AskToLoad(player_id_, entry);
   }
   store_.Wake();
 }
@@ -52,8 +49,18 @@ SaveStore::Locker::News SaveStore::Locker::Poll() {
   const std::scoped_lock lock(store_.mutex_);
   Entry& entry = store_.entries_.at(player_id_);
   if (entry.lockers.front() != this) return {};
-  if (entry.state == Access::kOpen && !std::exchange(open_, true)) values_ = entry.values;
-  return {entry.state, std::exchange(entry.confirmed, {})};
+  const bool replaced = std::exchange(entry.replaced, false);
+  if (entry.state == Access::kOpen && (!std::exchange(open_, true) || replaced))
+    values_ = entry.values;
+  return {entry.state, std::exchange(entry.confirmed, {}), replaced};
+}
+
+bool SaveStore::Locker::Refresh() {
+  const std::scoped_lock lock(store_.mutex_);
+  Entry& entry = store_.entries_.at(player_id_);
+  store_.AskToLoad(player_id_, entry);
+  open_ = open_ && entry.state == Access::kOpen;
+  return open_;
 }
 
 void SaveStore::Locker::Write(const NamedValues& changes) {
@@ -81,6 +88,12 @@ SaveStore::~SaveStore() {
 
 void SaveStore::Wake() {
   if (!std::exchange(woken_, true)) changed_.notify_all();
+}
+
+void SaveStore::AskToLoad(const std::string& id, Entry& entry) {
+  if (entry.state != Access::kOpen) entry.state = Access::kOpening;
+  if (to_load_.insert(id).second) entry.asked_at = Clock::now();
+  Wake();
 }
 
 void SaveStore::Settle() {
@@ -129,12 +142,18 @@ void SaveStore::LoadWaiting(Lock& lock) {
     lock.lock();
     // Only this thread removes entries.
     Entry& entry = entries_.at(id);
-    if (values || failed) {
-      entry.state = values ? Access::kOpen : Access::kUnavailable;
-      entry.values = values.value_or(NamedValues());
-      to_load_.erase(id);
-    } else {
+    if (!values && !failed) {
       to_load_.insert(id);
+      continue;
+    }
+    to_load_.erase(id);
+    if (values) {
+      if (to_write_.contains(id)) Overlay(*values, to_write_.at(id));
+      entry.replaced = entry.replaced || (entry.state == Access::kOpen && *values != entry.values);
+      entry.state = Access::kOpen;
+      entry.values = std::move(*values);
+    } else if (entry.state != Access::kOpen) {
+      entry.state = Access::kUnavailable;
     }
   }
 }
@@ -157,7 +176,8 @@ void SaveStore::WriteChanges(Lock& lock) {
     return;
   }
   for (const std::string& id : *taken) {
-    entries_.at(id).state = Access::kTaken;
+    // One that is being read again is about to be this server's once more.
+    if (!to_load_.contains(id)) entries_.at(id).state = Access::kTaken;
     batch.erase(id);
     to_write_.erase(id);
   }

@@ -32,6 +32,8 @@ class SaveStore {
       State state = State::kOpening;
       /// What has reached the backend since the last call.
       NamedValues confirmed;
+      /// values() now has what another server has saved.
+      bool replaced = false;
     };
 
     /// The store must outlive it.
@@ -44,6 +46,9 @@ class SaveStore {
     /// Once Poll has said that it is open: all the player's values, with those still to be written.
     const NamedValues& values() const { return values_; }
     void Write(const NamedValues& changes);
+    /// Reads again, for a player who may have been at another server. Returns whether it stays
+    /// open meanwhile; if not, it is opening anew.
+    bool Refresh();
 
    private:
     SaveStore& store_;
@@ -70,11 +75,13 @@ class SaveStore {
     Time asked_at = Clock::now();
     NamedValues values;
     NamedValues confirmed;
+    bool replaced = false;
     /// The first has the right.
     std::vector<const Locker*> lockers;
   };
   using Lock = std::unique_lock<std::mutex>;
 
+  void AskToLoad(const std::string& id, Entry& entry);
   void Run();
   /// Each lets go of the lock while the backend works.
   void LoadWaiting(Lock& lock);

@@ -7,14 +7,6 @@
 #include "server/host/requests.h"
 
 namespace statecraft {
-namespace {
-
-const Refusal& Replaced() {
-  static const Refusal refusal{Denial::kReplaced, "this player has joined again from elsewhere"};
-  return refusal;
-}
-
-}  // namespace
 
 Shard::Shard(Commons& commons, uint8_t worker, DatagramSink& sink, std::function<Time()> stopwatch)
     : commons_(commons),
@@ -30,8 +22,8 @@ template <typename Answer>
 std::function<void(Answer)> Shard::WhenAnswered(
     const Peer& peer, std::function<void(Shard&, Peer&, const Answer&, Time)> then) {
   return [&mailbox = commons_.reception.mailboxes[worker_], id = peer.id,
-          hash = peer.handshake_hash, then](Answer answer) {
-    mailbox.Post([=, answer = std::move(answer)](Shard& shard, Time now) {
+          hash = peer.handshake_hash, then = std::move(then)](Answer answer) {
+    mailbox.Post([id, hash, then, answer = std::move(answer)](Shard& shard, Time now) {
       if (Peer* waiting = shard.switchboard_.FindAsking(id, hash))
         then(shard, *waiting, answer, now);
     });
@@ -80,12 +72,12 @@ void Shard::SendList(Peer& peer, const std::vector<RoomListing>& rooms, Time now
 }
 
 void Shard::Claim(Peer& peer, const Applicant& applicant, Time now) {
+  // It is a guess even if it makes the room anew.
+  if (!applicant.invite.empty() && !commons_.directory.Knows(applicant))
+    commons_.reception.admission.addresses().NoteFailure(peer.connection.route().remote, now);
   std::variant<Directory::Grant, Refusal> claim = commons_.directory.Claim(applicant);
-  if (const auto* refusal = std::get_if<Refusal>(&claim)) {
-    if (refusal->why == Denial::kInvite)
-      commons_.reception.admission.addresses().NoteFailure(peer.connection.route().remote, now);
+  if (const auto* refusal = std::get_if<Refusal>(&claim))
     return switchboard_.Refuse(peer, *refusal, now);
-  }
   auto& [seat, former] = std::get<Directory::Grant>(claim);
   if (former) {
     commons_.reception.mailboxes[former->worker].Post(

@@ -139,9 +139,7 @@ void Switchboard::OnMessages(Peer& peer, Time now) {
     // After this the peer may be another worker's.
     if (readable && message.has_join() && peer.stage == PeerStage::kGreeted)
       return OnJoin(peer, message.join(), now);
-    if (!readable || !IsSeated(peer))
-      return Refuse(peer, {Denial::kBadRequest, "the client sent a message that was not expected"},
-                    now);
+    if (!readable || !IsSeated(peer)) return Refuse(peer, Unexpected(), now);
     listener_.OnMessage(peer, message, now);
     if (peer.stage == PeerStage::kClosing) return;
   }

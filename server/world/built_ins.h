@@ -18,6 +18,12 @@ void AddRoomActions(Registry& registry);
 
 inline Status SuccessIf(bool done) { return done ? Status::kSuccess : Status::kFailure; }
 
+/// An `offset`, for one that faces `heading`: mirrored in a side view, and turned from above.
+inline Vec2 Turned(Vec2 offset, Vec2 heading, bool top_down) {
+  return top_down ? Rotate(offset, heading)
+                  : Vec2{offset.x * std::copysign(1.0F, heading.x), offset.y};
+}
+
 /// Reads the key `who`.
 Who ReadWho(Arguments& args, Who::Type fallback);
 

@@ -1,17 +1,11 @@
 #include "server/world/combat.h"
 
-#include "server/world/room.h"
+#include "server/world/built_ins.h"
 
 namespace statecraft {
 namespace {
 
 constexpr size_t kMostStruck = 1024;
-
-// In a side view, facing left mirrors; from above, facing turns.
-Vec2 Oriented(Vec2 offset, const Entity& attacker) {
-  return attacker.kind->mover.top_down ? Rotate(offset, attacker.heading)
-                                       : Vec2{offset.x * attacker.heading.x, offset.y};
-}
 
 bool InReach(const Hit& hit, const Entity& attacker, Vec2 gap) {
   const float distance = Length(gap);
@@ -71,7 +65,7 @@ void Wound(Room& room, const Hit& hit, Entity& attacker, Entity& target) {
 }  // namespace
 
 Box Hit::AreaFor(const Entity& self) const {
-  const Vec2 offset = Oriented(strike->offset, self);
+  const Vec2 offset = Turned(strike->offset, self.heading, self.kind->mover.top_down);
   if (reach) return Box::Around(offset, {*reach, *reach});
   if (slice) return slice->Moved(offset);
   Vec2 extent = strike->size.value_or(self.body.shape.Size());

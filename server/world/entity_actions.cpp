@@ -7,12 +7,6 @@
 namespace statecraft {
 namespace {
 
-// An `offset`, for one that faces `heading`.
-Vec2 Turned(Vec2 offset, Vec2 heading, bool top_down) {
-  return top_down ? Rotate(offset, heading)
-                  : Vec2{offset.x * std::copysign(1.0F, heading.x), offset.y};
-}
-
 // The keys that `spawn` and `shoot` share.
 class Brood {
  public:

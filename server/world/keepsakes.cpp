@@ -38,8 +38,11 @@ NamedValues Keepsakes::Unsaved(const Entity* character, const NamedValues& store
   for (const Parameter& parameter : character->behaviour->parameters) {
     if (!parameter.saved) continue;
     const double value = character->values[parameter.target];
-    if (value ==
-        Recall(stored, parameter).value_or(character->behaviour->initial_values[parameter.slot])) {
+    std::optional<double> known = Recall(stored, parameter);
+    // What has come from another character may not be what the next visit would start with.
+    if (!known && !saved.contains(parameter.key))
+      known = character->behaviour->initial_values[parameter.slot];
+    if (value == known) {
       changes.erase(parameter.key);
     } else {
       changes[parameter.key] = value;

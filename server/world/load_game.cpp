@@ -191,6 +191,22 @@ void LinkGlossary(Game& game, const NameLists& names, Problems& problems) {
   }
 }
 
+// A value goes from kind to kind by name, so they must agree on how long it lasts.
+void CheckKeepsakes(const Game& game, Place place, Problems& problems) {
+  std::map<std::string, std::pair<const Kind*, bool>> first;
+  for (const Kind& kind : game.kinds) {
+    for (const Parameter& it : kind.behaviour.parameters) {
+      if (!it.kept) continue;
+      const auto [other, saved] = first.try_emplace(it.key, &kind, it.saved).first->second;
+      if (saved != it.saved)
+        problems.Error(
+            place,
+            fmt::format("'{}' is saved by '{}' but only kept by '{}'; give both 'save = true'",
+                        it.name, (saved ? other : &kind)->name, (saved ? &kind : other)->name));
+    }
+  }
+}
+
 }  // namespace
 
 std::shared_ptr<const Game> DraftGame(const GameSource& source, const Vocabulary& vocabulary,
@@ -230,6 +246,7 @@ std::shared_ptr<const Game> DraftGame(const GameSource& source, const Vocabulary
   Behaviour nobodys;
   Scope scope{vocabulary, nobodys, game->glossary, names};
   CompileCommands(table["commands"], *game, scope);
+  CheckKeepsakes(*game, start, problems);
   if (problems.errors() == 0) LinkGlossary(*game, names, problems);
 
   for (const Kind& kind : game->kinds)

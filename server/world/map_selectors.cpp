@@ -68,13 +68,12 @@ std::string Plain(std::string_view name) {
   return plain;
 }
 
-Candidate::Candidate(const MapLayer& layer, const Labels& item, bool object)
+Candidate::Candidate(const MapLayer& layer, const Labels& item)
     : layer_name(Plain(layer.name)),
       layer_path(Plain(layer.path)),
       layer_type(Plain(layer.type)),
       type(Plain(item.type)),
-      name(Plain(item.name)),
-      is_object(object) {
+      name(Plain(item.name)) {
   for (const Labels* owner : {&item, static_cast<const Labels*>(&layer)}) {
     for (const Node& property : owner->properties.children)
       properties_.emplace_back(Plain(property.key), &property);

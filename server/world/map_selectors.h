@@ -18,7 +18,7 @@ std::string Plain(std::string_view name);
 /// An object, or a tile in a layer, with its names ready to compare.
 class Candidate {
  public:
-  Candidate(const MapLayer& layer, const Labels& item, bool is_object);
+  Candidate(const MapLayer& layer, const Labels& item);
 
   /// Its own property, or else its layer's. `key` is Plain.
   const Node* Property(std::string_view key) const;
@@ -28,7 +28,6 @@ class Candidate {
   std::string layer_type;
   std::string type;
   std::string name;
-  bool is_object;
 
  private:
   std::vector<std::pair<std::string, const Node*>> properties_;

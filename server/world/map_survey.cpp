@@ -60,7 +60,7 @@ class Surveyor {
   void ListThings(const MapLayer& layer) {
     if (layer.holds == MapLayer::Type::kImage) return;
     for (const MapObject& object : layer.objects) {
-      things_.push_back({{layer, object, true},
+      things_.push_back({{layer, object},
                          &layer,
                          &object,
                          object.cell != 0 ? &map_.TileOf(object.cell) : nullptr});
@@ -69,7 +69,7 @@ class Surveyor {
     for (const uint32_t cell : layer.cells) {
       if (cell == 0 || seen[Cell::IndexOf(cell)]) continue;
       seen[Cell::IndexOf(cell)] = true;
-      things_.push_back({{layer, map_.TileOf(cell), false}, &layer, nullptr, &map_.TileOf(cell)});
+      things_.push_back({{layer, map_.TileOf(cell)}, &layer, nullptr, &map_.TileOf(cell)});
     }
   }
 

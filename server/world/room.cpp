@@ -130,7 +130,8 @@ void Room::Move(Entity& entity) {
 void Room::Lose(Entity& entity) {
   if (entity.kind->max_hp > 0) {
     entity.hp = 0;
-  } else if (entity.player != kNoPlayer || (entity.kind->mover.loose() && !entity.made_by_action)) {
+  } else if (entity.player != kNoPlayer ||
+             (!entity.made_by_action && (entity.kind->mover.loose() || entity.owner.id != 0))) {
     Teleport(entity, entity.home);
   } else {
     Remove(entity);

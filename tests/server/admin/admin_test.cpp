@@ -39,6 +39,24 @@ TEST(AdminPort, AnotherSitesPageCannotReadOrDriveIt) {
   EXPECT_EQ(own.Post("/api/announce", {{"text", "two\nlines"}}).status, 400);
 }
 
+TEST(AdminPort, EndlessHeadersAreCutOff) {
+  const TempFolder home;
+  const ServerProcess server({}, home);
+  Http client{server.admin_port()};
+  for (int i = 0; i < 100; ++i) client.headers["X-" + std::to_string(i)] = std::string(1000, 'x');
+  try {
+    EXPECT_NE(client.Get("/healthz").status, 200);
+  } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): it may simply hang up
+  }
+  EXPECT_EQ(Http{server.admin_port()}.Get("/healthz").status, 200);
+}
+
+TEST(Bans, ABlankIdIsRefusedAndNothingIsWritten) {
+  const TempFolder home;
+  EXPECT_EQ(Process({"statecraft-server", "ban", "--player", " "}, home).Wait(), 1);
+  EXPECT_EQ(Process({"statecraft-server", "ban"}, home).Wait(), 0);
+}
+
 TEST(AdminPort, BeyondLoopbackItNeedsATokenAndNoSecretIsLogged) {
   const TempFolder home;
   Process open(

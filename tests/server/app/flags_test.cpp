@@ -45,6 +45,16 @@ TEST(Flags, OneIsCarriedDroppedAndGoesHome) {
   EXPECT_EQ(arena["flag"].body.feet.x, 20);
 }
 
+TEST(Flags, OneThatIsCarriedIntoAPitGoesHome) {
+  TestGame game = Pitch();
+  game.rows[1].replace(23, 7, ".......");
+  Arena arena(game);
+  arena.controls().SetStick({1, 0});
+  ASSERT_GT(arena.StepUntil([&] { return arena.player().dead(); }), 0);
+  arena.Step(10);
+  EXPECT_EQ(arena["flag"].body.feet.x, 20);
+}
+
 TEST(Flags, TwoScriptsPlayAgainstEachOther) {
   const TempFolder home;
   Pitch().WriteTo(home);

@@ -66,6 +66,24 @@ class Saves : public testing::Test {
   const Key ada{1};
 };
 
+TEST_F(Saves, AReturnToAHeldSeatReadsThemAgain) {
+  Start("best = { save = true }");
+  disk->unreadable = true;
+  const uint32_t id = Join(ada).id;
+  disk->unreadable = false;
+  ASSERT_EQ(Join(ada).id, id);
+  match->Run(30);
+  match->CharacterOf(*client).Set("best", 5);
+  match->Run(30);
+  EXPECT_EQ((*client)->bulletin().saved().at("best"), 5);
+
+  // As another server of a fleet would.
+  disk->Write({{(*client)->player_id(), {{"best", 9}}}});
+  ASSERT_EQ(Join(ada).id, id);
+  match->Run(30);
+  EXPECT_EQ(match->CharacterOf(*client).Get("best"), 9);
+}
+
 TEST_F(Saves, FollowThePlayersKeyThroughRoomsAndRestartsAndNotTheName) {
   Start("best = { save = true }");
   Join(ada).Set("best", 5);

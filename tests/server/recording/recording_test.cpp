@@ -74,7 +74,13 @@ class Recorded : public testing::Test {
     match.shard().Stop(match.now());
     fs::remove_all(game);
   }
-  fs::path file() const { return OnlyFileIn(home.path() / "matches"); }
+  // Those who came while the first room was locked are in others.
+  fs::path file() const {
+    for (const fs::directory_entry& it : fs::directory_iterator(home.path() / "matches")) {
+      if (it.path().filename().string().find("-room-1-") != std::string::npos) return it;
+    }
+    throw std::runtime_error("the first room has no recording");
+  }
 
   TempFolder home;
   fs::path game = home.path() / "siege";

@@ -36,6 +36,31 @@ TEST(Surveys, CountSumAndRankTheWholeRoomWithItsDead) {
             1);
 }
 
+TEST(Surveys, MonstersOfANewMapCanCountTheParty) {
+  Arena arena(TestGame{
+      .rows = {"P.s.", "####"},
+      .kinds = {
+          {"player", "states.a.step = [{ do = 'travel', map = 'map', when = 'pressed(jump)' }]"},
+          {"slime",
+           "params.n = 0\nstates.a.enter = [{ do = 'set', param = 'n', value = 'count(players)' "
+           "}]"}}});
+  arena.Tap("jump");
+  arena.Step(2);
+  EXPECT_EQ(arena["slime"].Get("n"), 1);
+}
+
+TEST(Keepsakes, OneThatIsSpentDownToAnotherKindsDefaultIsStillSaved) {
+  TestGame game{.kinds = {{"player",
+                           "params.gold = { value = 10, save = true }\nstates.a.step = [{ do = "
+                           "'set', param = 'gold', value = 0 }, { do = 'become', kind = 'mage' }]"},
+                          {"mage", "params.gold = { value = 0, save = true }\n[states.a]"}}};
+  Arena arena(game);
+  arena.Step(2);
+  EXPECT_EQ(arena.room().Unsaved(0, {}), (NamedValues{{"gold", 0}}));
+  game.kinds["mage"] = "params.gold = { value = 0, keep = true }\n[states.a]";
+  EXPECT_THAT(game.Check(), ElementsAre(HasSubstr("saved by 'player' but only kept by 'mage'")));
+}
+
 TEST(Surveys, MistakesAreNamed) {
   const auto check = [](const std::string& condition, bool with_room = true) {
     TestGame game{.kinds = {{"slime", "params.rank = 1\nstates.a.step = [{ do = 'stop', when = '" +

@@ -14,6 +14,18 @@ TestGame Slimes(const std::string& slime) {
           .kinds = {{"slime", slime}, {"coin", "[states.a]"}}};
 }
 
+TEST(Reload, WhatIsAboutToAppearStillDoes) {
+  const TestGame game = Slimes("states.a.enter = [{ do = 'spawn', kind = 'coin' }]");
+  Arena arena(game);
+  ASSERT_EQ(arena.Count("coin"), 1);
+  TestGame more = game;
+  more.rows[0][3] = 'c';
+  arena.room().Reload(more.Load());
+  arena.room().Reload(more.Load());
+  arena.Step();
+  EXPECT_EQ(arena.Count("coin"), 3);
+}
+
 TEST(Reload, EntitiesKeepTheirStatesTimesAndChangedValuesAndTakeNewSettings) {
   Arena arena(Slimes(R"toml(
       hp = 10

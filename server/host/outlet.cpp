@@ -15,9 +15,9 @@ Outlet::~Outlet() = default;
 
 void Outlet::SendSnapshot(Peer& peer, Room& room, Feed& feed, const Entity* character,
                           Duration lateness) {
-  const bool plays = peer.player != kNoPlayer;
+  const bool plays = peer.player != kNoPlayer && character != nullptr;
   SnapshotWriter::Eye eye{character != nullptr ? character->body.feet : room.map().starts[0].feet};
-  if (plays && character != nullptr) eye.own_slot = character->slot;
+  if (plays) eye.own_slot = character->slot;
   const size_t budget = peer.away ? 0 : peer.pacer.NextBudget();
   const Words records = writer_.Write(feed, eye, peer.viewpoint, budget);
   if (budget == 0) return;

@@ -9,6 +9,8 @@ set(CPACK_DEBIAN_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 
 set(CPACK_DEBIAN_SERVER_DESCRIPTION "The server, the load tester, the bundled games and the manual.")
+# The systemd unit reloads with its kill.
+set(CPACK_DEBIAN_SERVER_PACKAGE_DEPENDS procps)
 set(CPACK_DEBIAN_CLIENT_DESCRIPTION "The test client, with its window.")
 set(CPACK_DEBIAN_DEV_DESCRIPTION "Libraries and headers for servers and clients of your own.")
 file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/debian-packages.txt needed)

@@ -19,8 +19,8 @@ void ChatBox::Draw(Client& client, Time now) {
     lines_.push_back({std::move(*line), now});
     if (lines_.size() > kMostLines) lines_.pop_front();
   }
-  const auto latest = std::find_if(lines_.rbegin(), lines_.rend(),
-                                   [](const auto& it) { return it.chat.announcement; });
+  const auto latest = std::ranges::find_if(lines_.rbegin(), lines_.rend(),
+                                           [](const auto& it) { return it.chat.announcement; });
   if (latest != lines_.rend() && now - latest->heard_at < std::chrono::seconds(4))
     Label({ImGui::GetIO().DisplaySize.x / 2, 150}, latest->chat.text, IM_COL32(255, 224, 102, 255),
           2);

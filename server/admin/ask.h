@@ -33,7 +33,7 @@ Answer Await(std::future<Answer> answer) {
 
 /// Every worker's answer. Throws WorkerStuck.
 template <typename Look>
-auto AskAll(Commons& commons, Look look) {
+auto AskAll(Commons& commons, const Look& look) {
   using Answer = std::invoke_result_t<Look, Shard&, Time>;
   std::vector<std::future<Answer>> pending(commons.settings.workers);
   for (size_t worker = 0; worker < pending.size(); ++worker)

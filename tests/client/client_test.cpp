@@ -167,6 +167,7 @@ struct Served {
   Staging staging = *Edition(game).stagings[0];
   std::vector<std::string> assets = [this] {
     std::vector<std::string> contents;
+    contents.reserve(staging.assets.size());
     for (const SharedMessage& asset : staging.assets) contents.push_back(Opened(asset).asset());
     return contents;
   }();

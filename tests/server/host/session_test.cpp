@@ -8,7 +8,6 @@ namespace statecraft {
 namespace {
 
 using std::chrono::milliseconds;
-using testing::HasSubstr;
 using Reason = Ending::Reason;
 
 bool IsFresh(Match& match, TestClient& client) {

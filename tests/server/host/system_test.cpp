@@ -142,7 +142,8 @@ class System {
     if (random_.Chance(0.03))
       client->controls().SetStick({static_cast<float>(random_.Between(-1, 1)), 0});
     if (random_.Chance(0.002)) match_.Readdress(client);
-    if (player.outage_left > 0 && --player.outage_left == 0) client.SetLoss(player.faults.loss);
+    if (player.outage_left == 1) client.SetLoss(player.faults.loss);
+    if (player.outage_left > 0) --player.outage_left;
     if (player.outage_left > 0 || player.character == 0 || !random_.Chance(0.002)) return;
     player.outage_left = static_cast<int>(1 + random_.Next() % (random_.Chance(0.6) ? 80 : 800));
     client.SetLoss(1);

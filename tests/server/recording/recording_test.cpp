@@ -77,7 +77,7 @@ class Recorded : public testing::Test {
   // Those who came while the first room was locked are in others.
   fs::path file() const {
     for (const fs::directory_entry& it : fs::directory_iterator(home.path() / "matches")) {
-      if (it.path().filename().string().find("-room-1-") != std::string::npos) return it;
+      if (it.path().filename().string().find("-room-1-") != std::string::npos) return it.path();
     }
     throw std::runtime_error("the first room has no recording");
   }

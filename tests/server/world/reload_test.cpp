@@ -85,9 +85,10 @@ TEST(Reload, EvenToAWhollyDifferentGameDisconnectsNobodyAndReplicasAgree) {
               {.faults = {milliseconds(20), milliseconds(30), 0.1}});
   Auditor auditor(match);
   std::vector<TestClient*> clients(4);
-  for (size_t seed = 0; seed < clients.size(); ++seed) {
-    clients[seed] = &match.Join(
-        {.before_frame = [player = RandomPlayer(seed)](Client& client, uint32_t frame) mutable {
+  uint64_t seed = 0;
+  for (TestClient*& joined : clients) {
+    joined = &match.Join(
+        {.before_frame = [player = RandomPlayer(seed++)](Client& client, uint32_t frame) mutable {
           player.Play(client.catalog(), frame, client.controls());
         }});
   }

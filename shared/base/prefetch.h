@@ -13,6 +13,8 @@ inline void Prefetch(const void* first, const void* end) {
   const auto last = reinterpret_cast<uintptr_t>(end);
   for (uintptr_t at = reinterpret_cast<uintptr_t>(first) & ~(kLine - 1); at < last; at += kLine) {
     __builtin_prefetch(reinterpret_cast<const void*>(at));  // NOLINT(performance-no-int-to-ptr)
+    // Without this, GCC drops the loop as having no effect.
+    asm volatile("");
   }
 }
 

@@ -2,7 +2,7 @@ statecraft_module(core
   SOURCES core/bulletin.cpp core/catalog.cpp core/client.cpp core/downloads.cpp core/draw_clocks.cpp core/greeter.cpp
           core/input_sender.cpp core/known_servers.cpp core/pose.cpp core/replica.cpp core/scene.cpp
           core/scenery.cpp core/tracing.cpp core/udp_client.cpp core/uplink.cpp core/profile.cpp
-  PUBLIC statecraft::net statecraft::script PRIVATE statecraft::asio ZLIB::ZLIB)
+  PUBLIC statecraft::lookup statecraft::net statecraft::script PRIVATE statecraft::asio ZLIB::ZLIB)
 
 statecraft_interface(client statecraft::core)
 

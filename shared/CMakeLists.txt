@@ -11,10 +11,14 @@ statecraft_module(motion
   PUBLIC statecraft::base)
 
 statecraft_module(net
-  SOURCES net/address.cpp net/connection.cpp net/input_runs.cpp net/key_file.cpp
-          net/link.cpp net/noise.cpp
-          net/packet.cpp net/player_key.cpp net/server_contact.cpp net/records.cpp net/reliable.cpp
+  SOURCES net/address.cpp net/cipher.cpp net/connection.cpp net/input_runs.cpp net/key_file.cpp
+          net/keys.cpp net/link.cpp net/noise.cpp net/packet.cpp net/player_key.cpp net/records.cpp
+          net/reliable.cpp net/server_contact.cpp
   PUBLIC statecraft::motion statecraft::proto PRIVATE statecraft::asio PkgConfig::sodium)
+
+statecraft_module(lookup
+  SOURCES lookup/resolve_host.cpp
+  PRIVATE statecraft::asio fmt::fmt)
 
 statecraft_module(token
   SOURCES token/token.cpp

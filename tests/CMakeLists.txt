@@ -21,7 +21,8 @@ endif()
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
 statecraft_program(statecraft-tests
   SOURCES ${tests} support/property.cpp
-  PRIVATE statecraft::test_support statecraft::token statecraft::viewer statecraft-c statecraft::asio PkgConfig::httplib GTest::gmock GTest::gtest_main
+  PRIVATE statecraft::test_support statecraft::token statecraft::viewer statecraft-c statecraft::asio PkgConfig::httplib
+          PkgConfig::sodium GTest::gmock GTest::gtest_main
           rapidcheck nlohmann_json::nlohmann_json ZLIB::ZLIB)
 # Optimising the assertions doubles the build time, and the tests spend theirs in the product.
 target_compile_options(statecraft-tests PRIVATE -O0)

@@ -36,12 +36,14 @@ int Main(int argc, char** argv) {
   statecraft-client --headless --script moves.txt --trace)");
   SessionOptions options;
   app.add_option("HOST:PORT", options.server, "The server (default: 127.0.0.1:7350)");
-  app.add_option("--name", options.name, "The player's name")->capture_default_str();
-  app.add_option("--room", options.room, "The room to join or make (default: any free seat)");
-  app.add_flag("--private", options.make_private, "Make a room that only its invite code opens");
-  app.add_option("--invite", options.invite, "Join the private room with this code")
+  app.add_option("--name", options.client.name, "The player's name")->capture_default_str();
+  app.add_option("--room", options.client.room,
+                 "The room to join or make (default: any free seat)");
+  app.add_flag("--private", options.client.make_private,
+               "Make a room that only its invite code opens");
+  app.add_option("--invite", options.client.invite, "Join the private room with this code")
       ->type_name("CODE");
-  app.add_flag("--list", options.lists_rooms, "Print the server's rooms, and leave");
+  app.add_flag("--list", options.client.lists_rooms, "Print the server's rooms, and leave");
   CredentialOptions credentials;
   AddCredentialOptions(app, credentials);
   std::string token_file;
@@ -54,23 +56,23 @@ int Main(int argc, char** argv) {
   app.add_option("--script", options.script, "Play the timed actions in this file")
       ->type_name("FILE");
   app.add_flag("--trace", options.trace, "Print each state that an entity enters, as JSON Lines");
-  app.add_flag("--spectate", options.spectate, "Watch, with no character");
+  app.add_flag("--spectate", options.client.spectate, "Watch, with no character");
   ViewerOptions viewer;
   app.add_flag("--headless", viewer.hidden, "Open no window");
   app.add_flag("--debug", viewer.debugging, "Start with the debug overlay on");
   app.add_option("--screenshot", viewer.screenshot, "Save a picture on leaving")
       ->type_name("FILE.png");
-  AddLinkOptions(app, options.faults);
+  AddLinkOptions(app, options.client.faults);
   app.add_option(
          "--state-dir", options.state_folder,
          "Holds the player's key and servers' pinned keys (default: ~/.local/state/statecraft)")
       ->type_name("DIR");
   return RunProgram(app, argc, argv, [&] {
     CatchInterrupts();
-    options.password = credentials.Password();
-    options.token = ReadSecret(token_file, "STATECRAFT_TOKEN");
-    options.server_key = credentials.server_key;
-    if (options.lists_rooms || (viewer.hidden && viewer.screenshot.empty()))
+    options.client.password = credentials.Password();
+    options.client.token = ReadSecret(token_file, "STATECRAFT_TOKEN");
+    options.client.server_key = credentials.server_key;
+    if (options.client.lists_rooms || (viewer.hidden && viewer.screenshot.empty()))
       return RunHeadless(options);
     RunViewer(options, viewer);
     return 0;

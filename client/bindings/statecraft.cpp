@@ -111,9 +111,8 @@ int32_t sc_button(const sc_client* client, const char* name) {
 
 const char* sc_button_name(const sc_client* client, int32_t button) {
   const sc::Client* it = Joined(client);
-  return it != nullptr && button >= 0 && button < std::ssize(it->catalog().buttons)
-             ? it->catalog().buttons[button].c_str()
-             : nullptr;
+  const std::string* name = it != nullptr ? sc::ItemOf(it->catalog().buttons, button) : nullptr;
+  return name != nullptr ? name->c_str() : nullptr;
 }
 
 void sc_set_button(sc_client* client, int32_t button, int32_t down) {

@@ -7,7 +7,7 @@
 
 #include "shared/base/geometry.h"
 #include "shared/motion/animation.h"
-#include "shared/net/noise.h"
+#include "shared/net/keys.h"
 
 namespace statecraft {
 

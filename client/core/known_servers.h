@@ -5,7 +5,7 @@
 #include <string>
 
 #include "shared/net/address.h"
-#include "shared/net/noise.h"
+#include "shared/net/keys.h"
 
 namespace statecraft {
 

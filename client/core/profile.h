@@ -5,7 +5,7 @@
 #include <string>
 
 #include "shared/base/files.h"
-#include "shared/net/noise.h"
+#include "shared/net/keys.h"
 
 namespace statecraft {
 

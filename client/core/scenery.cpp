@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "shared/base/cell.h"
 #include "shared/base/png.h"
 #include "shared/net/packet.h"
 
@@ -49,7 +50,7 @@ void CheckPicture(const wire::Picture& it, const wire::Scenery& scenery, size_t 
 void CheckLayer(const wire::SceneryLayer& layer, const wire::Scenery& scenery,
                 const Catalog& catalog) {
   const auto known = [&](uint32_t cell) {
-    return cell >= 8 && cell / 8 <= static_cast<uint32_t>(scenery.tiles_size());
+    return cell >= Cell::Of(0) && Cell::IndexOf(cell) < static_cast<size_t>(scenery.tiles_size());
   };
   const auto cells =
       static_cast<int64_t>(catalog.map_size.x) * static_cast<int64_t>(catalog.map_size.y);

@@ -6,6 +6,17 @@
 namespace statecraft {
 namespace {
 
+auto ChangedParameters(const RemoteEntity& entity, uint32_t step) {
+  decltype(TraceLine::params) changed;
+  for (size_t index = kBuiltInValues; index < entity.kind->values.size(); ++index) {
+    const Catalog::Value& about = entity.kind->values[index];
+    const double value = entity.ValueAt(index, step);
+    if (about.type != Catalog::Value::Type::kCooldown && value != about.initial)
+      changed.emplace_back(about.name, value);
+  }
+  return changed;
+}
+
 std::string LineOf(const Catalog& catalog, const RemoteEntity& entity, uint32_t step, size_t layer,
                    const Playback& playback) {
   const Catalog::Kind& kind = *entity.kind;
@@ -25,7 +36,8 @@ std::string LineOf(const Catalog& catalog, const RemoteEntity& entity, uint32_t 
                  .score = static_cast<int32_t>(std::clamp<double>(
                      ShownValue(entity, kScoreValue, step), INT32_MIN, INT32_MAX)),
                  .team = TeamAt(catalog, entity, step),
-                 .name = entity.name}) +
+                 .name = entity.name,
+                 .params = ChangedParameters(entity, step)}) +
          "\n";
 }
 

@@ -5,6 +5,8 @@
 #include <asio/ip/v6_only.hpp>
 #include <fmt/core.h>
 
+#include "shared/lookup/resolve_host.h"
+
 namespace statecraft {
 
 using asio::ip::udp;

@@ -8,6 +8,7 @@
 #include "client/load/capacity.h"
 #include "client/load/report.h"
 #include "shared/base/files.h"
+#include "shared/lookup/resolve_host.h"
 #include "shared/token/token.h"
 
 namespace statecraft {

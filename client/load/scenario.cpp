@@ -15,9 +15,8 @@ constexpr Range kSeconds{0.1, 1e7};
 
 // "5%", or a share such as 0.05.
 double ReadShare(const Field& field) {
-  const std::string_view text = field.Is(Node::Type::kText) ? Trim(field.node().text) : "";
   const std::optional<double> percent =
-      text.ends_with('%') ? ParseNumber(Trim(text.substr(0, text.size() - 1))) : std::nullopt;
+      field.Is(Node::Type::kText) ? ParseAmount(field.node().text, "%") : std::nullopt;
   if (percent && *percent >= 0 && *percent <= 100) return *percent / 100;
   if (!field ||
       (field.Is(Node::Type::kNumber) && field.node().number >= 0 && field.node().number < 1))
@@ -48,8 +47,8 @@ LoadStage ReadStage(const Field& field) {
 BotRole ReadRole(const Field& field, const std::filesystem::path& folder) {
   Table table(field);
   BotRole role{.share = table["share"].Number(1, {1e-6, 1e6}),
-               .faults = {FromSeconds(ReadMs(table["latency"], 4).value_or(0) / 2000),
-                          FromSeconds(ReadMs(table["jitter"], 4).value_or(0) / 2000),
+               .faults = {LinkFaults::OneWay(ReadMs(table["latency"], 4).value_or(0)),
+                          LinkFaults::OneWay(ReadMs(table["jitter"], 4).value_or(0)),
                           ReadShare(table["loss"])},
                .room = table["room"].Text()};
   try {

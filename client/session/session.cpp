@@ -16,7 +16,7 @@ constexpr double kSecondsAfterScript = 2;
 
 Session::Session(const SessionOptions& options)
     : server_(HostPort::Parse(options.server)),
-      profile_(StateFolder(options.state_folder), options.name),
+      profile_(StateFolder(options.state_folder), options.client.name),
       script_(options.script.empty() ? Script() : Script::Load(options.script)),
       udp_(server_, Hooks(options)) {
   if (options.seconds) {
@@ -27,18 +27,9 @@ Session::Session(const SessionOptions& options)
 }
 
 ClientOptions Session::Hooks(const SessionOptions& options) {
-  ClientOptions hooks{.name = options.name,
-                      .room = options.room,
-                      .make_private = options.make_private,
-                      .invite = options.invite,
-                      .spectate = options.spectate,
-                      .lists_rooms = options.lists_rooms,
-                      .wants_roster = options.with_assets,
-                      .password = options.password,
-                      .token = options.token,
-                      .player_key = profile_.key(),
-                      .server_key = options.server_key,
-                      .faults = options.faults};
+  ClientOptions hooks = options.client;
+  hooks.player_key = profile_.key();
+  hooks.wants_roster = options.with_assets;
   if (options.with_assets) hooks.asset_cache = CacheFolder(options.state_folder) / "assets";
   const std::filesystem::path folder = StateFolder(options.state_folder);
   hooks.check_key = [this, folder](const Key& key) { return CheckPinnedKey(folder, server_, key); };

@@ -12,23 +12,15 @@ namespace statecraft {
 /// What the command line asks of a client.
 struct SessionOptions {
   std::string server;
-  std::string name = "player";
-  std::string room;
-  bool make_private = false;
-  std::string invite;
-  bool lists_rooms = false;
-  std::string password;
-  std::string token;
-  std::optional<Key> server_key;
+  /// The session adds the player's key, the cache and the hooks.
+  ClientOptions client{.name = "player"};
   std::string script;
   std::string state_folder;
   /// From joining.
   std::optional<double> seconds;
   bool trace = false;
-  bool spectate = false;
   /// Fetch the map, the art and the roster.
   bool with_assets = false;
-  LinkFaults faults;
 };
 
 /// A connection with its script, trace and time limit.

@@ -27,16 +27,16 @@ std::string AddressOf(const SessionOptions& options) {
 
 ConnectScreen::ConnectScreen(const SessionOptions& options, std::string message,
                              std::vector<ListedRoom> rooms)
-    : spectate_(options.spectate),
-      private_(options.make_private),
+    : spectate_(options.client.spectate),
+      private_(options.client.make_private),
       rooms_(std::move(rooms)),
       message_(std::move(message)) {
   const std::string server = AddressOf(options);
   server.copy(server_.data(), server_.size() - 1);
-  options.name.copy(name_.data(), name_.size() - 1);
-  options.invite.copy(invite_.data(), invite_.size() - 1);
-  options.password.copy(password_.data(), password_.size() - 1);
-  options.room.copy(room_.data(), room_.size() - 1);
+  options.client.name.copy(name_.data(), name_.size() - 1);
+  options.client.invite.copy(invite_.data(), invite_.size() - 1);
+  options.client.password.copy(password_.data(), password_.size() - 1);
+  options.client.room.copy(room_.data(), room_.size() - 1);
 }
 
 bool ConnectScreen::Draw(SessionOptions& options) {
@@ -71,19 +71,19 @@ bool ConnectScreen::Draw(SessionOptions& options) {
   ImGui::PopTextWrapPos();
   ImGui::End();
   if (!asked && !lists) return false;
-  options.lists_rooms = lists;
-  options.invite = invite_.data();
-  options.password = password_.data();
-  options.make_private = private_;
+  options.client.lists_rooms = lists;
+  options.client.invite = invite_.data();
+  options.client.password = password_.data();
+  options.client.make_private = private_;
   // They were given for the server that was named with them.
   if (AddressOf(options) != server_.data()) {
-    options.token.clear();
-    options.server_key.reset();
+    options.client.token.clear();
+    options.client.server_key.reset();
   }
   options.server = server_.data();
-  options.name = name_.data();
-  options.room = room_.data();
-  options.spectate = spectate_;
+  options.client.name = name_.data();
+  options.client.room = room_.data();
+  options.client.spectate = spectate_;
   return true;
 }
 

@@ -71,7 +71,7 @@ void DrawNameplates(const Catalog& catalog, std::span<const EntityPose> poses,
   for (const EntityPose& pose : poses) {
     const RemoteEntity& entity = *pose.entity;
     if (!camera.view().Grown({2, 2}).Contains(FeetOf(pose))) continue;
-    const ImVec2 head = camera.ToScreen(FeetOf(pose) + Vec2{0, painter.HeightOf(entity) + 0.25F});
+    const ImVec2 head = camera.ToScreen(painter.AboveHead(pose));
     if (pose.hp > 0 && pose.hp < entity.kind->max_hp) {
       const float half = std::round(std::clamp(entity.size.x, 0.8F, 3.0F) * camera.zoom() / 2);
       list.AddRectFilled({head.x - half - 1, head.y - 6}, {head.x + half + 1, head.y},

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <numbers>
-
 #include "client/viewer/labels.h"
 #include "client/viewer/placement.h"
 
@@ -31,7 +29,7 @@ void DrawShape(const Shape& shape, const EntityPose& pose, const Camera& camera)
       list.AddRectFilled(from, to, kHitFill);
       return list.AddRect({from.x, to.y}, {to.x, from.y}, kHit, 0, 0, 2);
     case Shape::Type::kHitArc: {
-      const float facing = -static_cast<float>(pose.body.facing) * std::numbers::pi_v<float> / 4;
+      const float facing = -AngleOfFacing(pose.body.facing);
       if (d < 3) list.PathLineTo(from);
       list.PathArcTo(from, c * camera.zoom(), facing - d, facing + d, kSides);
       return list.PathStroke(kHit, ImDrawFlags_Closed, 2);
@@ -46,8 +44,7 @@ void DrawStates(const EntityPose& pose, const Painter& painter, const Camera& ca
   std::string text = pose.layer.state->name;
   for (size_t layer = 1; layer < pose.entity->layers.size(); ++layer)
     text += " + " + LayerAt(*pose.entity, layer, pose.step).state->name;
-  const ImVec2 head =
-      camera.ToScreen(FeetOf(pose) + Vec2{0, painter.HeightOf(*pose.entity) + 0.25F});
+  const ImVec2 head = camera.ToScreen(painter.AboveHead(pose));
   Label({head.x, head.y - (pose.entity->name.empty() ? 7.0F : 21.0F)}, text, kCyan);
 }
 
@@ -123,12 +120,11 @@ void Overlay::DrawPanel(Client& client) {
   ImGui::TextDisabled("make the link worse");
   LinkFaults faults = client.wire().faults();
   ImGui::PushItemWidth(165);
-  // The sliders are of the round trip, and the faults of each way.
   for (const auto& [name, delay] :
        {std::pair("latency", &faults.latency), std::pair("jitter", &faults.jitter)}) {
-    auto ms = static_cast<int>(std::lround(ToSeconds(*delay) * 2000));
+    auto ms = static_cast<int>(std::lround(LinkFaults::RoundTripMs(*delay)));
     if (ImGui::SliderInt(name, &ms, 0, 500, "%d ms", ImGuiSliderFlags_NoInput))
-      *delay = FromSeconds(ms / 2000.0);
+      *delay = LinkFaults::OneWay(ms);
   }
   auto percent = static_cast<int>(std::lround(faults.loss * 100));
   if (ImGui::SliderInt("loss", &percent, 0, 50, "%d %%", ImGuiSliderFlags_NoInput))

@@ -9,13 +9,11 @@
 #include "client/core/scenery.h"
 #include "client/viewer/placement.h"
 #include "client/viewer/team_colours.h"
+#include "shared/base/cell.h"
 
 namespace statecraft {
 namespace {
 
-constexpr uint32_t kFlipDiagonal = 1;
-constexpr uint32_t kFlipUpDown = 2;
-constexpr uint32_t kFlipAcross = 4;
 // Tiles that reach further than this from their cells are cut off at the window's edge.
 constexpr float kLongestTileReach = 32;
 
@@ -53,12 +51,15 @@ Painter::~Painter() = default;
 
 float Painter::pixels_per_metre() const { return scenery_->pixels_per_metre(); }
 
-float Painter::HeightOf(const RemoteEntity& entity) const {
-  if (!catalog_.top_down) return entity.size.y;
+Vec2 Painter::AboveHead(const EntityPose& pose) const {
+  constexpr float kGap = 0.25F;
+  const RemoteEntity& entity = *pose.entity;
+  if (!catalog_.top_down) return FeetOf(pose) + Vec2{0, entity.size.y + kGap};
   // From above, the body is only a footprint. The art's canvas usually has some air at its top.
   const wire::Sprites& sprites =
       scenery_->sprites(static_cast<int>(entity.kind - catalog_.kinds.data()));
-  return sprites.frames().empty() ? entity.size.y / 2 : sprites.frames(0).top() * 0.68F;
+  const float top = sprites.frames().empty() ? entity.size.y / 2 : sprites.frames(0).top() * 0.68F;
+  return FeetOf(pose) + Vec2{0, top + kGap};
 }
 
 void Painter::Paint(const Camera& camera, std::span<EntityPose> poses, double seconds) {
@@ -96,9 +97,9 @@ void Painter::Draw(const wire::Picture& picture, const Placement& place) {
   SDL_FRect target{low.x, low.y, high.x - low.x, high.y - low.y};
   SDL_FPoint centre{pivot.x - low.x, pivot.y - low.y};
   double degrees = -place.angle * 180 / std::numbers::pi;
-  bool across = (place.flips & kFlipAcross) != 0;
-  bool up_down = (place.flips & kFlipUpDown) != 0;
-  if ((place.flips & kFlipDiagonal) != 0) {
+  bool across = (place.flips & Cell::kFlipAcross) != 0;
+  bool up_down = (place.flips & Cell::kFlipUpDown) != 0;
+  if ((place.flips & Cell::kFlipDiagonal) != 0) {
     // Swapping the axes is a flip and then a quarter turn, which swaps the other two flips too.
     target = {low.x + (target.w - target.h) / 2, low.y + (target.h - target.w) / 2, target.h,
               target.w};
@@ -115,7 +116,7 @@ void Painter::Draw(const wire::Picture& picture, const Placement& place) {
 }
 
 const wire::Picture& Painter::TileAt(uint32_t cell) const {
-  const wire::Picture& tile = scenery_->tiles(static_cast<int>(cell / 8 - 1));
+  const wire::Picture& tile = scenery_->tiles(static_cast<int>(Cell::IndexOf(cell)));
   uint64_t period = 0;
   for (int i = 1; i < tile.animation_size(); i += 2) period += tile.animation(i);
   if (period == 0) return tile;
@@ -139,8 +140,8 @@ void Painter::PaintLayer(const wire::SceneryLayer& layer) {
       if (cell == 0) continue;
       const wire::Picture& tile = TileAt(cell);
       Box box = BoxOf(tile).Moved(offset + Vec2{static_cast<float>(x), static_cast<float>(y)});
-      if ((cell & kFlipDiagonal) != 0) box.high = box.low + Vec2{box.Size().y, box.Size().x};
-      Draw(tile, {.box = box, .flips = cell % 8, .opacity = layer.opacity()});
+      box.high = box.low + Cell::SizeOf(cell, box.Size());
+      Draw(tile, {.box = box, .flips = Cell::FlipsOf(cell), .opacity = layer.opacity()});
     }
   }
   for (const wire::SceneryLayer::Prop& prop : layer.props()) {
@@ -150,7 +151,7 @@ void Painter::PaintLayer(const wire::SceneryLayer& layer) {
     Draw(TileAt(prop.cell()), {{corner, corner + Vec2{Length(across), Length(up)}},
                                std::atan2(across.y, across.x),
                                corner,
-                               prop.cell() % 8,
+                               Cell::FlipsOf(prop.cell()),
                                layer.opacity()});
   }
 }
@@ -201,7 +202,7 @@ void Painter::PaintEntity(const EntityPose& pose) {
                                     {picture.right() * side, picture.top() * scale.y});
       // The heavier clip is opaque, so that the background never shows through a blend.
       Draw(picture, {box.Moved(FeetOf(pose)), pose.body.angle, CentreOf(pose),
-                     clip.mirrored ? kFlipAcross : 0, std::min(1.0F, 2 * clip.weight)});
+                     clip.mirrored ? Cell::kFlipAcross : 0, std::min(1.0F, 2 * clip.weight)});
     }
   }
 }
@@ -220,7 +221,7 @@ void Painter::PaintBox(const EntityPose& pose) const {
   list.AddQuad(camera.ToScreen(corners[3]), camera.ToScreen(corners[2]),
                camera.ToScreen(corners[1]), camera.ToScreen(corners[0]), IM_COL32(27, 22, 38, 200));
   if (pose.entity->kind->max_hp == 0) return;
-  const Vec2 way = FromAngle(static_cast<float>(pose.body.facing) * std::numbers::pi_v<float> / 4);
+  const Vec2 way = FromAngle(AngleOfFacing(pose.body.facing));
   list.AddCircleFilled(camera.ToScreen(CentreOf(pose) + way * (pose.entity->size.x * 0.3F)),
                        camera.zoom() * 0.08F, IM_COL32_BLACK);
 }

@@ -24,8 +24,8 @@ class Painter {
   ~Painter();
 
   float pixels_per_metre() const;
-  /// How far above its feet an entity's art reaches.
-  float HeightOf(const RemoteEntity& entity) const;
+  /// Where labels go: just clear of its art.
+  Vec2 AboveHead(const EntityPose& pose) const;
 
   /// Sorts `poses` from the back to the front, and draws them between the map's layers.
   void Paint(const Camera& camera, std::span<EntityPose> poses, double seconds);

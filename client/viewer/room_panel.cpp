@@ -43,6 +43,10 @@ void RoomPanel::Draw(Client& client) {
     ImGui::Text("%s of %s, at %gx", Minutes(client.clocks().others()).c_str(),
                 Minutes(playhead->last_step).c_str(), playhead->speed);
   }
+  if (playhead && !ImGui::IsAnyItemActive()) {
+    numbers_["seek"] = client.clocks().others() / kStepsPerSecond;
+    if (playhead->speed > 0) numbers_["speed"] = playhead->speed;
+  }
   for (size_t index = 0; commands && index < client.catalog().commands.size(); ++index) {
     constexpr size_t kPerRow = 4;
     if (index % kPerRow != 0) ImGui::SameLine(0, 18);

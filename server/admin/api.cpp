@@ -7,6 +7,7 @@
 
 #include "server/admin/ask.h"
 #include "server/admin/room_views.h"
+#include "server/host/errands.h"
 #include "shared/base/text.h"
 
 namespace statecraft {
@@ -156,8 +157,8 @@ ApiReply Act(Commons& commons, Operations& operations, const std::string& path,
     if (!room.is_null() && !room.is_number_unsigned())
       throw BadRequest("'room' must be a room's id");
     if (!room.is_null() && !commons.directory.Exists(room)) return Found({});
-    commons.Announce(Text(request, "text", kLongestChat, true),
-                     room.is_null() ? std::nullopt : std::optional(room.get<uint64_t>()));
+    Announce(commons, Text(request, "text", kLongestChat, true),
+             room.is_null() ? std::nullopt : std::optional(room.get<uint64_t>()));
   } else if (path == "/api/drain") {
     operations.Drain();
   } else {

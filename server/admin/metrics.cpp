@@ -21,6 +21,7 @@ struct Reading {
   StepFigures::Totals steps;
   std::pair<uint64_t, uint64_t> sent;
   double cpu_seconds = 0;
+  size_t unseated = 0;
   struct Link {
     uint32_t delay_steps;
     bool away;
@@ -34,7 +35,8 @@ Reading Read(Shard& shard, uint32_t full_rate) {
   timespec cpu{};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu);
   Reading reading{shard.counters(), shard.totals(), shard.sink().totals(),
-                  static_cast<double>(cpu.tv_sec) + static_cast<double>(cpu.tv_nsec) / 1e9};
+                  static_cast<double>(cpu.tv_sec) + static_cast<double>(cpu.tv_nsec) / 1e9,
+                  shard.switchboard().lobby_size()};
   for (const auto& [id, room] : shard.rooms()) {
     for (const Peer* peer : room.peers())
       reading.links.push_back({peer->pacer.delay_steps(), peer->away,
@@ -134,6 +136,7 @@ Vitals::Vitals(Commons& commons) : census(commons.directory.census()) {
     packets_out += it.sent.first;
     bytes_out += it.sent.second;
     cpu_seconds += it.cpu_seconds;
+    unseated += it.unseated;
     for (const Reading::Link& link : it.links) {
       delay_steps.push_back(link.delay_steps);
       away += link.away ? 1 : 0;
@@ -157,6 +160,7 @@ std::string FormatMetrics(const Vitals& vitals, const std::vector<ExtraMetric>& 
   out.Number("players", "Players and spectators who have a seat.", vitals.census.players);
   out.Number("players_away", "Those of them who have fallen silent.", vitals.away);
   out.Number("players_slowed", "Those of them whose links are being spared.", vitals.slowed);
+  out.Number("connections_unseated", "Connections that are joining or leaving.", vitals.unseated);
   out.Number("rooms", "Rooms.", vitals.census.rooms);
   out.Number("joins_total", "Seats that were taken.", vitals.counters.joins);
   out.Number("resumes_total", "Seats that a new connection took over.", vitals.counters.resumes);

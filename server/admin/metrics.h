@@ -26,6 +26,7 @@ struct Vitals {
   uint64_t bytes_out = 0;
   /// Of the workers' threads.
   double cpu_seconds = 0;
+  uint64_t unseated = 0;
   uint64_t away = 0;
   uint64_t slowed = 0;
   /// In order.

@@ -9,7 +9,7 @@
 #include <regex>
 
 #include "shared/base/text.h"
-#include "shared/net/noise.h"
+#include "shared/net/keys.h"
 
 namespace statecraft {
 namespace {

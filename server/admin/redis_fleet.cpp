@@ -8,6 +8,7 @@
 #include "server/admin/fleet_scripts.h"
 #include "server/host/log.h"
 #include "shared/base/text.h"
+#include "shared/lookup/resolve_host.h"
 
 namespace statecraft {
 namespace {

@@ -4,10 +4,10 @@
 #include <stdexcept>
 
 #include "server/app/commands.h"
-#include "server/app/serve_options.h"
 #include "server/host/bans.h"
 #include "server/host/identity.h"
 #include "shared/base/files.h"
+#include "shared/program/secrets.h"
 #include "shared/token/token.h"
 
 namespace statecraft {

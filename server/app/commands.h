@@ -50,6 +50,9 @@ std::string DrawMap(const Game& game);
 /// Copies a game to a new folder, with another map if `from` names one.
 int NewGame(const std::filesystem::path& folder, const GameChoice& from, const Registry& registry);
 
+/// Plays a recording again, and checks each step against it.
+int VerifyReplay(const std::filesystem::path& file, const Registry& registry);
+
 struct TokenOptions {
   std::string secret_file;
   std::string player;

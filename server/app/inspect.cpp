@@ -25,8 +25,8 @@ Json Describe(const TileMap& map) {
       json["tile_layers"].push_back(
           {{"name", layer.path},
            {"cells", layer.cells.size() - std::ranges::count(layer.cells, 0U)},
-           {"flipped",
-            std::ranges::count_if(layer.cells, [](uint32_t cell) { return cell % 8 != 0; })}});
+           {"flipped", std::ranges::count_if(
+                           layer.cells, [](uint32_t cell) { return Cell::FlipsOf(cell) != 0; })}});
     } else if (layer.holds == MapLayer::Type::kObjects) {
       std::set<std::string> labels;
       for (const MapObject& object : layer.objects) labels.insert({object.type, object.name});

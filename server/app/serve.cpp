@@ -1,14 +1,14 @@
-// The two subcommands that listen, until a signal stops them.
+#include "server/app/serve.h"
+
 #include <asio/io_context.hpp>
 #include <asio/signal_set.hpp>
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <csignal>
 
 #include "server/app/service.h"
 #include "server/host/cinema.h"
 #include "server/host/identity.h"
-#include "server/recording/verify.h"
 #include "shared/base/files.h"
 
 namespace statecraft {
@@ -41,12 +41,6 @@ class Signals {
   bool waiting_ = false;
   int caught_ = 0;
 };
-
-const char* Ending(ChunkReader::Fault fault) {
-  if (fault == ChunkReader::Fault::kNone) return "";
-  return fault == ChunkReader::Fault::kCutShort ? "; the file is cut short after that"
-                                                : "; the file is damaged after that";
-}
 
 }  // namespace
 
@@ -83,22 +77,10 @@ int Replay(const std::filesystem::path& file, const ListenOptions& options) {
   Log(LogLevel::kInfo, "the recording has {seconds} s of the room '{room}'{ending}",
       {{"seconds", film.last_step() / kStepsPerSecond},
        {"room", film.room()},
-       {"ending", Ending(film.fault())}});
+       {"ending", EndingOf(film.fault())}});
   LogListening("a recording", options, workers.port(), reception.identity);
   while (signals.Wait(std::chrono::hours(1)) == 0) continue;
   return 0;
-}
-
-int VerifyReplay(const std::filesystem::path& file, const Registry& registry) {
-  const Time began = Clock::now();
-  const Verification outcome = Verify(file, registry);
-  if (outcome.differs)
-    throw std::runtime_error(
-        fmt::format("step {} is the first that differs from the recording", outcome.steps + 1));
-  const double seconds = static_cast<double>(outcome.steps) / kStepsPerSecond;
-  fmt::print("{} steps ({:.1f} s) are as recorded, checked at {:.0f}x real time{}\n", outcome.steps,
-             seconds, seconds / ToSeconds(Clock::now() - began), Ending(outcome.fault));
-  return outcome.fault == ChunkReader::Fault::kDamaged ? 1 : 0;
 }
 
 }  // namespace statecraft

@@ -3,79 +3,8 @@
 #include <algorithm>
 
 #include "shared/program/program.h"
-#include "shared/program/secrets.h"
 
 namespace statecraft {
-namespace {
-
-// An option whose value is one of `names`, which are in the order of the enumeration.
-template <typename Enum>
-void AddChoice(CLI::App& app, const std::string& name, Enum& value,
-               const std::vector<std::string>& names, const std::string& help) {
-  const auto set = [&value, names](const std::string& text) {
-    value = static_cast<Enum>(std::ranges::find(names, text) - names.begin());
-  };
-  app.add_option_function<std::string>(name, set, help)
-      ->transform(CLI::IsMember(names, CLI::ignore_case))
-      ->default_str(names[static_cast<size_t>(value)]);
-}
-
-}  // namespace
-
-AdmissionSettings ListenOptions::Admission() const {
-  AdmissionSettings settings{ReadSecret(password_file, "STATECRAFT_PASSWORD"),
-                             ReadTokenSecret(token_secret_file), most_per_address};
-  for (const std::string& range : trusted) settings.trusted.push_back(AddressRange::Parse(range));
-  return settings;
-}
-
-std::string LogListening(const std::string& what, const ListenOptions& options, uint16_t port,
-                         const KeyPair& identity) {
-  std::string address =
-      HostPort{options.everywhere() ? "127.0.0.1" : options.bind, port}.ToString();
-  Log(LogLevel::kInfo, "hosting {game} on UDP port {port} of {bind}",
-      {{"game", what},
-       {"port", port},
-       {"bind", options.everywhere() ? "every interface" : options.bind}});
-  Log(LogLevel::kInfo, "server key: {key}", {{"key", ToHex(identity.published)}});
-  Log(LogLevel::kInfo, "connect with:   statecraft-client {address}   (./dev play)",
-      {{"address", address}});
-  return address;
-}
-
-void AddStateOption(CLI::App& app, std::string& state_folder) {
-  app.add_option("--state-dir", state_folder,
-                 "Holds the key, bans and saves (default: ~/.local/state/statecraft)")
-      ->type_name("DIR");
-}
-
-void AddListenOptions(CLI::App& app, ListenOptions& options) {
-  app.add_option("--bind", options.bind, "The address to listen on (default: all)")
-      ->type_name("ADDR");
-  app.add_option("--port", options.port, "The UDP port; 0 picks a free one")
-      ->check(Between(0, UINT16_MAX))
-      ->capture_default_str();
-  AddStateOption(app, options.state_folder);
-  AddChoice(app, "--log-format", options.log_format, {"text", "json"}, "How to write the log");
-  AddChoice(app, "--log-level", options.log_level, {"info", "warning", "error"},
-            "The least to log");
-
-  app.option_defaults()->group("Admission");
-  app.add_option("--password-file", options.password_file,
-                 "Holds a password to ask for (default: $STATECRAFT_PASSWORD)")
-      ->type_name("FILE");
-  AddTokenSecretOption(app, options.token_secret_file);
-  app.add_option("--max-per-address", options.most_per_address,
-                 "The most connections from one address")
-      ->check(Between(1, 1'000'000))
-      ->capture_default_str();
-  app.add_option("--trust", options.trusted,
-                 "Addresses with no limits of their own, beside loopback")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->type_name("CIDR,...");
-  app.option_defaults()->group("Options");
-}
 
 void AddServeOptions(CLI::App& app, ServeOptions& options) {
   HostSettings& host = options.host;

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "server/app/serve_options.h"
+#include "server/app/serve.h"
 #include "server/app/settings.h"
 #include "shared/base/files.h"
 #include "shared/program/program.h"

@@ -9,10 +9,12 @@
 #include "server/admin/ask.h"
 #include "server/admin/redis_fleet.h"
 #include "server/admin/redis_saves.h"
+#include "server/host/errands.h"
 #include "server/host/identity.h"
 #include "server/host/sqlite_saves.h"
 #include "shared/base/files.h"
 #include "shared/base/text.h"
+#include "shared/lookup/resolve_host.h"
 
 namespace statecraft {
 
@@ -42,7 +44,7 @@ Service::Service(const GameChoice& choice, const Registry& registry, const Serve
   commons_ = std::make_unique<Commons>(edition, settings);
   commons_->archive = archive_.get();
   ban_file_.Add(BanFile(state_));
-  commons_->SetBans(ReadBans(BanFile(state_)));
+  SetBans(*commons_, ReadBans(BanFile(state_)));
   OpenSaves(*edition->game);
   if (!options.redis.empty())
     fleet_ = std::make_unique<RedisFleet>(RedisUrl::Parse(options.redis), *commons_, id_);
@@ -145,7 +147,7 @@ void Service::JoinOthers() {
 bool Service::Tick() {
   try {
     const std::scoped_lock lock(banning_);
-    if (ban_file_.Changed()) commons_->SetBans(ReadBans(BanFile(state_)));
+    if (ban_file_.Changed()) SetBans(*commons_, ReadBans(BanFile(state_)));
   } catch (const std::runtime_error& error) {
     Log(LogLevel::kError, "the bans stay as they were: {error}", {{"error", error.what()}});
   }
@@ -172,7 +174,7 @@ Operations::Reloaded Service::Reload() {
         throw std::runtime_error(fmt::format(
             "saves and fleets go by the game's name, '{}', so changing it needs a restart", name));
       OpenSaves(*edition->game);
-      commons_->SetEdition(edition);
+      SetEdition(*commons_, edition);
       outcome.loaded = true;
     }
   } catch (const std::runtime_error& error) {
@@ -194,14 +196,14 @@ void Service::Drain() {
     return;
   commons_->directory.Drain();
   if (fleet_) fleet_->Drain();
-  commons_->Announce(fmt::format("The server stops in {} s", options_.drain_seconds));
+  Announce(*commons_, fmt::format("The server stops in {} s", options_.drain_seconds));
   Log(LogLevel::kInfo, "draining, for at most {seconds} s; another signal stops it at once",
       {{"seconds", options_.drain_seconds}});
 }
 
 void Service::ChangeBans(const std::function<void(BanList&)>& change) {
   const std::scoped_lock lock(banning_);
-  commons_->SetBans(statecraft::ChangeBans(BanFile(state_), change));
+  SetBans(*commons_, statecraft::ChangeBans(BanFile(state_), change));
 }
 
 std::vector<ExtraMetric> Service::Extras() const {

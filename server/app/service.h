@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "server/admin/admin_port.h"
+#include "server/app/commands.h"
 #include "server/app/file_watch.h"
 #include "server/app/serve_options.h"
 #include "server/host/workers.h"

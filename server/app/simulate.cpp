@@ -5,8 +5,6 @@
 
 #include "server/app/commands.h"
 #include "server/behaviour/reasons.h"
-#include "server/behaviour/scope.h"
-#include "server/host/commons.h"
 #include "shared/base/text.h"
 #include "shared/script/script.h"
 #include "shared/script/trace.h"
@@ -15,6 +13,17 @@ namespace statecraft {
 namespace {
 
 constexpr double kSecondsAfterScript = 5;
+
+auto ChangedParameters(const Entity& entity) {
+  decltype(TraceLine::params) changed;
+  for (const uint16_t index : entity.kind->shared) {
+    const Parameter& it = entity.behaviour->parameters[index];
+    if (it.type != Parameter::Type::kCooldown &&
+        entity.values[it.slot] != entity.behaviour->initial_values[it.slot])
+      changed.emplace_back(it.name, entity.values[it.slot]);
+  }
+  return changed;
+}
 
 void PrintEntry(const Room& room, const Change& change, std::string_view why) {
   const Entity& entity = room.entities()[change.slot];
@@ -36,6 +45,7 @@ void PrintEntry(const Room& room, const Change& change, std::string_view why) {
                              .team = room.game().teams[entity.team],
                              .name = entity.player != kNoPlayer ? room.NameOf(entity.player)
                                                                 : std::string_view(),
+                             .params = ChangedParameters(entity),
                              .why = why}));
 }
 

@@ -7,6 +7,7 @@
 
 #include "server/behaviour/behaviour.h"
 #include "server/behaviour/survey.h"
+#include "shared/base/text.h"
 
 namespace statecraft {
 
@@ -44,14 +45,5 @@ struct Scope {
   /// For each layer, the states by folded name and by folded path.
   std::vector<std::multimap<std::string, uint16_t>> state_index;
 };
-
-/// The names of a list of things that have one.
-template <typename Things>
-std::vector<std::string> NamesOf(const Things& things) {
-  std::vector<std::string> names;
-  names.reserve(things.size());
-  for (const auto& thing : things) names.push_back(thing.name);
-  return names;
-}
 
 }  // namespace statecraft

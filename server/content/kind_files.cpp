@@ -39,25 +39,30 @@ std::map<std::string, fs::path> ListFiles(const fs::path& folder, Place game, Pr
   return files;
 }
 
-// The file with its ancestors merged in, or nothing if one of them is missing or unreadable.
-Node Extend(const std::vector<KindFile>& files, std::span<const std::string> names, size_t index,
-            Problems& problems) {
-  Node merged = files[index].root;
+bool IsAbstract(const KindFile& file, Problems& problems) {
+  return Field(file.root, problems)["abstract"].Flag(false);
+}
+
+// The file with its ancestors merged in. It has no root if one of them is missing or unreadable.
+KindFile Extend(const std::vector<KindFile>& files, std::span<const std::string> names,
+                size_t index, Problems& problems) {
+  KindFile merged = files[index];
   std::vector<size_t> lineage = {index};
   while (const Field base = Field(files[lineage.back()].root, problems)["extends"]) {
     const std::optional<size_t> parent = base.Choice("kind", names);
-    if (!parent || files[*parent].root.type == Node::Type::kNothing) return {};
+    if (!parent || files[*parent].root.type == Node::Type::kNothing) return {merged.name};
     if (std::ranges::count(lineage, *parent) != 0) {
       base.Error(
           fmt::format("'{}' extends itself, through '{}'", names[lineage.back()], names[*parent]));
-      return {};
+      return {merged.name};
     }
     if (lineage.size() > kLongestLineage) {
       base.Error(fmt::format("a kind extends at most {} others in a row", kLongestLineage));
-      return {};
+      return {merged.name};
     }
     lineage.push_back(*parent);
-    Inherit(merged, files[*parent].root);
+    Inherit(merged.root, files[*parent].root);
+    if (IsAbstract(files[*parent], problems)) merged.families.push_back(names[*parent]);
   }
   return merged;
 }
@@ -73,8 +78,7 @@ std::vector<KindFile> ReadKindFiles(const fs::path& folder, Place game, Problems
   }
   std::vector<KindFile> kinds;
   for (size_t index = 0; index < files.size(); ++index) {
-    if (Field(files[index].root, problems)["abstract"].Flag(false)) continue;
-    kinds.push_back({names[index], Extend(files, names, index, problems)});
+    if (!IsAbstract(files[index], problems)) kinds.push_back(Extend(files, names, index, problems));
   }
   return kinds;
 }

@@ -13,6 +13,8 @@ struct KindFile {
   std::string name;
   /// With whatever it extends merged in. Of the type kNothing if it could not be read.
   Node root;
+  /// The abstract kinds among those that it extends.
+  std::vector<std::string> families;
 };
 
 /// Reads every TOML file in a game's `kinds` folder, in order of name, but for the abstract ones.

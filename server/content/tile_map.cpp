@@ -199,7 +199,7 @@ class MapReader {
     tile.place = field.place();
     map_.tiles.push_back(std::move(tile));
     MapObject picture;
-    picture.cell = map_.tiles.size() << 3;
+    picture.cell = Cell::Of(map_.tiles.size() - 1);
     picture.outline = {space.origin};
     layer.objects.push_back(std::move(picture));
   }

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "shared/base/cell.h"
 #include "shared/base/geometry.h"
 #include "shared/data/node.h"
 
@@ -19,20 +20,6 @@ struct PixelRect {
   int y = 0;
   int width = 0;
   int height = 0;
-};
-
-/// A tile as it is placed: 0 for none, or else `(index + 1) << 3` with the flips below.
-struct Cell {
-  static constexpr uint32_t kFlipAcross = 4;
-  static constexpr uint32_t kFlipUpDown = 2;
-  /// Swaps the axes, before the other two.
-  static constexpr uint32_t kFlipDiagonal = 1;
-
-  /// The size at which a tile shows.
-  static Vec2 SizeOf(uint32_t cell, Vec2 size) {
-    return (cell & kFlipDiagonal) != 0 ? Vec2{size.y, size.x} : size;
-  }
-  static size_t IndexOf(uint32_t cell) { return (cell >> 3) - 1; }
 };
 
 /// What selectors can know an object, a layer or a tile by.

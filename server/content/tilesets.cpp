@@ -112,7 +112,7 @@ uint32_t Tilesets::Use(Set& set, uint32_t gid, uint32_t first_gid, const Field& 
     return 0;
   }
   map_.tiles.push_back(std::move(*tile));
-  const uint32_t cell = set.used[id] = map_.tiles.size() << 3;
+  const uint32_t cell = set.used[id] = Cell::Of(map_.tiles.size() - 1);
   return cell | flips;
 }
 

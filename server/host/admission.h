@@ -9,7 +9,7 @@
 #include "server/host/applicant.h"
 #include "server/host/bans.h"
 #include "server/host/counters.h"
-#include "shared/net/noise.h"
+#include "shared/net/keys.h"
 
 namespace statecraft {
 

@@ -79,10 +79,9 @@ void Cinema::Advance(Time now) {
   switchboard_.Advance(now);
 }
 
-std::optional<Time> Cinema::NextDue() const {
-  const Time due = std::min(switchboard_.NextDue(),
-                            viewers_.empty() ? Time::max() : advanced_at_ + kStepDuration / 2);
-  return due == Time::max() ? std::nullopt : std::optional(due);
+Time Cinema::NextDue() const {
+  return std::min(switchboard_.NextDue(),
+                  viewers_.empty() ? Time::max() : advanced_at_ + kStepDuration / 2);
 }
 
 void Cinema::Play(Peer& peer, Viewer& viewer, Duration elapsed, Time now) {

@@ -19,7 +19,7 @@ class Cinema final : public Station, private Switchboard::Listener {
 
   Switchboard& switchboard() override { return switchboard_; }
   void Advance(Time now) override;
-  std::optional<Time> NextDue() const override;
+  Time NextDue() const override;
   void Stop(Time now) override { switchboard_.CloseAll(now); }
 
  private:

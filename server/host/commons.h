@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <mutex>
-#include <string_view>
 
 #include "server/host/directory.h"
 #include "server/host/reception.h"
@@ -39,19 +38,11 @@ class Commons {
 
   /// What new rooms play.
   std::shared_ptr<const Edition> edition() const;
+  void set_edition(std::shared_ptr<const Edition> edition);
 
-  /// Rooms go over to it within a third of a second.
-  void SetEdition(std::shared_ptr<const Edition> edition);
   /// Null until one is given, and then for good.
   SaveStore* saves() const;
   void set_saves(std::unique_ptr<SaveBackend> backend);
-
-  /// Has each worker run a copy of `errand`.
-  void PostToAll(const Mailbox::Errand& errand);
-  /// Says a line to every room, or only to the one with this id.
-  void Announce(const std::string& text, std::optional<uint64_t> room = std::nullopt);
-  /// Takes the place of the bans that there were, and drops whoever is now banned.
-  void SetBans(BanList bans);
 
   const HostSettings settings;
   Reception reception;
@@ -65,8 +56,5 @@ class Commons {
   std::shared_ptr<const Edition> edition_;
   std::unique_ptr<SaveStore> saves_;
 };
-
-/// The seed of the room `name`, on a server with the seed `server_seed`.
-uint64_t RoomSeed(uint64_t server_seed, std::string_view name);
 
 }  // namespace statecraft

@@ -76,8 +76,6 @@ struct Counters {
 
   void Count(Drop why) { ++drops[static_cast<size_t>(why)]; }
   void Count(Denial why) { ++denials[static_cast<size_t>(why)]; }
-  uint64_t dropped(Drop why) const { return drops[static_cast<size_t>(why)]; }
-  uint64_t denied(Denial why) const { return denials[static_cast<size_t>(why)]; }
   uint64_t dropped() const { return std::reduce(drops.begin(), drops.end()); }
 
   Counters& operator+=(const Counters& other) {

@@ -185,20 +185,26 @@ void HostedRoom::Say(std::string_view name, std::string_view text) {
   for (Peer* peer : peers_) Offer(*peer, message, outlet_.counters());
 }
 
-void HostedRoom::Step(StepFigures& figures, bool sends, Time now) {
+void HostedRoom::TakeSteps(StepFigures& figures, Time due, Time now) {
   // Often enough for saves and the roster. Rooms take turns, so that no slice has them all.
-  constexpr uint32_t kTendingPeriod = 13;
-  lateness_[++ticks_ % lateness_.size()] = figures.lateness();
-  if ((ticks_ + id_) % kTendingPeriod == 0) Tend(now);
-  // It stops and starts only after sending, so that snapshots stay two steps apart.
-  if (!sends) waiting_ = WaitsForLoading();
+  constexpr uint32_t kTendingPeriod = 6;
+  if ((ticks_ / kStepsPerSnapshot + id_) % kTendingPeriod == 0) Tend(now);
+  waiting_ = WaitsForLoading();
+  for (size_t i = 0; i < std::min(kWarmAhead, peers_.size()); ++i) peers_[i]->Warm(true);
+  room_.Warm();
+  feed_.Warm();
+  for (uint32_t i = 0; i < kStepsPerSnapshot; ++i) {
+    lateness_ = figures.BeginStep(due);
+    Step(figures, now);
+  }
+}
+
+void HostedRoom::Step(StepFigures& figures, Time now) {
+  ++ticks_;
   if (waiting_) {
     for (Peer* peer : peers_) peer->inputs.Next();
     return;
   }
-  for (size_t i = 0; i < std::min(kWarmAhead, peers_.size()); ++i) peers_[i]->Warm(sends);
-  room_.Warm();
-  feed_.Warm();
   FeedInputs();
   if (figures.timing()) {
     room_.Step([&](StepPhase phase) { figures.Lap(static_cast<size_t>(phase)); });
@@ -266,7 +272,7 @@ void HostedRoom::SendSnapshot(Peer& peer) {
   if (!plays && CharacterOf(peer) == nullptr) Watch(peer, false);
   const Entity* character = CharacterOf(peer);
   if (!plays || character != nullptr)
-    outlet_.SendSnapshot(peer, room_, feed_, character, std::ranges::max(lateness_));
+    outlet_.SendSnapshot(peer, room_, feed_, character, lateness_);
 }
 
 }  // namespace statecraft

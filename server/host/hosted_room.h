@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <memory>
 #include <string>
 #include <utility>
@@ -54,10 +53,10 @@ class HostedRoom {
   /// Sends a line of chat to everyone in the room; with no name, an announcement.
   void Say(std::string_view name, std::string_view text);
 
-  /// Call for each step that is due. `sends` says that snapshots will follow. After a change of map
+  /// Takes the steps up to the next snapshot, which is `due`. After a change of map
   /// the room stands still until its players have loaded it, or the game's time for that is up.
   /// Throws whatever a user's action does, after which its peers can only be removed.
-  void Step(StepFigures& figures, bool sends, Time now);
+  void TakeSteps(StepFigures& figures, Time due, Time now);
   void SendSnapshot(Peer& peer);
   /// The peers that another server has taken the progress of. They must go.
   std::vector<Peer*> TakeOusted() { return std::exchange(ousted_, {}); }
@@ -68,6 +67,7 @@ class HostedRoom {
   void BeginScene(Time now);
   void SendScene(Peer& peer, Time now);
   void Admit(Peer& peer, Time now);
+  void Step(StepFigures& figures, Time now);
   bool WaitsForLoading();
   void FeedInputs();
   void Report();
@@ -85,10 +85,10 @@ class HostedRoom {
   std::unique_ptr<Lookout> lookout_;
   uint32_t look_until_ = 0;
   std::vector<Peer*> peers_;
-  /// Of the last two steps.
-  std::array<Duration, kStepsPerSnapshot> lateness_{};
+  /// Of the last step.
+  Duration lateness_{};
   uint32_t scene_ = 0;
-  /// Counts calls of Step.
+  /// Counts steps, with those that it stood still for.
   uint32_t ticks_ = 0;
   uint32_t wait_until_ = 0;
   bool waiting_ = false;

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "shared/net/noise.h"
+#include "shared/net/keys.h"
 
 namespace statecraft {
 

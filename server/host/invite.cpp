@@ -3,7 +3,7 @@
 #include <cctype>
 #include <span>
 
-#include "shared/net/noise.h"
+#include "shared/net/keys.h"
 
 namespace statecraft {
 namespace {

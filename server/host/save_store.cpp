@@ -39,10 +39,10 @@ SaveStore::Locker::~Locker() {
   std::erase(entry.lockers, this);
   if (entry.lockers.empty()) {
     store_.to_release_.insert(player_id_);
+    store_.Wake();
   } else {
     store_.AskToLoad(player_id_, entry);
   }
-  store_.Wake();
 }
 
 SaveStore::Locker::News SaveStore::Locker::Poll() {

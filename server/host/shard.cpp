@@ -184,10 +184,7 @@ void Shard::ReadMail(Time now) {
 
 void Shard::Advance(Time now) {
   ReadMail(now);
-  timetable_.RunDue(now, [&](HostedRoom& room, Time due, bool sends) {
-    figures_.BeginStep(due);
-    Run(room, sends, now);
-  });
+  timetable_.RunDue(now, [&](HostedRoom& room, Time due) { Run(room, due, now); });
   broken_.clear();
   for (const auto& [peer, reason, words] : std::exchange(leaving_, {})) {
     if (peer->room != nullptr) switchboard_.Close(*peer, reason, words, now);
@@ -195,12 +192,11 @@ void Shard::Advance(Time now) {
   switchboard_.Advance(now);
 }
 
-void Shard::Run(HostedRoom& room, bool sends, Time now) {
+void Shard::Run(HostedRoom& room, Time due, Time now) {
   if (!broken_.empty() && std::ranges::count(broken_, &room) > 0) return;
   std::string error = "an exception of an unknown type";
   try {
-    room.Step(figures_, sends, now);
-    if (!sends) return;
+    room.TakeSteps(figures_, due, now);
     Serve(room, now);
     return figures_.Lap(StepFigures::kSend);
   } catch (const std::exception& thrown) {
@@ -237,10 +233,8 @@ void Shard::Serve(HostedRoom& room, Time now) {
   }
 }
 
-std::optional<Time> Shard::NextDue() const {
-  const Time due =
-      std::min(switchboard_.NextDue(), timetable_.empty() ? Time::max() : timetable_.NextDue());
-  return due == Time::max() ? std::nullopt : std::optional(due);
+Time Shard::NextDue() const {
+  return std::min(switchboard_.NextDue(), timetable_.empty() ? Time::max() : timetable_.NextDue());
 }
 
 void Shard::Stop(Time now) {

@@ -23,7 +23,7 @@ class Shard final : public Station, private Switchboard::Listener {
 
   Switchboard& switchboard() override { return switchboard_; }
   void Advance(Time now) override;
-  std::optional<Time> NextDue() const override;
+  Time NextDue() const override;
   void Stop(Time now) override;
   void ReadMail(Time now);
 
@@ -49,7 +49,7 @@ class Shard final : public Station, private Switchboard::Listener {
   void Evict(const Seat& seat, Time now);
   /// Removes the room if it has nobody, and nobody on the way.
   void Prune(uint64_t room);
-  void Run(HostedRoom& room, bool sends, Time now);
+  void Run(HostedRoom& room, Time due, Time now);
   void Serve(HostedRoom& room, Time now);
   /// Has `then` called on this worker with the answer that it is later given, if the peer still
   /// waits.

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "server/host/switchboard.h"
 
 namespace statecraft {
@@ -15,8 +13,8 @@ class Station {
   virtual Switchboard& switchboard() = 0;
   /// Deals with what other threads have posted, and then with whatever is due.
   virtual void Advance(Time now) = 0;
-  /// When Advance next has work; nothing if it has none until a datagram or a letter arrives.
-  virtual std::optional<Time> NextDue() const = 0;
+  /// When Advance next has work; Time::max() if it has none until a datagram or a letter arrives.
+  virtual Time NextDue() const = 0;
   /// Says goodbye to every client.
   virtual void Stop(Time now) = 0;
 };

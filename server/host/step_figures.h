@@ -34,17 +34,17 @@ class StepFigures {
 
   explicit StepFigures(std::function<Time()> stopwatch) : stopwatch_(std::move(stopwatch)) {}
 
-  void BeginStep(Time due) {
+  /// Returns how late it is.
+  Duration BeginStep(Time due) {
     lapped_at_ = stopwatch_();
-    lateness_ = std::max(lapped_at_ - due, Duration::zero());
+    const Duration lateness = std::max(lapped_at_ - due, Duration::zero());
     ++totals.steps;
-    totals.lateness += lateness_;
-    const int64_t micros = lateness_ / std::chrono::microseconds(1);
+    totals.lateness += lateness;
+    const int64_t micros = lateness / std::chrono::microseconds(1);
     ++totals
           .late_steps[std::ranges::lower_bound(kLatenessMicros, micros) - kLatenessMicros.begin()];
+    return lateness;
   }
-  /// Of the step in progress.
-  Duration lateness() const { return lateness_; }
   bool timing() const { return totals.steps % 61 == 0; }
   void Lap(size_t phase) {
     if (!timing()) return;
@@ -58,7 +58,6 @@ class StepFigures {
  private:
   std::function<Time()> stopwatch_;
   Time lapped_at_;
-  Duration lateness_{};
 };
 
 }  // namespace statecraft

@@ -9,8 +9,12 @@ namespace statecraft {
 
 class HostedRoom;
 
-/// When each of a worker's rooms steps and sends. A step is cut into slices and the rooms are
-/// spread over them, so that a room never waits for all the others and packets leave evenly.
+/// When each of a worker's rooms has its turn, in which it takes the steps of one snapshot and
+/// sends it. The time between snapshots is cut into slices and the rooms are spread over them, so
+/// that a room never waits for all the others and packets leave evenly.
+///
+/// No client can see a step before its snapshot. So taking the steps together uses later input, and
+/// loads the room into the cache once and not twice, which saves a fifth of the game's CPU time.
 class Timetable {
  public:
   static constexpr size_t kSlicesPerStep = 4;
@@ -22,22 +26,22 @@ class Timetable {
   void Remove(HostedRoom* room);
   bool empty() const { return rooms_ == 0; }
 
-  /// When the next slice that has a room is due. There must be one.
+  /// When the next turn is due or, if that is sooner, a step before a turn: pings and joins should
+  /// not wait a whole snapshot for an answer. There must be a room.
   Time NextDue() const;
 
-  /// Calls `run(room, due, sends)` for each step that is due by `now`. It must not add or remove
+  /// Calls `run(room, due)` for each turn that is due by `now`. It must not add or remove
   /// rooms.
   template <typename Run>
   void RunDue(Time now, Run run) {
     if (empty()) return;
-    // The first step after a stall is as late as it really is.
+    // The first turn after a stall is as late as it really is.
     const Duration dropped = std::max(now - next_at_ - kLongestCatchUp, Duration::zero());
     next_at_ += dropped;
-    const Time excused_from = next_at_ + kStepDuration;
+    const Time excused_from = next_at_ + kPhases * kSlice;
     for (; next_at_ <= now; next_at_ += kSlice, next_ = (next_ + 1) % kPhases) {
       const Time due = next_at_ < excused_from ? next_at_ - dropped : next_at_;
-      for (HostedRoom* room : phases_[next_]) run(*room, due, true);
-      for (HostedRoom* room : phases_[(next_ + kSlicesPerStep) % kPhases]) run(*room, due, false);
+      for (HostedRoom* room : phases_[next_]) run(*room, due);
     }
   }
 
@@ -45,7 +49,7 @@ class Timetable {
   static_assert(kStepsPerSnapshot == 2);
   static constexpr size_t kPhases = kSlicesPerStep * kStepsPerSnapshot;
 
-  /// Rooms, by the slice in which they send.
+  /// Rooms, by the slice of their turn.
   std::array<std::vector<HostedRoom*>, kPhases> phases_;
   size_t rooms_ = 0;
   size_t next_ = 0;

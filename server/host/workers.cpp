@@ -77,18 +77,19 @@ class Workers::Worker {
     station_->Advance(now);
     socket_->Flush();
 
-    std::optional<Time> due = flooded ? now : station_->NextDue();
+    Time due = flooded ? now : station_->NextDue();
+    const bool idle = due == Time::max();
     // A default buffer holds only a few hundred datagrams.
-    if (due && !socket_->has_large_buffer()) due = std::min(*due, now + Timetable::kSlice / 2);
+    if (!idle && !socket_->has_large_buffer()) due = std::min(due, now + Timetable::kSlice / 2);
     const auto next_turn = [this, turn = ++turns_](const std::error_code& cancelled) {
       // Something else may have woken it first.
       if (!cancelled && turn == turns_) Turn();
     };
-    if (due) {
-      timer_.expires_at(*due);
+    if (!idle) {
+      timer_.expires_at(due);
       timer_.async_wait(next_turn);
     }
-    if (due && *due <= now + kStepDuration * 2) return;
+    if (due <= now + kStepDuration * 2) return;
     watcher_.assign(socket_->descriptor());
     watcher_.async_wait(asio::posix::stream_descriptor::wait_read, next_turn);
   }

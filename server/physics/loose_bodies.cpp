@@ -151,8 +151,7 @@ void LooseBodies::Write(uint32_t slot, const Mover& body) {
     it.body->SetAwake(true);
   }
   if (body.velocity == FromBox2d(it.body->GetLinearVelocity())) return;
-  const Vec2 limited = Box::Around({}, {kTopSpeed, kTopSpeed}).Clamp(body.velocity);
-  if (ToBox2d(limited).IsValid()) it.body->SetLinearVelocity(ToBox2d(limited));
+  it.body->SetLinearVelocity(ToBox2d(LimitSpeed(body.velocity)));
 }
 
 void LooseBodies::Push(uint32_t slot, Vec2 velocity, float force) {

@@ -11,10 +11,6 @@ constexpr int kMostSlides = 4;
 // The rise for each metre of the steepest ground.
 constexpr float kSteepestSlope = 1.21F;
 
-float Limit(float speed) {
-  return std::isnan(speed) ? 0 : std::clamp(speed, -kTopSpeed, kTopSpeed);
-}
-
 void LeaveGround(Mover& mover) {
   mover.grounded = false;
   mover.slope = 0;
@@ -237,7 +233,7 @@ void PlaceMover(Mover& mover, const MoverDefinition& definition, const Level& le
 void Launch(Mover& mover, const MoverDefinition& definition, float speed) {
   const bool walks = definition.type == Type::kWalking;
   if (definition.top_down && !walks) return;
-  (definition.top_down ? mover.vz : mover.velocity.y) = Limit(speed);
+  (definition.top_down ? mover.vz : mover.velocity.y) = LimitSpeed(speed);
   if (!walks || speed <= 0) return;
   LeaveGround(mover);
   mover.falling = true;
@@ -265,7 +261,7 @@ void Shove(Mover& mover, const MoverDefinition& definition, const Terrain& terra
 
 Touches SweepMover(Mover& mover, const MoverDefinition& definition, const Terrain& terrain) {
   mover.bumped = false;
-  mover.velocity = {Limit(mover.velocity.x), Limit(mover.velocity.y)};
+  mover.velocity = {LimitSpeed(mover.velocity.x), LimitSpeed(mover.velocity.y)};
   const Vec2 start = mover.feet;
   if (definition.type == Type::kFixed) mover.velocity = {};
   if (!definition.collides()) {

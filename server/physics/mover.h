@@ -10,6 +10,11 @@ namespace statecraft {
 /// No body goes faster than this along any axis, in m/s.
 inline constexpr float kTopSpeed = 120;
 
+inline float LimitSpeed(float speed) {
+  return std::isnan(speed) ? 0 : std::clamp(speed, -kTopSpeed, kTopSpeed);
+}
+inline Vec2 LimitSpeed(Vec2 velocity) { return {LimitSpeed(velocity.x), LimitSpeed(velocity.y)}; }
+
 /// What all bodies of a kind share.
 struct MoverDefinition {
   enum class Type : uint8_t {

@@ -42,8 +42,10 @@ wire::Chunk ContentOf(const Sources& sources) {
 
 }  // namespace
 
-Archive::Archive(fs::path folder, OnFailure on_failure)
-    : folder_(std::move(folder)), on_failure_(std::move(on_failure)) {
+Archive::Archive(fs::path folder, OnFailure on_failure, uintmax_t reserve_bytes)
+    : folder_(std::move(folder)),
+      on_failure_(std::move(on_failure)),
+      reserve_bytes_(reserve_bytes) {
   const fs::path trial = folder_ / fmt::format(".trial-{:08x}", RandomWord());
   CreatePrivateFile(trial, "");
   fs::remove(trial);
@@ -114,13 +116,20 @@ void Archive::Run() {
     for (const auto& [reel, pack] : jobs) {
       if (reel->stopped) continue;
       try {
-        if (!std::exchange(reel->begun, true)) CreatePrivateFile(reel->file, kRecordingHeader);
-        AppendToFile(reel->file, pack());
+        Append(*reel, pack());
       } catch (const std::runtime_error& error) {
         Stop(*reel, error.what());
       }
     }
   }
+}
+
+void Archive::Append(Reel& reel, std::string_view bytes) {
+  if (fs::space(folder_).available < reserve_bytes_ + bytes.size())
+    throw std::runtime_error(fmt::format("the last {} MiB of the disk are kept for saves and logs",
+                                         reserve_bytes_ >> 20));
+  if (!std::exchange(reel.begun, true)) CreatePrivateFile(reel.file, kRecordingHeader);
+  AppendToFile(reel.file, bytes);
 }
 
 void Archive::Stop(Reel& reel, const std::string& why) {

@@ -32,8 +32,13 @@ class Archive {
   };
   using OnFailure = std::function<void(const std::filesystem::path& file, const std::string& why)>;
 
-  /// Makes the folder. Throws std::runtime_error if nothing can be written there.
-  Archive(std::filesystem::path folder, OnFailure on_failure);
+  /// Anyone who can join can open rooms, and must not be able to fill the disk that saves are on.
+  static constexpr uintmax_t kUsualReserve = uintmax_t{256} << 20;
+
+  /// Makes the folder. Throws std::runtime_error if nothing can be written there. Recordings stop
+  /// when fewer than `reserve_bytes` are free.
+  Archive(std::filesystem::path folder, OnFailure on_failure,
+          uintmax_t reserve_bytes = kUsualReserve);
   /// Writes what is left.
   ~Archive();
   Archive(const Archive&) = delete;
@@ -55,10 +60,12 @@ class Archive {
 
   void Queue(Job job);
   void Run();
+  void Append(Reel& reel, std::string_view bytes);
   void Stop(Reel& reel, const std::string& why);
 
   const std::filesystem::path folder_;
   const OnFailure on_failure_;
+  const uintmax_t reserve_bytes_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::vector<Job> jobs_;

@@ -39,4 +39,11 @@ class ChunkReader {
   Fault fault_ = Fault::kNone;
 };
 
+/// What to add to a sentence on how much of a file was read.
+inline const char* EndingOf(ChunkReader::Fault fault) {
+  if (fault == ChunkReader::Fault::kNone) return "";
+  return fault == ChunkReader::Fault::kCutShort ? "; the file is cut short after that"
+                                                : "; the file is damaged after that";
+}
+
 }  // namespace statecraft

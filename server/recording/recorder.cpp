@@ -58,8 +58,8 @@ void Recorder::OnStep() {
     Flush();
     return BeginScene();
   }
+  if (room_.step() % kStepsPerSnapshot != 0) return;
   const bool first = viewpoint_.written_step == 0;
-  if (!first && room_.step() < viewpoint_.written_step + kStepsPerSnapshot) return;
   AddFrame(false);
   if (first || room_.step() >= keyframe_step_ + kStepsPerKeyframe) AddFrame(true);
   if (chunk_->stretch().hashes_size() >= static_cast<int>(kStepsPerSecond)) Flush();
@@ -76,7 +76,8 @@ void Recorder::BeginScene() {
   scene_ = room_.scene();
   viewpoint_ = {};
   archive_.AddScene(reel_, edition_->StagingOf(room_.map()));
-  if (room_.step() == 0) return;
+  // Frames are of the same steps as the players' snapshots.
+  if (room_.step() == 0 || room_.step() % kStepsPerSnapshot != 0) return;
   AddFrame(false);
   AddFrame(true);
 }

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "proto/manifest.pb.h"
-#include "shared/net/noise.h"
+#include "shared/net/keys.h"
 
 namespace statecraft {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "server/world/game.h"
-#include "shared/net/noise.h"
+#include "shared/net/keys.h"
 
 namespace statecraft {
 

@@ -16,10 +16,10 @@ Registry BuiltIns() {
   return registry;
 }
 
-Who ReadWho(Arguments& args, Who::Type fallback) {
-  // After a wrong name, a group fits whatever other keys there are, and so adds no more errors.
-  if (args["who"]) fallback = Who::Type::kEveryone;
-  const Who who = Who::FromIndex(args.Name("who", "who").value_or(static_cast<size_t>(fallback)));
+Who ReadWho(Arguments& args, Who::Type fallback, Who::Type if_wrong) {
+  const std::optional<size_t> name = args.Name("who", "who");
+  const Who who =
+      name ? WhoNames::In(args.names()).At(*name) : Who{args["who"] ? if_wrong : fallback};
   if (who.type == Who::Type::kTarget) args.Need("target");
   return who;
 }
@@ -122,8 +122,7 @@ std::span<const Vec2> Destination::Objects(const Entity& self) const {
 
 Recipients::Recipients(Arguments& args, Who::Type fallback)
     : who_(ReadWho(args, fallback)),
-      to_room_(who_.type == Who::Type::kNamed &&
-               FindName(args.Names("kind"), "room") == who_.index - args.Names("team").size()),
+      to_room_(who_.type == Who::Type::kKind && FindName(args.Names("kind"), "room") == who_.index),
       radius_(args.OptionalNumber("radius")) {
   if (radius_ && !who_.is_group()) {
     args["radius"].Error(R"('radius' needs a group, such as who = "allies")");

@@ -24,8 +24,8 @@ inline Vec2 Turned(Vec2 offset, Vec2 heading, bool top_down) {
                   : Vec2{offset.x * std::copysign(1.0F, heading.x), offset.y};
 }
 
-/// Reads the key `who`.
-Who ReadWho(Arguments& args, Who::Type fallback);
+/// Reads the key `who`. `if_wrong` should fit whatever other keys there are, and so add no errors.
+Who ReadWho(Arguments& args, Who::Type fallback, Who::Type if_wrong = Who::Type::kEveryone);
 
 /// Reads the key `kind`, which is required and cannot be the room.
 size_t ReadKind(Arguments& args);
@@ -108,9 +108,7 @@ class Recipients {
       each(*self.room().own());
     } else if (self.kind->is_room) {
       for (const uint32_t slot : self.room().present()) {
-        if (Entity& other = self.room().At(slot);
-            IsMember(self.room().game().teams.size(), who_, self.team, other))
-          each(other);
+        if (Entity& other = self.room().At(slot); IsMember(who_, self.team, other)) each(other);
       }
     } else if (radius_) {
       const float radius = radius_->Within(self, 0, 1e5);

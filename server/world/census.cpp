@@ -11,10 +11,9 @@ using Type = Survey::Type;
 
 // Such a count is kept up to date anyway.
 std::optional<size_t> KindCounted(const Game& game, const Survey& survey) {
-  const Who who = Who::FromGroup(survey.group);
-  if (survey.value || who.type != Who::Type::kNamed || who.index < game.teams.size())
-    return std::nullopt;
-  return who.index - game.teams.size();
+  const Who who = game.Group(survey.group);
+  if (survey.value || who.type != Who::Type::kKind) return std::nullopt;
+  return who.index;
 }
 
 }  // namespace
@@ -32,14 +31,14 @@ void Census::Take(Room& room) {
   for (size_t index = 0; index < tallies_.size(); ++index) {
     const Survey& survey = game.glossary.surveys[index];
     if (survey.type == Type::kRoom || KindCounted(game, survey)) continue;
-    Who group = Who::FromGroup(survey.group);
+    Who group = game.Group(survey.group);
     // Which teams those are depends on who asks.
     if (group.type == Who::Type::kEnemies || group.type == Who::Type::kAllies)
       group.type = Who::Type::kEveryone;
     tallies_[index] = {};
     for (const uint32_t slot : room.present()) {
       Entity& entity = room.At(slot);
-      if (!IsMember(game.teams.size(), group, 0, entity)) continue;
+      if (!IsMember(group, 0, entity)) continue;
       const double value = survey.value ? (*survey.value)(entity) : 1;
       tallies_[index][entity.team].Add({1, value, value});
     }
@@ -51,7 +50,7 @@ double Census::Answer(Entity& asker, size_t survey) const {
   const Survey& it = room.game().glossary.surveys[survey];
   if (it.type == Type::kRoom) return (*it.value)(*room.own());
   if (const std::optional<size_t> kind = KindCounted(room.game(), it)) return room.CountOf(*kind);
-  const Who::Type group = Who::FromGroup(it.group).type;
+  const Who::Type group = room.game().Group(it.group).type;
   Tally all;
   for (size_t team = 0; team < room.game().teams.size() && survey < tallies_.size(); ++team) {
     if (group != (team == asker.team ? Who::Type::kEnemies : Who::Type::kAllies))

@@ -54,8 +54,7 @@ void Wound(Room& room, const Hit& hit, Entity& attacker, Entity& target) {
   target.damage_taken =
       (target.hurt_step == now ? target.damage_taken : 0) - target.AddHp(-hit.damage);
   target.hurt_step = attacker.landed_hit_step = now;
-  const bool tool = attacker.kind->max_hp == 0 && attacker.owner.id != 0;
-  target.attacker = tool ? attacker.owner : attacker.ref();
+  target.attacker = attacker.principal();
   if (hit.strike->invulnerable_steps > 0) {
     target.invulnerable_until = now + hit.strike->invulnerable_steps;
   }

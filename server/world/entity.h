@@ -106,7 +106,7 @@ struct Entity : Agent {
   const Kind* next_kind = nullptr;
   /// Where whoever last signalled it was standing.
   std::optional<Vec2> call;
-  /// Who made it, and who last hurt it. A projectile's hits count as its owner's.
+  /// Who made it, and who last hurt it.
   EntityRef owner;
   EntityRef attacker;
   /// Where it respawns.
@@ -121,6 +121,8 @@ struct Entity : Agent {
 
   Room& room() const;
   EntityRef ref() const { return {slot, id}; }
+  /// Whom its hits and offspring belong to: a projectile's owner, and otherwise itself.
+  EntityRef principal() const { return kind->max_hp == 0 && owner.id != 0 ? owner : ref(); }
   bool dead() const { return kind->max_hp > 0 && hp <= 0; }
   /// Whether it steers in two dimensions, and not only left and right.
   bool roams() const {
@@ -162,15 +164,14 @@ struct Entity : Agent {
   void TurnFromAbove(Vec2 direction);
 };
 
-/// Whether an entity belongs to a group, even if it is dead or is the one that asks. The game has
-/// `teams` teams, and the asker is on `team`.
-inline bool IsMember(size_t teams, Who group, uint8_t team, const Entity& entity) {
+/// Whether an entity belongs to a group, even if it is dead or is the one that asks. The asker is
+/// on `team`.
+inline bool IsMember(Who group, uint8_t team, const Entity& entity) {
   using enum Who::Type;
-  if (group.type == kNamed && group.index >= teams)
-    return entity.kind->index == group.index - teams;
+  if (group.type >= kKind) return entity.kind->Is(group);
   if (group.type == kPlayers) return entity.player != kNoPlayer;
   if (entity.kind->max_hp == 0 && entity.player == kNoPlayer) return false;
-  if (group.type == kNamed) return entity.team == group.index;
+  if (group.type == kTeam) return entity.team == group.index;
   return group.type == kEveryone || (entity.team == team) == (group.type == kAllies);
 }
 

@@ -36,11 +36,6 @@ class Brood {
     return {.kind = &kind, .feet = feet, .heading = heading, .team = kind.team.value_or(self.team)};
   }
 
-  // What a projectile makes belongs to whoever fired it.
-  static EntityRef Owner(const Entity& self) {
-    return self.kind->max_hp == 0 && self.owner.id != 0 ? self.owner : self.ref();
-  }
-
  private:
   size_t kind_;
   Vec2 offset_;
@@ -61,7 +56,7 @@ auto SpawnAction(Arguments& args) {
     size_t turn = spots.size() > 1 ? self.stage->random().Next() % spots.size() : 0;
     for (int left = brood.Count(self); left > 0; --left) {
       if (!spots.empty()) spawn.feet = spots[turn++ % spots.size()];
-      if (!self.room().Add(spawn, {}, Brood::Owner(self))) return Status::kFailure;
+      if (!self.room().Add(spawn, {}, self.principal())) return Status::kFailure;
     }
     return Status::kSuccess;
   };
@@ -82,7 +77,7 @@ auto Shoot(Arguments& args) {
       const double angle = sign * tilt(self) * kDegree + spread * (i - (count - 1) / 2.0) / gaps;
       const Vec2 direction = Rotate(aim, FromAngle(static_cast<float>(angle)));
       if (!self.room().Add(brood.For(self, direction, true), direction * speed(self),
-                           Brood::Owner(self))) {
+                           self.principal())) {
         return Status::kFailure;
       }
     }
@@ -135,6 +130,7 @@ auto PickUp(Arguments& args) {
 }
 
 auto Teleport(Arguments& args) {
+  if (!args["to"]) args.Need("destination");
   return
       [whom = Recipients(args, Who::Type::kSelf), destination = Destination(args)](Entity& self) {
         const std::optional<Vec2> feet = destination(self);
@@ -150,8 +146,8 @@ auto Teleport(Arguments& args) {
 }
 
 auto Ride(Arguments& args) {
-  const Who who = ReadWho(args, Who::Type::kOwner);
-  if (who.type == Who::Type::kSelf || (who.is_group() && args.Name("who", "who")))
+  const Who who = ReadWho(args, Who::Type::kOwner, Who::Type::kOwner);
+  if (who.type == Who::Type::kSelf || who.is_group())
     args["who"].Expected(R"("owner", "target" or "attacker")");
   args.Need("motion");
   return [who, offset = args["offset"].Pair({}, {-1000, 1000})](Entity& self) {

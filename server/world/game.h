@@ -2,6 +2,7 @@
 
 // A game, checked and compiled. It is read-only, and shared by every room on every thread.
 
+#include <algorithm>
 #include <deque>
 #include <memory>
 #include <optional>
@@ -15,46 +16,13 @@
 #include "server/content/sheet.h"
 #include "server/physics/loose_bodies.h"
 #include "server/physics/nav_grid.h"
+#include "server/world/who.h"
 
 namespace statecraft {
 
 inline constexpr size_t kMostTeams = 16;
 inline constexpr size_t kMostCircles = 8;
 inline constexpr uint32_t kLongestRewindSteps = 15;
-
-/// Whom a sense or an action is about. The first four are one entity each; the rest are groups,
-/// which never include the dead or the entity itself.
-struct Who {
-  enum class Type : uint8_t {
-    kSelf,
-    kTarget,
-    kOwner,
-    kAttacker,
-    kEnemies,
-    kAllies,
-    kPlayers,
-    kEveryone,
-    /// The team or the kind with the number `index`.
-    kNamed,
-  };
-
-  Type type = Type::kSelf;
-  /// Counts the game's teams, and then its kinds.
-  uint16_t index = 0;
-
-  bool operator==(const Who&) const = default;
-  bool is_group() const { return type >= Type::kEnemies; }
-
-  /// From an index into the names of the sort "who", or of the sort "group".
-  static Who FromIndex(size_t who) {
-    const auto named = static_cast<size_t>(Type::kNamed);
-    return {static_cast<Type>(std::min(who, named)),
-            static_cast<uint16_t>(std::max(who, named) - named)};
-  }
-  static Who FromGroup(size_t group) {
-    return FromIndex(group + static_cast<size_t>(Type::kEnemies));
-  }
-};
 
 /// A range in which an entity notices others, from feet to feet.
 struct Circle {
@@ -81,6 +49,13 @@ struct Kind {
   Behaviour behaviour;
 
   std::string name;
+  /// The abstract kinds that it extends, as indices into Game::families.
+  std::vector<uint16_t> families;
+  /// Whether `who` names it, or a family of it.
+  bool Is(Who who) const {
+    if (who.type == Who::Type::kKind) return who.index == index;
+    return who.type == Who::Type::kFamily && std::ranges::count(families, who.index) > 0;
+  }
   Vec2 size;
   /// None to take the team of whoever spawns it.
   std::optional<uint8_t> team;
@@ -120,6 +95,8 @@ struct Kind {
   bool is_room = false;
   /// It travels to wherever its map object says.
   bool is_door = false;
+  /// It teleports to its map object's `destination`.
+  bool is_portal = false;
 };
 
 /// Points to go through, from where the entity began.
@@ -162,7 +139,7 @@ struct Map {
   std::vector<Spawn> spawns;
   /// Where players begin. Never empty.
   std::vector<Spawn> starts;
-  /// The feet of the objects with each of the game's names of the sort "object".
+  /// The feet of the objects with each of the names in Game::places.
   std::vector<std::vector<Vec2>> places;
   /// By kind, for the kinds that need paths.
   std::vector<std::shared_ptr<const NavGrid>> nav_grids;
@@ -215,6 +192,9 @@ struct Game {
   /// The teams that joining players are shared among; empty for their kind's.
   std::vector<uint8_t> player_teams;
   std::deque<Kind> kinds;
+  /// The abstract kinds that others extend.
+  std::vector<std::string> families;
+  Who Group(size_t index) const { return WhoNames{teams.size(), kinds.size()}.Group(index); }
   const Kind* player = nullptr;
   /// Null if the room has no machine.
   const Kind* room = nullptr;
@@ -227,6 +207,8 @@ struct Game {
   uint32_t load_steps = 0;
   /// Rooms begin on the first.
   std::vector<Map> maps;
+  /// The names that any map gives its objects.
+  std::vector<std::string> places;
   Images images;
 };
 

@@ -1,13 +1,17 @@
 #include "server/world/keepsakes.h"
 
 namespace statecraft {
+namespace {
 
+// What a parameter starts as, if `values` has anything for it.
 std::optional<double> Recall(const NamedValues& values, const Parameter& parameter) {
   auto found = values.find(parameter.key);
   if (found == values.end() && !parameter.former_key.empty())
     found = values.find(parameter.former_key);
   return found != values.end() ? std::optional(parameter.Coerce(found->second)) : std::nullopt;
 }
+
+}  // namespace
 
 void Keepsakes::TakeFrom(const Entity& entity) {
   score = entity.score;

@@ -24,7 +24,4 @@ struct Keepsakes {
   NamedValues Unsaved(const Entity* character, const NamedValues& stored) const;
 };
 
-/// What a parameter starts as, if `values` has anything for it.
-std::optional<double> Recall(const NamedValues& values, const Parameter& parameter);
-
 }  // namespace statecraft

@@ -58,6 +58,7 @@ void KindCompiler::Finish(const Game& game, const std::filesystem::path& folder,
       !roams && (scope_.needs.contains("wall_ahead") || scope_.needs.contains("ledge_ahead"));
   kind_.uses_aim = scope_.needs.contains("aiming");
   kind_.uses_clicks = scope_.needs.contains("clicked");
+  kind_.is_portal = scope_.needs.contains("destination");
   kind_.is_door = scope_.needs.contains("exit");
   if (kind_.is_room && kind_.is_door)
     table_["states"].Error("the room has no map object to say where it leads; give 'travel' a map");
@@ -124,12 +125,12 @@ Circle KindCompiler::ReadCircle(const Field& field) {
   };
   if (!field.Is(Node::Type::kTable)) return {.radius = radius(field), .name = field.name()};
   Table table(field);
-  Circle circle{
-      .radius = radius(table["radius"].Required()),
-      .margin = static_cast<float>(table["margin"].Number(0, {0, 1000})),
-      .who = Who::FromGroup(table["who"].Choice("group", scope_.Names("group")).value_or(0)),
-      .needs_sight = table["sight"].Flag(false),
-      .name = field.name()};
+  Circle circle{.radius = radius(table["radius"].Required()),
+                .margin = static_cast<float>(table["margin"].Number(0, {0, 1000})),
+                .who = WhoNames::In(scope_.names)
+                           .Group(table["who"].Choice("group", scope_.Names("group")).value_or(0)),
+                .needs_sight = table["sight"].Flag(false),
+                .name = field.name()};
   static const std::vector<std::string> sides = {"enemies", "allies"};
   if (const auto side = table["side"].Choice("side", sides)) circle.allied = side == 1;
   circle.gives_target = table["target"].Flag(circle.who.type != Who::Type::kAllies);

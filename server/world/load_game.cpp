@@ -12,12 +12,6 @@
 namespace statecraft {
 namespace {
 
-const std::vector<std::string>& WhoWords() {
-  static const std::vector<std::string> words = {"self",    "target", "owner",   "attacker",
-                                                 "enemies", "allies", "players", "everyone"};
-  return words;
-}
-
 // Reports `name` unless it is plain text that is in neither list.
 void CheckName(const Field& where, const std::string& name, std::span<const std::string> taken,
                std::span<const std::string> reserved) {
@@ -52,7 +46,7 @@ void ReadTeams(Table& table, Game& game) {
   if (items.size() > kMostTeams)
     table["teams"].Error(fmt::format("a game has at most {} teams", kMostTeams));
   for (const Field& item : std::span(items).first(std::min(items.size(), kMostTeams))) {
-    CheckName(item, item.Text(), game.teams, WhoWords());
+    CheckName(item, item.Text(), game.teams, WhoNames::Words());
     game.teams.push_back(item.Text());
   }
   if (game.teams.empty()) game.teams = {"heroes", "monsters"};
@@ -114,20 +108,17 @@ std::vector<NamedMap> ReadMaps(Table& table, const GameSource& source) {
 }
 
 NameLists ListNames(const Game& game, const std::vector<NamedMap>& maps) {
-  NameLists names = {{"button", NamesOf(game.buttons)},
-                     {"team", game.teams},
-                     {"kind", NamesOf(game.kinds)},
-                     {"map", NamesOf(maps)},
-                     {"who", WhoWords()},
-                     {"place", Destination::Words()}};
+  NameLists names = {{"button", NamesOf(game.buttons)}, {"team", game.teams},
+                     {"kind", NamesOf(game.kinds)},     {"map", NamesOf(maps)},
+                     {"who", WhoNames::Words()},        {"place", Destination::Words()}};
   const auto append = [&](const char* sort, const std::vector<std::string>& more) {
     names[sort].insert(names[sort].end(), more.begin(), more.end());
   };
   append("who", game.teams);
   append("who", names["kind"]);
+  append("who", game.families);
   names["object"];
-  names["group"].assign(names["who"].begin() + static_cast<int>(Who::Type::kEnemies),
-                        names["who"].end());
+  names["group"].assign(names["who"].begin() + WhoNames::kFirstGroup, names["who"].end());
   std::set<std::pair<std::string_view, std::string>> seen;
   const auto add = [&](const char* sort, const std::string& name) {
     if (seen.emplace(sort, Fold(name)).second) names[sort].push_back(name);
@@ -173,21 +164,20 @@ void LinkGlossary(Game& game, const NameLists& names, Problems& problems) {
       return use.is_state ? kind.behaviour.named_states[use.index].has_value()
                           : kind.behaviour.named[use.index] != nullptr;
     };
-    const Who who = Who::FromGroup(use.group.value_or(0));
-    const bool one_kind = who.type == Who::Type::kNamed && who.index >= game.teams.size();
-    const Kind* kind = one_kind ? &game.kinds[who.index - game.teams.size()] : nullptr;
-    if (one_kind ? has(*kind) : std::ranges::any_of(game.kinds, [&](const Kind& it) {
-          return !it.is_room && has(it);
+    const Who who = game.Group(use.group.value_or(0));
+    const bool named = who.type >= Who::Type::kKind;
+    if (std::ranges::any_of(game.kinds, [&](const Kind& it) {
+          return (named ? it.Is(who) : !it.is_room) && has(it);
         }))
       continue;
     const std::string& name =
         use.is_state ? glossary.states[use.index] : names.at("parameter")[use.index];
-    const bool rooms = !one_kind && game.room != nullptr && has(*game.room);
-    problems.Error(use.place,
-                   fmt::format("{} {} '{}'{}",
-                               one_kind ? "'" + kind->name + "' has no" : "no character has the",
-                               use.is_state ? "state" : "parameter", name,
-                               rooms ? "; for the room's, use room(...)" : ""));
+    const bool rooms = !named && game.room != nullptr && has(*game.room);
+    problems.Error(use.place, fmt::format("{} {} '{}'{}",
+                                          named ? "'" + names.at("group")[*use.group] + "' has no"
+                                                : "no character has the",
+                                          use.is_state ? "state" : "parameter", name,
+                                          rooms ? "; for the room's, use room(...)" : ""));
   }
 }
 
@@ -228,6 +218,10 @@ std::shared_ptr<const Game> DraftGame(const GameSource& source, const Vocabulary
     Kind& kind = game->kinds.emplace_back();
     kind.name = file.name;
     kind.index = game->kinds.size() - 1;
+    for (const std::string& family : file.families) {
+      kind.families.push_back(FindName(game->families, family).value_or(game->families.size()));
+      if (kind.families.back() == game->families.size()) game->families.push_back(family);
+    }
     kind.is_room = Fold(kind.name) == "room";
     if (kind.is_room) game->room = &kind;
     if (file.root.type == Node::Type::kNothing) continue;
@@ -242,6 +236,7 @@ std::shared_ptr<const Game> DraftGame(const GameSource& source, const Vocabulary
   table.Finish();
   NameLists names = ListNames(*game, maps);
   names["command"] = commands;
+  game->places = names["object"];
   for (KindCompiler& compiler : compilers) compiler.Finish(*game, source.folder, names);
   Behaviour nobodys;
   Scope scope{vocabulary, nobodys, game->glossary, names};

@@ -44,7 +44,7 @@ class MapCompiler {
     map_.source = std::move(source);
     map_.size = {static_cast<float>(source_.width), static_cast<float>(source_.height)};
     std::map<std::string, size_t> places;
-    for (const std::string& name : names.at("object")) places.emplace(Fold(name), places.size());
+    for (const std::string& name : game.places) places.emplace(Fold(name), places.size());
     map_.places.resize(places.size());
     for (const MapLayer& layer : source_.layers) {
       for (const MapObject& object : layer.objects) {
@@ -104,6 +104,10 @@ class MapCompiler {
             marker.labels->place,
             fmt::format("this {} needs the property 'map', to say where it leads", kind.name));
     }
+    if (kind.is_portal && !Field(marker.labels->properties, problems_)["destination"])
+      problems_.Warn(
+          marker.labels->place,
+          fmt::format("this {} has no property 'destination', so it teleports nobody", kind.name));
     if (spawn.destination && !spawn.track) {
       spawn.track = std::make_shared<const Track>(Track{{{}, *spawn.destination - spawn.feet}});
     }

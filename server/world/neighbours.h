@@ -43,7 +43,7 @@ class Neighbours {
 
   bool InGroup(const Entity& self, Who group, const Entity& other) const {
     return other.id != self.id && other.present && !other.dead() &&
-           IsMember(teams_, group, self.team, other);
+           IsMember(group, self.team, other);
   }
 
  private:
@@ -76,7 +76,7 @@ class Neighbours {
     if (group.type == Who::Type::kAllies) return teams & 1U << self.team;
     if (group.type == Who::Type::kPlayers) return with_players_;
     if (group.type == Who::Type::kEveryone) return teams;
-    return group.index < teams_ ? teams & 1U << group.index : filled_;
+    return group.type == Who::Type::kTeam ? teams & 1U << group.index : filled_;
   }
 
   void Regroup();

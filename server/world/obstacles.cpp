@@ -47,8 +47,7 @@ Brush BrushOf(const Entity& entity) {
 // All that a body could touch in the next step.
 Box ReachOf(const Entity& entity) {
   constexpr float kMargin = 0.6F;
-  const Vec2 travel =
-      Box::Around({}, {kTopSpeed, kTopSpeed}).Clamp(entity.body.velocity) * kStepSeconds;
+  const Vec2 travel = LimitSpeed(entity.body.velocity) * kStepSeconds;
   return entity.body.Bounds().Grown({std::abs(travel.x) + kMargin, std::abs(travel.y) + kMargin});
 }
 
@@ -212,7 +211,7 @@ bool Obstacles::PushOut(Entity& entity) {
 }
 
 void Obstacles::MoveAmongOthers(Entity& entity) {
-  const Vec2 wanted = Box::Around({}, {kTopSpeed, kTopSpeed}).Clamp(entity.body.velocity);
+  const Vec2 wanted = LimitSpeed(entity.body.velocity);
   const Touches touches = SweepMover(entity.body, entity.kind->mover, {level_, near_});
   const Entity* ground = OwnerOf(touches.ground);
   entity.carrier = ground != nullptr ? ground->ref() : EntityRef{};

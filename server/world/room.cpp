@@ -6,6 +6,7 @@
 #include "server/behaviour/runner.h"
 #include "server/world/circles.h"
 #include "shared/base/prefetch.h"
+#include "shared/base/text.h"
 
 namespace statecraft {
 namespace {
@@ -247,6 +248,12 @@ uint64_t Room::Hash() const {
     all += Mix(hash, it.kind->index);
   }
   return all;
+}
+
+uint64_t RoomSeed(uint64_t server_seed, std::string_view name) {
+  uint64_t seed = server_seed;
+  for (const char c : Fold(name)) seed = Mix(seed, static_cast<uint8_t>(c));
+  return seed;
 }
 
 }  // namespace statecraft

@@ -230,4 +230,7 @@ class Room final : public Stage {
 
 inline Room& Entity::room() const { return static_cast<Room&>(*stage); }
 
+/// The seed of the room `name`, on a server with the seed `server_seed`.
+uint64_t RoomSeed(uint64_t server_seed, std::string_view name);
+
 }  // namespace statecraft

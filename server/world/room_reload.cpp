@@ -50,7 +50,8 @@ void CarryOver(const Entity& old, Entity& entity) {
 
 /// What the parts of the old game are in the new.
 struct Room::Renewal {
-  Renewal(const Game& old, const Map& old_map, const Game& game, const Map& map) {
+  /// With no `old_spawns`, all of the map's are added.
+  Renewal(const Game& old, std::span<const Spawn> old_spawns, const Game& game, const Map& map) {
     const std::vector<std::string> names = NamesOf(game.kinds);
     for (const Kind& kind : old.kinds) {
       const std::optional<size_t> index = FindName(names, kind.name);
@@ -60,7 +61,7 @@ struct Room::Renewal {
 
     // An object is the same one if it is of the same kind, in the same place.
     std::multimap<std::tuple<uint16_t, float, float>, const Spawn*> before;
-    for (const Spawn& spawn : old_map.spawns) {
+    for (const Spawn& spawn : old_spawns) {
       if (const Kind* kind = kinds[spawn.kind->index])
         before.emplace(std::tuple(kind->index, spawn.feet.x, spawn.feet.y), &spawn);
     }
@@ -168,13 +169,10 @@ void Room::Reload(std::shared_ptr<const Game> game) {
   const std::shared_ptr<const Game> old = std::exchange(game_, std::move(game));
   const std::optional<size_t> same_map = FindName(NamesOf(game_->maps), map_->name);
   const Map& map = game_->maps[same_map.value_or(0)];
-  Renewal renewal(*old, *map_, *game_, map);
-  if (!same_map || step() == 0) {
-    renewal.spawns.clear();
-    renewal.added.clear();
-    for (const Spawn& spawn : map.spawns) renewal.added.push_back(&spawn);
-    entrance_.clear();
-  }
+  const bool populated = same_map && step() > 0;
+  Renewal renewal(*old, populated ? std::span(map_->spawns) : std::span<const Spawn>(), *game_,
+                  map);
+  if (!populated) entrance_.clear();
   SetScene(map);
   ++scene_;
   census_ = {};
@@ -185,7 +183,10 @@ void Room::Reload(std::shared_ptr<const Game> game) {
   made_now_ = 0;
   if (journey_) {
     const auto to = FindName(NamesOf(game_->maps), old->maps[journey_->to.map].name);
-    journey_ = to ? std::optional(Journey{{*to}, journey_->keep}) : std::nullopt;
+    const std::optional<size_t> place =
+        journey_->to.place ? FindName(game_->places, old->places[*journey_->to.place])
+                           : std::nullopt;
+    journey_ = to ? std::optional(Journey{{*to, place}, journey_->keep}) : std::nullopt;
   }
 
   for (Dossier& dossier : dossiers_) {

@@ -137,7 +137,7 @@ void AddSensesOfOthers(Registry& registry) {
       "touching",
       [](Entity& self, int group) {
         bool any = false;
-        Recipients::ForEachTouching(self, Who::FromGroup(group),
+        Recipients::ForEachTouching(self, self.room().game().Group(group),
                                     [&](Entity& /*other*/) { any = true; });
         return any;
       },

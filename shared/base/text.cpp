@@ -135,6 +135,12 @@ std::optional<double> ParseNumber(std::string_view text) {
   return value;
 }
 
+std::optional<double> ParseAmount(std::string_view text, std::string_view unit) {
+  text = Trim(text);
+  if (!text.ends_with(unit)) return std::nullopt;
+  return ParseNumber(Trim(text.substr(0, text.size() - unit.size())));
+}
+
 std::string_view WithoutMark(std::string_view text) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace statecraft {
 
@@ -13,6 +14,15 @@ std::string Compose(std::string_view text);
 /// The form in which names are compared: letter case and the way that accents are encoded make no
 /// difference.
 std::string Fold(std::string_view name);
+
+/// The names of a list of things that have one.
+template <typename Things>
+std::vector<std::string> NamesOf(const Things& things) {
+  std::vector<std::string> names;
+  names.reserve(things.size());
+  for (const auto& thing : things) names.push_back(thing.name);
+  return names;
+}
 
 /// Where `name` is in `names`, by Fold.
 std::optional<size_t> FindName(std::span<const std::string> names, std::string_view name);
@@ -35,6 +45,9 @@ std::string EscapeMarkup(std::string_view text);
 
 /// The finite number that is the whole of `text`.
 std::optional<double> ParseNumber(std::string_view text);
+
+/// The number before `unit`, such as "%", if `text` is just those two.
+std::optional<double> ParseAmount(std::string_view text, std::string_view unit);
 
 /// `text` without a byte-order mark.
 std::string_view WithoutMark(std::string_view text);

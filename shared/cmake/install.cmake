@@ -10,7 +10,7 @@ if(STATECRAFT_VIEWER)
   install(TARGETS statecraft-client COMPONENT client)
 endif()
 
-foreach(name options proto base data motion net token script program content behaviour physics world
+foreach(name options proto base data motion net lookup token script program content behaviour physics world
              replication recording host admin app server core client)
   set_target_properties(statecraft_${name} PROPERTIES EXPORT_NAME ${name})
   install(TARGETS statecraft_${name} EXPORT statecraft-targets COMPONENT dev)

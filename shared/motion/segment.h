@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <numbers>
 
 #include "shared/motion/steps.h"
 
@@ -12,6 +13,11 @@ namespace statecraft {
 inline constexpr size_t kFacings = 8;
 inline constexpr uint8_t kFacingRight = 0;
 inline constexpr uint8_t kFacingLeft = 4;
+
+/// In radians.
+inline float AngleOfFacing(uint8_t facing) {
+  return static_cast<float>(facing) * 2 * std::numbers::pi_v<float> / kFacings;
+}
 
 /// How far a replicated position may be from the truth.
 inline constexpr double kToleranceMetres = 1.0 / 64;

@@ -1,7 +1,6 @@
 #include "shared/net/address.h"
 
-#include <asio/io_context.hpp>
-#include <asio/ip/udp.hpp>
+#include <asio/ip/address.hpp>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -25,20 +24,6 @@ bool IsV4(const Ip& ip) { return asio::ip::address_v6(ip).is_v4_mapped(); }
 std::string ToString(const Ip& ip) {
   const asio::ip::address_v6 address(ip);
   return IsV4(ip) ? make_address_v4(asio::ip::v4_mapped, address).to_string() : address.to_string();
-}
-
-std::vector<std::string> ResolveHost(const std::string& host) {
-  asio::io_context io;
-  std::error_code error;
-  std::vector<std::string> addresses;
-  for (const auto& entry :
-       asio::ip::udp::resolver(io).resolve(host, "", asio::ip::udp::resolver::flags(), error)) {
-    const asio::ip::address address = entry.endpoint().address();
-    addresses.insert(address.is_v4() ? addresses.begin() : addresses.end(), address.to_string());
-  }
-  if (addresses.empty())
-    throw std::runtime_error(fmt::format("cannot find the host '{}': {}", host, error.message()));
-  return addresses;
 }
 
 HostPort HostPort::Parse(std::string_view text, uint16_t usual_port) {

@@ -5,7 +5,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace statecraft {
 
@@ -18,9 +17,6 @@ using Ip = std::array<uint8_t, 16>;
 std::optional<Ip> ParseIp(std::string_view text);
 std::string ToString(const Ip& ip);
 bool IsV4(const Ip& ip);
-
-/// The addresses that a name stands for, IPv4 first. Throws std::runtime_error if there are none.
-std::vector<std::string> ResolveHost(const std::string& host);
 
 /// Where a client's datagrams come from and go to, as a server sees it.
 struct Route {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include "shared/net/noise.h"
+#include "shared/net/keys.h"
 
 namespace statecraft {
 

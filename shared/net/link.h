@@ -7,7 +7,7 @@
 #include "shared/base/random.h"
 #include "shared/motion/steps.h"
 #include "shared/net/address.h"
-#include "shared/net/noise.h"
+#include "shared/net/keys.h"
 
 namespace statecraft {
 
@@ -23,6 +23,10 @@ struct LinkFaults {
   double bytes_per_second = 0;
 
   bool operator==(const LinkFaults&) const = default;
+
+  /// Users give delays for the round trip, in milliseconds.
+  static Duration OneWay(double round_trip_ms) { return FromSeconds(round_trip_ms / 2000); }
+  static double RoundTripMs(Duration one_way) { return ToSeconds(one_way) * 2000; }
 };
 
 /// One direction of a simulated network path. The same seed and calls give the same deliveries.

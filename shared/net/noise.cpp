@@ -3,31 +3,19 @@
 #include <sodium.h>
 
 #include <algorithm>
-#include <stdexcept>
 #include <tuple>
+
+#include "shared/net/cipher.h"
 
 namespace statecraft {
 namespace {
 
 constexpr std::string_view kProtocolName = "Noise_NX_25519_ChaChaPoly_SHA256";
-constexpr size_t kKeyBytes = std::tuple_size_v<Key>;
-
-// Every key starts in RandomKey or KeyPair::FromSecret, so calling this there is early enough.
-void StartSodium() {
-  static const bool started = sodium_init() >= 0;
-  if (!started) throw std::runtime_error("libsodium could not start");
-}
 
 Key ToKey(std::string_view bytes) {
   Key key{};
   std::ranges::copy(AsBytes(bytes).first(kKeyBytes), key.begin());
   return key;
-}
-
-std::array<uint8_t, 12> EncodeNonce(uint64_t nonce) {
-  std::array<uint8_t, 12> bytes{};
-  for (size_t i = 0; i < 8; ++i) bytes[4 + i] = static_cast<uint8_t>(nonce >> (8 * i));
-  return bytes;
 }
 
 std::span<uint8_t> Writable(std::string& text) {
@@ -95,73 +83,6 @@ class Transcript {
 };
 
 }  // namespace
-
-Key RandomKey() {
-  StartSodium();
-  Key key{};
-  randombytes_buf(key.data(), key.size());
-  return key;
-}
-
-uint32_t RandomWord() {
-  StartSodium();
-  return randombytes_random();
-}
-
-std::string ToHex(const Key& key) {
-  std::array<char, 2 * kKeyBytes + 1> hex{};
-  return sodium_bin2hex(hex.data(), hex.size(), key.data(), key.size());
-}
-
-std::optional<Key> KeyFromHex(std::string_view hex) {
-  Key key{};
-  if (hex.size() != 2 * kKeyBytes || sodium_hex2bin(key.data(), key.size(), hex.data(), hex.size(),
-                                                    nullptr, nullptr, nullptr) != 0) {
-    return std::nullopt;
-  }
-  return key;
-}
-
-Key HashOf(std::string_view content) {
-  Key hash{};
-  crypto_hash_sha256(hash.data(), AsBytes(content).data(), content.size());
-  return hash;
-}
-
-Key Authenticate(const Key& key, Bytes message) {
-  Key tag{};
-  crypto_auth_hmacsha256(tag.data(), message.data(), message.size(), key.data());
-  return tag;
-}
-
-std::array<uint8_t, 16> AuthenticateQuickly(const Key& key, Bytes message) {
-  std::array<uint8_t, crypto_shorthash_siphashx24_BYTES> tag{};
-  crypto_shorthash_siphashx24(tag.data(), message.data(), message.size(), key.data());
-  return tag;
-}
-
-bool SameSecret(Bytes a, Bytes b) {
-  return a.size() == b.size() && sodium_memcmp(a.data(), b.data(), a.size()) == 0;
-}
-
-KeyPair KeyPair::FromSecret(const Key& secret) {
-  StartSodium();
-  KeyPair pair{.secret = secret};
-  crypto_scalarmult_base(pair.published.data(), secret.data());
-  return pair;
-}
-
-void Encrypt(const Key& key, uint64_t nonce, Bytes associated, std::span<uint8_t> buffer) {
-  crypto_aead_chacha20poly1305_ietf_encrypt(
-      buffer.data(), nullptr, buffer.data(), buffer.size() - kTagBytes, associated.data(),
-      associated.size(), nullptr, EncodeNonce(nonce).data(), key.data());
-}
-
-bool Decrypt(const Key& key, uint64_t nonce, Bytes associated, std::span<uint8_t> buffer) {
-  return crypto_aead_chacha20poly1305_ietf_decrypt(
-             buffer.data(), nullptr, nullptr, buffer.data(), buffer.size(), associated.data(),
-             associated.size(), EncodeNonce(nonce).data(), key.data()) == 0;
-}
 
 NoiseInitiator::NoiseInitiator(std::string_view prologue, const KeyPair& ephemeral,
                                std::string_view payload)

@@ -10,6 +10,7 @@
 #include <span>
 #include <string_view>
 
+#include "shared/net/cipher.h"
 #include "shared/net/noise.h"
 
 namespace google::protobuf {

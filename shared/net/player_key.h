@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "shared/net/noise.h"
+#include "shared/net/keys.h"
 
 namespace statecraft {
 

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "shared/net/address.h"
-#include "shared/net/noise.h"
+#include "shared/net/keys.h"
 
 namespace statecraft {
 

@@ -6,8 +6,7 @@ namespace statecraft {
 namespace {
 
 double Read(const std::string& option, std::string_view text, std::string_view unit, double most) {
-  if (text.ends_with(unit)) text.remove_suffix(unit.size());
-  const std::optional<double> number = ParseNumber(text);
+  const std::optional<double> number = ParseAmount(text, text.ends_with(unit) ? unit : "");
   if (number && *number >= 0 && *number <= most) return *number;
   throw CLI::ValidationError(
       option, "expected 0 to " + std::to_string(static_cast<int>(most)) + std::string(unit));
@@ -18,7 +17,7 @@ double Read(const std::string& option, std::string_view text, std::string_view u
 void AddLinkOptions(CLI::App& app, LinkFaults& faults) {
   const auto add_delay = [&](const std::string& option, Duration& delay, const std::string& help) {
     const auto set = [option, &delay](const std::string& text) {
-      delay = FromSeconds(Read(option, text, "ms", 4000) / 2000);
+      delay = LinkFaults::OneWay(Read(option, text, "ms", 4000));
     };
     app.add_option_function<std::string>(option, set, help)->type_name("MS");
   };

@@ -6,20 +6,22 @@ namespace statecraft {
 
 std::string ToJson(const TraceLine& line) {
   // Adding zero turns -0 into 0.
-  const auto centimetres = [](double metres) { return std::round(metres * 100) / 100 + 0.0; };
+  const auto hundredths = [](double value) { return std::round(value * 100) / 100 + 0.0; };
   nlohmann::ordered_json json = {
       {"step", line.step}, {"entity", line.entity}, {"kind", line.kind}, {"self", line.self}};
   if (!line.layer.empty()) json["layer"] = line.layer;
   json["state"] = line.state;
   json["clip"] = line.clip;
   json["since"] = line.since;
-  json["x"] = centimetres(line.feet[0]);
-  json["y"] = centimetres(line.feet[1]);
-  if (centimetres(line.feet[2]) != 0) json["z"] = centimetres(line.feet[2]);
+  json["x"] = hundredths(line.feet[0]);
+  json["y"] = hundredths(line.feet[1]);
+  if (hundredths(line.feet[2]) != 0) json["z"] = hundredths(line.feet[2]);
   json["hp"] = line.hp;
   if (line.score != 0) json["score"] = line.score;
   json["team"] = line.team;
   if (!line.name.empty()) json["name"] = line.name;
+  for (const auto& [name, value] : line.params)
+    json["params"][std::string(name)] = hundredths(value);
   if (!line.why.empty()) json["why"] = line.why;
   return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }

@@ -2,6 +2,8 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "shared/motion/segment.h"
 
@@ -24,12 +26,14 @@ struct TraceLine {
   std::string_view team;
   /// A player's name.
   std::string_view name;
+  /// The shared parameters that have changed from their first values, but for cooldowns.
+  std::vector<std::pair<std::string_view, double>> params;
   /// Which transition led here, and on what values.
   std::string_view why;
 };
 
-/// One JSON object, without a line end. The height, `score`, `layer`, `name` and `why` are left out
-/// if empty.
+/// One JSON object, without a line end. The height, `score`, `layer`, `name`, `params` and `why`
+/// are left out if empty.
 std::string ToJson(const TraceLine& line);
 
 }  // namespace statecraft

@@ -5,7 +5,7 @@
 
 #include "server/replication/edition.h"
 #include "server/replication/feed.h"
-#include "shared/net/noise.h"
+#include "shared/net/keys.h"
 #include "tests/support/test_game.h"
 
 namespace statecraft {

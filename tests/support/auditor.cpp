@@ -28,8 +28,9 @@ Auditor::Auditor(Match& match) : match_(match) {
   match.on_step = [this] {
     if (match_.census().rooms == 0) return;
     const Room& room = match_.room();
+    // A test may have changed the room since that step.
+    if (truth_.contains(room.step())) return;
     std::vector<Entity>& present = truth_[room.step()];
-    present.clear();
     for (const uint32_t slot : room.present()) present.push_back(room.entities()[slot]);
     truth_.erase(room.step() - 2 * kHistorySteps);
   };

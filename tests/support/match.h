@@ -95,6 +95,8 @@ class Match {
   Directory::Census census() const { return commons_.directory.census(); }
   /// Of all the workers.
   Counters counters();
+  uint64_t Count(Drop why) { return counters().drops[static_cast<size_t>(why)]; }
+  uint64_t Count(Denial why) { return counters().denials[static_cast<size_t>(why)]; }
   /// The server's own entity for a client's character.
   Entity& CharacterOf(TestClient& client);
   /// Hands the server a datagram, and returns what it answers at once to an unknown address.
@@ -102,7 +104,7 @@ class Match {
 
   /// A paused server neither reads nor steps.
   bool paused = false;
-  /// Called after the server's part of each step.
+  /// Called after the server's part of each step. A room takes its steps two at a time.
   std::function<void()> on_step;
 
  private:

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "proto/connection.pb.h"
+#include "server/host/errands.h"
 #include "server/host/invite.h"
 #include "shared/base/files.h"
 #include "shared/base/text.h"
@@ -38,7 +39,7 @@ TEST(Admission, APasswordIsAskedForAndGuessesAreLimitedByAddress) {
   EXPECT_EQ(Outcome(match, {.password = "Sésame"}, "2001:db8:ffff:1::"), "joined");
   match.Run(60);
   EXPECT_EQ(Outcome(match, {.password = "Sésame"}, "2001:db8:ffff::abc"), "joined");
-  EXPECT_EQ(match.counters().denied(Denial::kTooManyTries), 2);
+  EXPECT_EQ(match.Count(Denial::kTooManyTries), 2);
 }
 
 TEST(Admission, ExpiredUnsignedWronglySignedAndWrongRoomTokensAreRefused) {
@@ -93,7 +94,7 @@ TEST(Admission, AProofMadeForAnotherConnectionClaimsNoPlayer) {
   RawClient(match).Join(join.SerializeAsString());
   match.Run(2);
   EXPECT_EQ(match.census().players, 0);
-  EXPECT_EQ(match.counters().denied(Denial::kBadRequest), 1);
+  EXPECT_EQ(match.Count(Denial::kBadRequest), 1);
 }
 
 TEST(Admission, AClientSendsNoSecretToAServerWithAnotherKey) {
@@ -146,9 +147,9 @@ TEST(Bans, DropAndKeepOutRangesAndPlayers) {
   const Key key = RandomKey();
   TestClient& cheat = match.Join({.player_key = key});
   TestClient& honest = match.Join();
-  match.commons().SetBans({{{AddressRange::Parse("198.51.100.7/22"), std::string(200, 'x')},
-                            {AddressRange::Parse("2001:db9::1"), ""}},
-                           {{cheat->player_id(), "speed hacks"}}});
+  SetBans(match.commons(), {{{AddressRange::Parse("198.51.100.7/22"), std::string(200, 'x')},
+                             {AddressRange::Parse("2001:db9::1"), ""}},
+                            {{cheat->player_id(), "speed hacks"}}});
   match.Run(2);
   EXPECT_EQ(cheat->ending()->message, "this player is banned: speed hacks");
   EXPECT_FALSE(honest->ending());

@@ -65,7 +65,7 @@ TEST(Input, SendingFasterFromTheFutureOrWithAHugeAxisGainsNoDistance) {
       }
       match.Run(1);
     }
-    EXPECT_EQ(match.counters().dropped(Drop::kTooFast) > 0, packets > 1);
+    EXPECT_EQ(match.Count(Drop::kTooFast) > 0, packets > 1);
     return FirstOf(match.room(), "player").body.feet.x - 2.5;
   };
   const double honest = distance(1, 1, 127);

@@ -64,7 +64,7 @@ TEST(Sessions, BothEndsGiveUpAfterTheGraceTime) {
   match.Run(4 * 60);
   EXPECT_EQ(client->ending()->message, "timed out: the server has been silent for 20 s");
   EXPECT_EQ(match.census().rooms, 0);
-  EXPECT_FALSE(match.shard().NextDue());
+  EXPECT_EQ(match.shard().NextDue(), Time::max());
 }
 
 TEST(Sessions, APlayerWhoStartsAgainGetsTheirCharacterAndHasOnlyOneSeat) {
@@ -155,7 +155,7 @@ TEST(Sessions, AHundredClientsThatNeverAcknowledgeLevelOffAndDisturbNobody) {
   const size_t settled = play(20);
   EXPECT_LE(play(20), settled + settled / 20);
   EXPECT_EQ(match.census().players, 101);
-  EXPECT_GT(match.counters().denied(Denial::kBacklog), 0);
+  EXPECT_GT(match.Count(Denial::kBacklog), 0);
 }
 
 TEST(Sessions, PlayCrossesTheWrapsOfPacketNumbersAndAnEntityIdleAllThatTimeStillUpdates) {

@@ -5,6 +5,7 @@
 #include <malloc.h>
 
 #include "client/core/udp_client.h"
+#include "server/host/errands.h"
 #include "server/host/workers.h"
 #include "tests/support/http.h"
 #include "tests/support/raw_client.h"
@@ -154,7 +155,7 @@ TEST_F(RealServer, ChurnAcrossWorkersLeavesNoSeatOrRoomBehind) {
       const Key player{static_cast<uint8_t>(random.Next() % 40)};
       it.emplace(address(),
                  ClientOptions{.room = std::string(random.Next() % 4, 'r'), .player_key = player});
-      if (++joins % 50 == 0) commons.SetBans({});
+      if (++joins % 50 == 0) SetBans(commons, {});
     }
     return joins >= 400;
   });

@@ -12,8 +12,15 @@ namespace {
 
 using std::chrono::milliseconds;
 
-// Each press is counted, and has the character emit an event and throw a spark.
-std::shared_ptr<const Game> Playground() {
+// By step and entity.
+using Taps = std::set<std::pair<uint32_t, uint32_t>>;
+
+// Each press is counted and noted, and has the character emit an event and throw a spark.
+std::shared_ptr<const Game> Playground(Taps& taps) {
+  Registry registry = BuiltIns();
+  registry.AddAction("note", [&taps](Arguments& /*args*/) {
+    return [&taps](Entity& self) { taps.emplace(self.room().step(), self.id); };
+  });
   TestGame game{
       .rows = {std::string(30, '.'), "#.P....w......P.....w......P.#", std::string(30, '#')}};
   game.kinds = {
@@ -26,25 +33,21 @@ std::shared_ptr<const Game> Playground() {
       step = [
         { do = "move", speed = 4 },
         { do = "add", param = "taps", when = "pressed(jump)" },
+        { do = "note", when = "pressed(jump)" },
         { do = "emit", name = "tap", when = "pressed(jump)" },
         { do = "shoot", kind = "spark", speed = 9, when = "pressed(jump)" },
       ])toml"}};
-  return game.Load();
+  return game.Load(registry);
 }
 
 class System {
  public:
-  System(const std::shared_ptr<const Game>& game, Random& random)
-      : random_(random), match_(game, {.seed = random.Next(), .workers = 1}), auditor_(match_) {
+  explicit System(Random& random)
+      : random_(random),
+        match_(Playground(events_), {.seed = random.Next(), .workers = 1}),
+        auditor_(match_) {
     // It keeps the room open.
     match_.Join({.spectate = true});
-    match_.on_step = [this, audit = match_.on_step] {
-      audit();
-      for (const Change& change : match_.room().changes()) {
-        if (change.type == Change::Type::kEvent)
-          events_.emplace(match_.room().step(), match_.room().entities()[change.slot].id);
-      }
-    };
   }
 
   void Play(int steps) {
@@ -129,7 +132,7 @@ class System {
     TestClient& client = *player.client;
     const Peer* peer = match_.shard().rooms().begin()->second.Find(client->player_id());
     const uint32_t known = peer != nullptr ? peer->viewpoint.acknowledged_step : 0;
-    const uint32_t next = match_.room().step() + 1;
+    const uint32_t next = match_.room().step() + kStepsPerSnapshot;
     if (known == 0 && player.known != 0) player.gap_from = player.known;
     if (known == 0 || known + kHistorySteps < next)
       player.gaps[known == 0 ? player.gap_from : known] = next;
@@ -172,18 +175,16 @@ class System {
   }
 
   Random& random_;
+  Taps events_;
   Match match_;
   Auditor auditor_;
   std::list<Player> players_;
-  /// By step and entity.
-  std::set<std::pair<uint32_t, uint32_t>> events_;
 };
 
 TEST(WholeSystem, ReplicasConvergeAndPressesAndEventsComeOnce) {
   const std::string seeds = Environment("STATECRAFT_SEEDS");
-  const std::shared_ptr<const Game> game = Playground();
   ForAllSeeds(seeds.empty() ? 8 : std::stoi(seeds), [&](Random& random) {
-    System system(game, random);
+    System system(random);
     system.Play(40 * 60);
     system.Settle();
   });

@@ -5,6 +5,7 @@
 #include "client/core/scene.h"
 #include "client/core/udp_client.h"
 #include "client/load/random_player.h"
+#include "server/host/errands.h"
 #include "server/recording/verify.h"
 #include "shared/base/files.h"
 #include "tests/support/http.h"
@@ -40,7 +41,6 @@ class Recorded : public testing::Test {
     Match match(EditionOf(game), {.faults = {milliseconds(30), milliseconds(30), 0.1}});
     match.commons().archive = &archive;
     match.Join({.spectate = true});
-    first_known = match.room().step() + 1;
     match.on_step = [&] {
       for (const uint32_t slot : match.room().present()) {
         const Entity& it = match.room().entities()[slot];
@@ -66,7 +66,7 @@ class Recorded : public testing::Test {
       if (second == seconds / 2) {
         std::string text = ReadFile(game / "kinds/skeleton.toml", 9999);
         WriteFile(game / "kinds/skeleton.toml", text.replace(text.find("2.8"), 3, "1.5"));
-        match.commons().SetEdition(EditionOf(game));
+        SetEdition(match.commons(), EditionOf(game));
       }
       match.Run(60);
     }
@@ -84,7 +84,6 @@ class Recorded : public testing::Test {
 
   TempFolder home;
   fs::path game = home.path() / "siege";
-  uint32_t first_known = 0;
   uint32_t steps = 0;
   std::set<std::string> maps;
   /// By step and id: the state, and x.
@@ -124,7 +123,7 @@ TEST_F(Recorded, TheViewerIsShownWhatHappenedWithPauseSpeedAndSeek) {
   int compared = 0;
   const auto compare = [&](Client& it, Time /*arrived*/) {
     const uint32_t step = it.replica().step();
-    if (step < first_known) return;
+    if (step < truth.begin()->first) return;
     size_t present = 0;
     for (const auto& [slot, entity] : it.replica().entities()) {
       if (entity.gone_step != 0) continue;
@@ -208,6 +207,20 @@ TEST(Recordings, OneThatAKillCutsShortVerifies) {
                  home);
   EXPECT_EQ(verify.Wait(), 0) << verify.err();
   EXPECT_GE(std::stoi(verify.out()), 60) << verify.out();
+}
+
+TEST(Recordings, TheEndOfTheDiskIsLeftForSaves) {
+  const TempFolder home;
+  std::vector<std::string> reasons;
+  {
+    Archive archive(
+        home.path(),
+        [&](const fs::path& /*file*/, const std::string& why) { reasons.push_back(why); },
+        2 * fs::space(home.path()).capacity);
+    archive.Begin("a", 1);
+  }
+  EXPECT_THAT(reasons, testing::ElementsAre(HasSubstr("kept for saves")));
+  EXPECT_TRUE(fs::is_empty(home.path()));
 }
 
 TEST(Recordings, AFullDiskStopsTheRecordingAndNotTheGame) {

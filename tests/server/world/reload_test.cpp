@@ -2,6 +2,7 @@
 
 #include "client/load/random_player.h"
 #include "server/behaviour/timeline.h"
+#include "server/host/errands.h"
 #include "tests/support/auditor.h"
 
 namespace statecraft {
@@ -80,6 +81,20 @@ TEST(Reload, ObjectsComeAndGoWithTheMapButWhatWasTakenStaysTaken) {
   EXPECT_EQ(arena.player().id, player);
 }
 
+TEST(Reload, AJourneyThatHasBegunKeepsItsEntrance) {
+  TestGame game{.settings = "maps = ['cave.tmj']"};
+  game.kinds["player"] =
+      "states.a.enter = [{ do = 'travel', map = 'cave', to = 'mouth', when = 'not on_map(cave)' }]";
+  game.files["cave.tmj"] = TestGame{.objects = {R"({"name": "mouth", "x": 12, "y": 1})"}}.Map();
+  Arena arena(game);
+  ASSERT_EQ(arena.room().map().name, "map");
+  game.objects = {R"({"name": "another", "x": 3, "y": 1})"};
+  arena.room().Reload(game.Load());
+  arena.Step();
+  EXPECT_EQ(arena.room().map().name, "cave");
+  EXPECT_NEAR(arena.player().body.feet.x, 12, 0.01);
+}
+
 TEST(Reload, EvenToAWhollyDifferentGameDisconnectsNobodyAndReplicasAgree) {
   Match match(LoadFromSource("shared/games/platformer"),
               {.faults = {milliseconds(20), milliseconds(30), 0.1}});
@@ -97,7 +112,8 @@ TEST(Reload, EvenToAWhollyDifferentGameDisconnectsNobodyAndReplicasAgree) {
   for (const std::string name :
        {"platformer", "dungeon", "dungeon", "siege", "siege", "platformer"}) {
     match.Run(200);
-    match.commons().SetEdition(
+    SetEdition(
+        match.commons(),
         kept.emplace_back(std::make_shared<const Edition>(LoadFromSource("shared/games/" + name))));
     match.Run(120);
     for (TestClient* client : clients) {

@@ -22,7 +22,7 @@ export function make(tag, attributes = {}, ...children) {
  * @param {string} label
  * @param {() => void} act
  */
-export function button(label, act) {
+function button(label, act) {
   const element = make("button", {}, label);
   element.addEventListener("click", (event) => {
     event.stopPropagation();
@@ -48,18 +48,28 @@ export function show(element, facts, build) {
 }
 
 /**
+ * A row is known by its hint or, without one, by its cells. While the same rows are shown they are
+ * changed in place.
  * @typedef {{cells: (string | number)[], buttons?: Record<string, () => void>, choose?: () => void, chosen?: boolean, hint?: string}} Row
  * @param {string} id
  * @param {string[]} headings
  * @param {Row[]} rows
  */
 export function showTable(id, headings, rows) {
+  const table = byId(id);
   /** @param {Row} row */
   const build = (row) => {
-    const line = make("tr", { class: row.chosen ? "chosen" : "", title: row.hint ?? "" }, ...row.cells.map((cell) => make("td", {}, String(cell))));
+    const line = make("tr", { title: row.hint ?? "" }, ...row.cells.map(() => make("td")));
     if (row.buttons) line.append(make("td", {}, ...Object.entries(row.buttons).map(([label, act]) => button(label, act))));
-    if (row.choose) line.addEventListener("click", row.choose);
     return line;
   };
-  show(byId(id), rows, () => [make("tr", {}, ...headings.map((text) => make("th", {}, text))), ...rows.map(build)]);
+  show(table, rows.map((row) => row.hint ?? row.cells), () => [make("tr", {}, ...headings.map((text) => make("th", {}, text))), ...rows.map(build)]);
+  rows.forEach((row, index) => {
+    const line = /** @type {HTMLElement} */ (table.children[index + 1]);
+    line.classList.toggle("chosen", row.chosen ?? false);
+    line.onclick = row.choose ?? null;
+    row.cells.map(String).forEach((text, column) => {
+      if (line.children[column].textContent !== text) line.children[column].textContent = text;
+    });
+  });
 }

@@ -9,6 +9,7 @@ const MOST_ROWS = 500;
 
 /** @type {{room: number | null, entity: number | null, level: string}} */
 const chosen = { room: null, entity: null, level: "" };
+let version = "";
 const map = new MapView(/** @type {HTMLCanvasElement} */ (byId("map")), (id) => (chosen.entity = id));
 const picker = /** @type {HTMLSelectElement} */ (byId("pick"));
 
@@ -26,6 +27,7 @@ async function showServer() {
   const [status, rooms, bans, fleet] = [await get("status"), await get("rooms"), await get("bans"), await get("fleet")];
   byId("game").textContent = document.title = status.game;
   byId("version").textContent = `version ${status.version}${status.draining ? ", draining" : ""}`;
+  version = status.version;
   showCharts(status);
   if (!rooms.some(({ id }) => id === chosen.room)) chooseRoom(rooms[0]?.id ?? null);
   showTable("rooms", ["Name", "Players", "State"], rooms.slice(0, MOST_ROWS).map((room) => ({
@@ -49,10 +51,11 @@ async function showServer() {
 /** @param {import("./api.js").Player[]} players */
 function showPlayers(players) {
   showTable("players", ["Name", "Address", "Link"], players.slice(0, MOST_ROWS).map((it) => ({
-    cells: [it.name, it.address, it.away ? "away" : `${it.round_trip_ms} ms`],
+    cells: [it.spectator ? `${it.name} (spectator)` : it.name, it.address, it.away ? "away" : `${it.round_trip_ms} ms`],
     chosen: it.entity === chosen.entity,
     hint: it.id,
-    choose: () => (chosen.entity = it.entity),
+    // Everyone without a character has the entity 0.
+    choose: () => (chosen.entity = it.entity || null),
     buttons: {
       Kick: () => post("kick", { player: it.id }, `${it.name} is kicked.`),
       Ban: () => {
@@ -69,10 +72,12 @@ async function showRoom() {
   const room = chosen.room === null ? null : await get(path);
   showPlayers(room?.players ?? []);
   showSection("map", room !== null);
-  if (room && chosen.level !== `${path}/${room.scene}`) {
+  // A server that has restarted uses the same numbers for rooms and scenes, perhaps on other maps.
+  const place = `${version}/${room?.map}/${path}`;
+  if (room && chosen.level !== `${place}/${room.scene}`) {
     const level = await get(`${path}/map`);
     if (level) map.setLevel(level);
-    chosen.level = `${path}/${level?.scene}`;
+    chosen.level = `${place}/${level?.scene}`;
   }
   if (room) {
     byId("place").textContent = `${room.map}, step ${room.step}`;

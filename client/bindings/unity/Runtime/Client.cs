@@ -13,6 +13,8 @@ namespace Statecraft
         private IntPtr handle;
         private Native.Entity[] entities = new Native.Entity[64];
         private readonly List<string> buttons = new List<string>();
+        // By each name that SetButton has been given in this scene; -1 if it is no button's.
+        private readonly Dictionary<string, int> buttonIndices = new Dictionary<string, int>();
         // The library's names stay at one address for as long as the scene lasts.
         private readonly Dictionary<long, string> names = new Dictionary<long, string>();
 
@@ -63,6 +65,7 @@ namespace Statecraft
                 Scene = Native.sc_scene(handle);
                 names.Clear();
                 buttons.Clear();
+                buttonIndices.Clear();
             }
             for (IntPtr name; (name = Native.sc_button_name(handle, buttons.Count)) != IntPtr.Zero;)
                 buttons.Add(Name(name));
@@ -83,11 +86,10 @@ namespace Statecraft
         /// <summary>Does nothing if the game has no such button.</summary>
         public void SetButton(string name, bool down)
         {
-            for (int i = 0; i < buttons.Count; ++i)
-            {
-                if (string.Equals(buttons[i], name, StringComparison.OrdinalIgnoreCase))
-                    Native.sc_set_button(handle, i, down ? 1 : 0);
-            }
+            if (name == null) return;
+            if (!buttonIndices.TryGetValue(name, out int index))
+                buttonIndices[name] = index = Native.sc_button(handle, Native.ToUtf8(name));
+            if (index >= 0) Native.sc_set_button(handle, index, down ? 1 : 0);
         }
 
         public EntityPose GetEntity(int index)

@@ -86,6 +86,7 @@ namespace Statecraft
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr sc_message(IntPtr client);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr sc_room(IntPtr client);
         [DllImport(Library, CallingConvention = C)] internal static extern int sc_top_down(IntPtr client);
+        [DllImport(Library, CallingConvention = C)] internal static extern int sc_button(IntPtr client, byte[] name);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr sc_button_name(IntPtr client, int button);
         [DllImport(Library, CallingConvention = C)] internal static extern void sc_set_button(IntPtr client, int button, int down);
         [DllImport(Library, CallingConvention = C)] internal static extern void sc_set_stick(IntPtr client, float x, float y);

@@ -67,8 +67,15 @@ namespace Statecraft
             if (scene != Client.Scene) RemoveUnseen();
             scene = Client.Scene;
             for (int i = 0; i < Client.EntityCount; ++i) Pose(i);
-            RemoveUnseen();
-            while (Client != null && Client.TryGetHappening(out Happening it)) Happened?.Invoke(it);
+            try
+            {
+                while (Client != null && Client.TryGetHappening(out Happening it)) Happened?.Invoke(it);
+            }
+            finally
+            {
+                // Only now, so that Find still works for an entity's last happenings.
+                RemoveUnseen();
+            }
         }
 
         private void Pose(int index)
@@ -83,7 +90,9 @@ namespace Statecraft
             Transform place = puppet.Object.transform;
             place.localPosition = new Vector3(pose.X + lift * Mathf.Sin(pose.Angle),
                                               pose.Y + pose.Z + lift * (1 - Mathf.Cos(pose.Angle)), 0);
-            place.localRotation = Quaternion.Euler(0, pose.Layer.Mirrored ? 180 : 0, pose.Angle * Mathf.Rad2Deg);
+            // Unity turns about z first, so the half turn that mirrors a body would reverse its spin.
+            float degrees = pose.Angle * Mathf.Rad2Deg;
+            place.localRotation = pose.Layer.Mirrored ? Quaternion.Euler(0, 180, -degrees) : Quaternion.Euler(0, 0, degrees);
             if (puppet.Animator == null) return;
             for (int layer = 0; layer < Math.Min(pose.LayerCount, puppet.Animator.layerCount); ++layer)
             {

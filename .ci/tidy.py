@@ -1,7 +1,7 @@
 """Run clang-tidy on each source of a finished Ninja build: tidy.py BUILD_FOLDER.
 
-A file that passed is skipped until its text, a header that it includes, its command or the
-configuration changes.
+A file that passed is skipped until its text, a header that it includes, its command, the
+configuration or this script changes.
 """
 import functools
 import hashlib
@@ -48,6 +48,7 @@ def main() -> int:
     build = Path(sys.argv[1]).resolve()
     inputs = read_inputs(build)
     setup = subprocess.check_output([TIDY, "--version"]).splitlines()[0]
+    setup += digest_of(Path(__file__))
     CACHE.mkdir(parents=True, exist_ok=True)
     due: list[tuple[Path, Path]] = []
     for entry in json.loads((build / "compile_commands.json").read_text()):

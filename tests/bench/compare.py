@@ -29,11 +29,16 @@ def run(*command: object, cwd: Path | None = None) -> None:
 
 
 def install_colyseus() -> None:
-    (CACHE / "colyseus").mkdir(exist_ok=True)
-    for source in (HERE / "peers/colyseus").iterdir():
-        shutil.copyfile(source, CACHE / "colyseus" / source.name)
-    if not (CACHE / "colyseus/node_modules").exists():
-        run("npm", "ci", cwd=CACHE / "colyseus")
+    folder = CACHE / "colyseus"
+    folder.mkdir(exist_ok=True)
+    for source in filter(Path.is_file, (HERE / "peers/colyseus").iterdir()):
+        shutil.copyfile(source, folder / source.name)
+    lock = (folder / "package-lock.json").read_bytes()
+    # Written last, so that an install that fails is tried again.
+    installed = folder / "node_modules/.installed-lock.json"
+    if not installed.exists() or installed.read_bytes() != lock:
+        run("npm", "ci", cwd=folder)
+        installed.write_bytes(lock)
 
 
 def commands(system: str, workload: str, players: int) -> tuple[str, str]:

@@ -7,9 +7,11 @@ statecraft_program(statecraft-example-server SOURCES example/server.cpp PRIVATE 
 statecraft_program(statecraft-example-client SOURCES example/client.cpp PRIVATE statecraft::client)
 
 statecraft_module(test_support
-  SOURCES support/arena.cpp support/auditor.cpp support/folders.cpp support/http.cpp support/match.cpp support/process.cpp
-          support/raw_client.cpp support/test_game.cpp
-  PUBLIC statecraft::admin statecraft::load PRIVATE PkgConfig::httplib GTest::gtest nlohmann_json::nlohmann_json)
+  SOURCES support/arena.cpp support/auditor.cpp support/eventually.cpp support/folders.cpp support/gnats.cpp
+          support/http.cpp support/match.cpp support/process.cpp support/raw_client.cpp support/served.cpp
+          support/test_game.cpp
+  PUBLIC statecraft::admin statecraft::load
+  PRIVATE PkgConfig::httplib GTest::gtest nlohmann_json::nlohmann_json ZLIB::ZLIB)
 set_source_files_properties(support/folders.cpp PROPERTIES
   COMPILE_DEFINITIONS STATECRAFT_SOURCE="${PROJECT_SOURCE_DIR}")
 

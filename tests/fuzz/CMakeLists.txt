@@ -2,7 +2,7 @@
 file(GLOB targets CONFIGURE_DEPENDS *_fuzz.cpp)
 foreach(source ${targets})
   get_filename_component(name ${source} NAME_WE)
-  set(libraries statecraft::test_support statecraft::token ZLIB::ZLIB)
+  set(libraries statecraft::test_support statecraft::token)
   if(STATECRAFT_FUZZ)
     statecraft_program(${name} SOURCES ${source} PRIVATE ${libraries})
     target_link_options(${name} PRIVATE -fsanitize=fuzzer)

@@ -1,6 +1,4 @@
 // Whatever a server can send to a client: manifests, art, snapshots and messages.
-#include <zlib.h>
-
 #include "client/core/scene.h"
 #include "client/core/scenery.h"
 #include "client/core/tracing.h"
@@ -8,24 +6,16 @@
 #include "proto/play.pb.h"
 #include "tests/fuzz/pieces.h"
 #include "tests/support/match.h"
+#include "tests/support/served.h"
 
 namespace statecraft {
 namespace {
 
 // What a real server would send, to be damaged.
-struct Sound {
-  Sound() {
-    const Edition edition(LoadFromSource("shared/games/platformer"));
-    wire::ServerMessage message;
-    manifest = *edition.stagings[0]->manifest;
-    for (const SharedMessage& asset : edition.stagings[0]->assets) {
-      message.ParseFromString(*asset);
-      assets.push_back(message.asset());
-    }
-    message.ParseFromString(manifest);
-    catalog = Catalog::Decode(message.manifest());
-    scenery = DecodeScenery(catalog, assets).SerializeAsString();
-
+struct Sound : Served {
+  Sound()
+      : Served("shared/games/platformer"),
+        scenery(DecodeScenery(catalog, assets).SerializeAsString()) {
     Room room(edition.game, 1);
     Feed feed(room);
     SnapshotWriter writer;
@@ -46,29 +36,13 @@ struct Sound {
     }
   }
 
-  std::string manifest;
-  Catalog catalog;
-  std::vector<std::string> assets;
   std::string scenery;
   std::vector<std::string> snapshots;
 };
 
-struct Pipe final : DatagramSink {
-  DatagramBuffer Buffer() override { return buffer; }
-  void Send(const Route& /*route*/, size_t size) override {
-    sent.emplace_back(buffer.begin(), buffer.begin() + static_cast<ptrdiff_t>(size));
-  }
-
-  std::array<uint8_t, kLargestDatagram> buffer{};
-  std::vector<std::vector<uint8_t>> sent;
-};
-
 void TryScenery(const Sound& sound, const std::string& plain) {
   std::vector<std::string> assets = sound.assets;
-  uLongf size = compressBound(plain.size());
-  assets[0].resize(size);
-  compress2(reinterpret_cast<Bytef*>(assets[0].data()), &size, AsBytes(plain).data(), plain.size(),
-            0);
+  assets[0] = Packed(plain, 0);
   try {
     DecodeScenery(sound.catalog, assets);
   } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): refusing is right
@@ -83,8 +57,8 @@ void Try(Bytes input) {
     return TryScenery(sound, pieces.Damage(sound.scenery) + std::string(pieces.Text()));
 
   Time now = Time() + std::chrono::hours(1);
-  Pipe up;
-  Pipe down;
+  Outbox up;
+  Outbox down;
   EventQueue events;
   Client client({.on_snapshot =
                      [&](Client& it, Time /*arrived*/) {
@@ -95,7 +69,7 @@ void Try(Bytes input) {
   client.set_inspecting(true);
   client.Update(now);
   wire::Hello hello;
-  static_cast<void>(Parse(Bytes(up.sent[0]).subspan(kAddressedBytes), hello));
+  static_cast<void>(Parse(Bytes(up.sent[0].second).subspan(kAddressedBytes), hello));
   const NoiseReply reply = *NoiseRespond(kNoisePrologue, keys, keys, hello.noise(), "");
   down.Send({}, WriteClear(PacketType::kWelcome, {}, reply.message, down.Buffer()));
   Connection server = Connection::ToClient(reply.handshake, {}, now);
@@ -105,16 +79,15 @@ void Try(Bytes input) {
   wire::ServerMessage joined;
   joined.mutable_joined()->set_grace_seconds(60);
   server.SendReliably(joined);
-  say(pieces.Damage(sound.manifest));
+  say(pieces.Damage(*sound.edition.stagings[0]->manifest));
 
   std::vector<EntityPose> poses;
   size_t snapshots = 0;
   for (int turns = 0; turns < 64 && (turns < 2 || !pieces.done()); ++turns) {
     server.Flush(now, down);
-    for (std::vector<uint8_t>& datagram : std::exchange(down.sent, {}))
-      client.Receive(datagram, now);
+    for (auto& [route, datagram] : std::exchange(down.sent, {})) client.Receive(datagram, now);
     client.Update(now += kStepDuration * 2);
-    for (std::vector<uint8_t>& datagram : std::exchange(up.sent, {})) server.Receive(datagram, now);
+    for (auto& [route, datagram] : std::exchange(up.sent, {})) server.Receive(datagram, now);
     SampleScene(client, poses);
     for (const EntityPose& pose : poses) {
       for (size_t i = 0; i < pose.entity->layers.size(); ++i) LayerAt(*pose.entity, i, pose.step);

@@ -2,8 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include "shared/base/text.h"
-
 namespace statecraft {
 namespace {
 
@@ -71,11 +69,6 @@ TEST(Controls, AWildStickIsTamed) {
   const InputFrame frame = controls.TakeFrame();
   EXPECT_EQ(frame.stick_x, 0);
   EXPECT_EQ(frame.stick_y, -127);
-}
-
-TEST(Text, ControlCharactersAndBrokenUtf8AreNotPlain) {
-  EXPECT_TRUE(IsPlainText("Zoë <b> 名前"));
-  EXPECT_EQ(Printable("a\x1B[2Jb\n\xFF"), "a?[2Jb??");
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "tests/support/folders.h"
 
-#include <cstdlib>
+#include "shared/base/files.h"
 
 namespace statecraft {
 
@@ -11,8 +11,8 @@ fs::path SourceFolder() { return STATECRAFT_SOURCE; }
 fs::path ProgramFolder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
 
 std::optional<fs::path> SamplesFolder() {
-  const char* folder = std::getenv("STATECRAFT_SAMPLES");  // NOLINT(concurrency-mt-unsafe)
-  return folder != nullptr && *folder != '\0' ? std::optional<fs::path>(folder) : std::nullopt;
+  const std::string folder = Environment("STATECRAFT_SAMPLES");
+  return folder.empty() ? std::nullopt : std::optional<fs::path>(folder);
 }
 
 }  // namespace statecraft

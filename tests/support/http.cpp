@@ -2,9 +2,10 @@
 
 #include <httplib.h>
 
-#include <chrono>
 #include <stdexcept>
-#include <thread>
+
+#include "shared/motion/steps.h"
+#include "tests/support/eventually.h"
 
 namespace statecraft {
 
@@ -33,13 +34,13 @@ std::string FreePort() {
   return std::to_string(ntohs(address.sin_port));
 }
 
-void Eventually(const std::string& what, const std::function<bool()>& done) {
-  const auto limit = std::chrono::steady_clock::now() + std::chrono::minutes(1);
-  while (!done()) {
-    if (std::chrono::steady_clock::now() > limit)
-      throw std::runtime_error("gave up waiting for " + what);
-    std::this_thread::sleep_for(std::chrono::microseconds(500));
-  }
+void AwaitPlayers(const Http& admin, int count) {
+  const auto status = [&](const char* key) -> int64_t {
+    return admin.Get("/api/status").json()[key];
+  };
+  Eventually("the players", [&] { return status("players") == count; });
+  const int64_t goal = status("steps") + kStepsPerSecond;
+  Eventually("play", [&] { return status("steps") >= goal; });
 }
 
 }  // namespace statecraft

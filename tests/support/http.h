@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include <functional>
 #include <map>
 #include <string>
 
@@ -33,7 +32,8 @@ struct Http {
 /// A TCP port of 127.0.0.1 that is free just now.
 std::string FreePort();
 
-/// Calls `done` until it is true. Throws after a minute.
-void Eventually(const std::string& what, const std::function<bool()>& done);
+/// Waits until the server with this admin port has `count` players, and then for a second's steps,
+/// as a player has a seat before the first snapshot.
+void AwaitPlayers(const Http& admin, int count);
 
 }  // namespace statecraft

@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "client/load/random_player.h"
 #include "shared/base/text.h"
 
 namespace statecraft {
@@ -31,23 +32,22 @@ std::vector<TestClient::Heard> TestClient::HeardOf(Happening::Type type,
   return found;
 }
 
-void TestClient::Send(const Route& /*route*/, size_t size) {
-  last_sent.assign(buffer_.begin(), buffer_.begin() + static_cast<ptrdiff_t>(size));
+void TestClient::Take(const Route& /*route*/, std::vector<uint8_t> datagram) {
+  last_sent = std::move(datagram);
   if (!passes || passes(last_sent)) up.Send(last_sent, now_);
 }
 
-struct Match::Worker final : DatagramSink {
+std::function<void(Client&, uint32_t frame)> RandomPlay(uint64_t seed) {
+  return [player = RandomPlayer(seed)](Client& client, uint32_t frame) mutable {
+    player.Play(client.catalog(), frame, client.controls());
+  };
+}
+
+struct Match::Worker {
   Worker(Commons& commons, uint8_t index, const Time& now)
-      : shard(commons, index, *this, [&now] { return now; }) {}
+      : shard(commons, index, outbox, [&now] { return now; }) {}
 
-  DatagramBuffer Buffer() override { return buffer; }
-  void Send(const Route& route, size_t size) override {
-    sent.emplace_back(route,
-                      std::vector(buffer.begin(), buffer.begin() + static_cast<ptrdiff_t>(size)));
-  }
-
-  std::array<uint8_t, kLargestDatagram> buffer{};
-  std::vector<std::pair<Route, std::vector<uint8_t>>> sent;
+  Outbox outbox;
   Shard shard;
 };
 
@@ -146,7 +146,7 @@ void Match::RunServer() {
     advance(0);
   }
   for (const auto& worker : workers_) {
-    for (const auto& [route, datagram] : std::exchange(worker->sent, {})) {
+    for (const auto& [route, datagram] : std::exchange(worker->outbox.sent, {})) {
       if (addresses_.contains(route.port)) addresses_[route.port]->down.Send(datagram, now_);
     }
   }
@@ -174,7 +174,7 @@ std::vector<std::vector<uint8_t>> Match::Inject(std::vector<uint8_t> datagram, c
   std::vector<std::vector<uint8_t>> answers;
   if (addresses_.contains(route.port)) return answers;
   if (clients_.empty()) worker.shard.Advance(now_);
-  std::erase_if(worker.sent, [&](const auto& sent) {
+  std::erase_if(worker.outbox.sent, [&](const auto& sent) {
     if (sent.first == route) answers.push_back(sent.second);
     return sent.first == route;
   });

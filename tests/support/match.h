@@ -10,11 +10,12 @@
 #include "server/host/shard.h"
 #include "shared/net/link.h"
 #include "tests/support/arena.h"
+#include "tests/support/copying_sink.h"
 
 namespace statecraft {
 
 /// A real client at the end of a simulated link.
-class TestClient final : public DatagramSink {
+class TestClient final : public CopyingSink {
  public:
   /// A Happening that outlives its snapshot.
   struct Heard {
@@ -38,9 +39,6 @@ class TestClient final : public DatagramSink {
   void SetLoss(double loss) { up.faults().loss = down.faults().loss = loss; }
   std::vector<Heard> HeardOf(Happening::Type type, std::string_view name) const;
 
-  DatagramBuffer Buffer() override { return buffer_; }
-  void Send(const Route& route, size_t size) override;
-
   Link up;
   Link down;
   Route route;
@@ -57,11 +55,14 @@ class TestClient final : public DatagramSink {
 
  private:
   ClientOptions WithNotes(ClientOptions options);
+  void Take(const Route& route, std::vector<uint8_t> datagram) override;
 
   const Time& now_;
-  std::array<uint8_t, kLargestDatagram> buffer_{};
   Client client_;
 };
+
+/// A `before_frame` that plays as the load tester's bots do.
+std::function<void(Client&, uint32_t frame)> RandomPlay(uint64_t seed);
 
 struct MatchOptions {
   uint64_t seed = 1;

@@ -52,6 +52,10 @@ class ServerProcess : public Process {
   std::string admin_port() const { return Await("dashboard: http://127.0.0.1:"); }
   const std::string& port() const { return port_; }
   std::string address() const { return "127.0.0.1:" + port_; }
+  /// The command of a client that joins it, with no window.
+  std::vector<std::string> HeadlessClient(const std::string& name = "player") const {
+    return {"statecraft-client", address(), "--headless", "--name", name};
+  }
 
  private:
   std::string port_;

@@ -22,7 +22,6 @@ class RedisProcess {
     process_->Await("Ready to accept");
   }
   void Kill() { process_.reset(); }
-  void Signal(int signal) const { process_->Signal(signal); }
 
   std::string url() const { return "redis://:p%40ss%2Fword@127.0.0.1:" + port_ + "/2"; }
 

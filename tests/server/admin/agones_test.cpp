@@ -6,6 +6,7 @@
 #include <atomic>
 #include <csignal>
 
+#include "tests/support/eventually.h"
 #include "tests/support/redis_process.h"
 
 namespace statecraft {

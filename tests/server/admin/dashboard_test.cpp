@@ -4,6 +4,7 @@
 
 #include "client/core/udp_client.h"
 #include "shared/base/files.h"
+#include "tests/support/eventually.h"
 #include "tests/support/http.h"
 #include "tests/support/process.h"
 #include "tests/support/test_game.h"

@@ -6,6 +6,7 @@
 #include "client/core/udp_client.h"
 #include "server/admin/redis_saves.h"
 #include "server/host/sqlite_saves.h"
+#include "tests/support/eventually.h"
 #include "tests/support/redis_process.h"
 #include "tests/support/test_game.h"
 
@@ -42,7 +43,7 @@ class ThreeServers : public testing::Test {
     for (const Server& server : servers) {
       Until("the fleet", [&] {
         const HttpAnswer answer = server.admin.Get("/api/fleet");
-        return answer.status == 0 || answer.json().size() == count;
+        return answer.status == 200 && answer.json().size() == count;
       });
     }
   }

@@ -2,9 +2,10 @@
 #include <nlohmann/json.hpp>
 
 #include <csignal>
-#include <sstream>
 
 #include "shared/base/files.h"
+#include "tests/support/eventually.h"
+#include "tests/support/http.h"
 #include "tests/support/json_lines.h"
 #include "tests/support/process.h"
 #include "tests/support/test_game.h"
@@ -49,8 +50,10 @@ TEST(Programs, AScriptedClientFightsDiesAndRespawnsWhileAnotherSeesTheSameStates
     return states.size() > 2 && states[states.size() - 2].starts_with("dead");
   };
   fighter.Await(R"("self":true,"state":"dead")");
-  for (int tries = 0; tries < 300 && !(respawned(fighter) && respawned(watcher)); ++tries)
+  Eventually("the respawn", [&] {
     usleep(100'000);
+    return respawned(fighter) && respawned(watcher);
+  });
   fighter.Signal(SIGINT);
   EXPECT_EQ(fighter.Wait(), 0);
   server.Signal(SIGTERM);
@@ -62,15 +65,16 @@ TEST(Programs, AScriptedClientFightsDiesAndRespawnsWhileAnotherSeesTheSameStates
   EXPECT_EQ(StatesOf("fighter", watcher.out()), states);
   for (const char* state : {"walk@", "jump@", "attack@", "hurt@", "dead@"})
     EXPECT_THAT(states, Contains(testing::StartsWith(state)));
-  EXPECT_TRUE(respawned(fighter));
 }
 
 TEST(Programs, TheLoadTesterReportsWhatItsBotsSaw) {
   const TempFolder home;
   ServerProcess server({"dungeon", "--threads", "2"}, home);
-  Process load({"statecraft-load", server.address(), "--players", "20", "--seconds", "3", "--json",
-                home.path() / "out.json"},
+  Process load({"statecraft-load", server.address(), "--players", "20", "--seconds", "100",
+                "--json", home.path() / "out.json"},
                home);
+  AwaitPlayers(Http{server.admin_port()}, 20);
+  load.Signal(SIGINT);
   const int status = load.Wait();
   ASSERT_THAT(load.out(), HasSubstr("20 connected, 0 failed"));
   const json report = json::parse(ReadFile(home.path() / "out.json", 1 << 20));
@@ -178,6 +182,23 @@ TEST(Programs, SimulateExplainsWhichTransitionFiredAndOnWhatValues) {
             json::parse(R"({"step": 62, "entity": 1, "kind": "player", "self": true, "state": "b",
     "clip": "", "since": 62, "x": 2.5, "y": 1, "hp": 7, "team": "heroes", "name": "player1",
     "why": "player.toml:2: a -> b when pressed(jump) and hp > 2; pressed(jump) = true, hp = 7"})"));
+}
+
+TEST(Programs, SimulateGivesASharedParameterOnceItHasChanged) {
+  const TempFolder home;
+  TestGame{.kinds = {{"player", R"toml(
+      params = { gold = { value = 5, share = "everyone" }, fame = { value = 2, share = "everyone" }, secret = 0 }
+      states.a.transitions = [{ to = "b", when = "pressed(jump)" }]
+      states.b.enter = [{ do = "add", param = "gold" }, { do = "add", param = "secret" }])toml"}}}
+      .WriteTo(home);
+  Process simulate(
+      {"statecraft-server", "simulate", home.path(), "--script", home.Write("s", "1 press jump")},
+      home);
+  ASSERT_EQ(simulate.Wait(), 0) << simulate.err();
+  const std::vector<json> lines = JsonLines(simulate.out());
+  ASSERT_EQ(lines.size(), 2);
+  EXPECT_FALSE(lines[0].contains("params"));
+  EXPECT_EQ(lines[1].at("params"), json::parse(R"({"gold": 6})"));
 }
 
 TEST(Programs, TheExampleServerRunsItsOwnStateActionAndCondition) {

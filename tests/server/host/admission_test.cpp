@@ -22,7 +22,8 @@ std::string Outcome(Match& match, ClientOptions options, const std::string& from
   TestClient& client = match.Connect(std::move(options));
   if (!from.empty()) client.route.remote = ParseIp(from).value();
   for (int step = 0; step < 400 && !client->ending() && !client->joined(); ++step) match.Run(1);
-  return client->ending() ? client->ending()->message : "joined";
+  if (client->ending()) return client->ending()->message;
+  return client->joined() ? "joined" : "no answer";
 }
 
 TEST(Admission, APasswordIsAskedForAndGuessesAreLimitedByAddress) {

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "tests/support/match.h"
+#include "tests/support/gnats.h"
 
 namespace statecraft {
 namespace {
@@ -17,14 +17,7 @@ class Swarmed : public testing::Test {
   };
 
   void Start(const MatchOptions& options) {
-    TestGame game{.settings = "view = 'top_down'", .rows = {"P" + std::string(99, '.')}};
-    game.kinds["gnat"] =
-        "body = 'ghost'\nstates.a.step = [{ do = 'dash', speed = 3, toward = 'back', when = "
-        "'random < 0.2' }]";
-    for (int i = 0; i < 300; ++i)
-      game.objects.push_back(R"({"type": "gnat", "y": 0.5, "x": )" + std::to_string(5 + i * 0.29) +
-                             "}");
-    match.emplace(game.Load(), options);
+    match.emplace(Gnats(300).Load(), options);
     client = &match->Join();
   }
   Figures Play(int seconds) {
@@ -68,12 +61,7 @@ TEST_F(Swarmed, TheCapHoldsAndIsFilledNearestFirstWithNoneStarved) {
   Start({.host = {.client_bytes_per_second = 5000}});
   Play(15);
   EXPECT_NEAR(Play(10).bytes_per_second, 4500, 500);
-  std::map<uint32_t, int> updates;
-  client->on_snapshot = [&](Client& it) {
-    for (const auto& [slot, entity] : it.replica().entities())
-      updates[entity.id] += entity.told_step == it.replica().step() ? 1 : 0;
-  };
-  match->Run(30 * 60);
+  std::map<uint32_t, int> updates = CountUpdates(*match, *client, 30 * 60);
   for (uint32_t id = 1; id <= 300; ++id) ASSERT_GT(updates[id], 0) << id;
   EXPECT_GT(updates[1], 3 * updates[300]);
 }

@@ -5,6 +5,7 @@
 #include "client/core/udp_client.h"
 #include "server/host/sqlite_saves.h"
 #include "shared/base/files.h"
+#include "tests/support/eventually.h"
 #include "tests/support/match.h"
 #include "tests/support/process.h"
 
@@ -127,7 +128,10 @@ TEST_F(Saves, AFailedWriteIsCountedAndRetriedAndIsNotConfirmedMeanwhile) {
   EXPECT_EQ(Join(ada, "elsewhere").Get("best"), 5);
   EXPECT_TRUE((*client)->bulletin().saved().empty());
   disk->full = false;
-  while ((*client)->bulletin().saved().empty()) match->Run(1);
+  Eventually("the retry", [&] {
+    match->Run(1);
+    return !(*client)->bulletin().saved().empty();
+  });
   Start("best = { save = true }");
   EXPECT_EQ(Join(ada).Get("best"), 5);
 }
@@ -188,7 +192,6 @@ TEST(SavesOnDisk, AHundredKillsAtRandomMomentsLoseNoConfirmedSave) {
       .WriteTo(home);
   Random random(1);
   std::array<double, 12> confirmed{};
-  int rounds_with_saves = 0;
   for (int round = 0; round < 100; ++round) {
     ServerProcess server({home.path(), "--threads", "1"}, home);
     std::deque<UdpClient> clients;
@@ -208,7 +211,12 @@ TEST(SavesOnDisk, AHundredKillsAtRandomMomentsLoseNoConfirmedSave) {
     const auto poll = [&] {
       for (UdpClient& client : clients) client.Poll(std::chrono::microseconds(100));
     };
-    while (round % 4 != 0 && std::ranges::none_of(clients, saved)) poll();
+    if (round % 4 != 0) {
+      Eventually("a save", [&] {
+        poll();
+        return std::ranges::any_of(clients, saved);
+      });
+    }
     for (const Time end = Clock::now() + FromSeconds(random.Between(0, 0.25)); Clock::now() < end;)
       poll();
     server.Signal(SIGKILL);
@@ -217,14 +225,12 @@ TEST(SavesOnDisk, AHundredKillsAtRandomMomentsLoseNoConfirmedSave) {
     for (size_t i = 0; i < confirmed.size(); ++i) {
       if (saved(clients[i])) confirmed[i] = clients[i].client().bulletin().saved().at("steps");
     }
-    rounds_with_saves += std::ranges::any_of(clients, saved) ? 1 : 0;
     const auto store = OpenSqliteSaves(SaveFile(home.path() / "statecraft"), "test");
     for (size_t i = 0; i < confirmed.size(); ++i) {
       if (!clients[i].client().joined()) continue;
       EXPECT_GE((*store->Take(clients[i].client().player_id(), false))["steps"], confirmed[i]);
     }
   }
-  EXPECT_GE(rounds_with_saves, 75);
 }
 
 }  // namespace

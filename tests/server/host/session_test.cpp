@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
-#include <malloc.h>
 
 #include "proto/play.pb.h"
+#include "tests/support/heap.h"
 #include "tests/support/raw_client.h"
 
 namespace statecraft {
@@ -150,7 +150,7 @@ TEST(Sessions, AHundredClientsThatNeverAcknowledgeLevelOffAndDisturbNobody) {
       EXPECT_TRUE(IsFresh(match, honest));
       honest.heard.clear();
     }
-    return mallinfo2().uordblks;
+    return HeapBytes();
   };
   const size_t settled = play(20);
   EXPECT_LE(play(20), settled + settled / 20);

@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include "client/load/random_player.h"
 #include "proto/connection.pb.h"
 #include "tests/support/match.h"
 #include "tests/support/property.h"
@@ -164,11 +163,7 @@ TEST(Host, TheSameSeedAndInputsGiveTheSameHashesOnOneWorkerAndOnTwo) {
     // Few enough that all have their turns in the same step, and so get each input at the same one.
     const std::vector<std::string> rooms = {"a", "b", "c", "d"};
     for (size_t i = 0; i < 15; ++i) {
-      match.Join(
-          {.room = rooms[i % rooms.size()],
-           .before_frame = [player = RandomPlayer(i)](Client& client, uint32_t frame) mutable {
-             player.Play(client.catalog(), frame, client.controls());
-           }});
+      match.Join({.room = rooms[i % rooms.size()], .before_frame = RandomPlay(i)});
       // A join takes a step more or less by when its room sends, so the next one starts on time.
       while ((match.now().time_since_epoch() / kStepDuration) % 20 != 0) match.Run(1);
     }
@@ -181,6 +176,41 @@ TEST(Host, TheSameSeedAndInputsGiveTheSameHashesOnOneWorkerAndOnTwo) {
     return all;
   };
   EXPECT_TRUE(hashes(1) == hashes(2));
+}
+
+TEST(Host, AfterAPauseARoomMakesUpAQuarterOfASecondAtMostAndKeepsItsPace) {
+  Match match(RoomsOf(4));
+  match.Join();
+  const uint32_t before = match.room().step();
+  match.paused = true;
+  match.Run(kStepsPerSecond);
+  match.paused = false;
+  match.Run(1);
+  const uint32_t after = match.room().step();
+  EXPECT_LE(after, before + kStepsPerSecond / 4 + 1);
+  for (uint32_t second = 1; second <= 3; ++second) {
+    match.Run(kStepsPerSecond);
+    EXPECT_EQ(match.room().step(), after + second * kStepsPerSecond);
+  }
+}
+
+TEST(Errors, AnExceptionFromAUsersActionClosesThatRoomAlone) {
+  Registry registry = BuiltIns();
+  registry.AddAction("explode", [](Arguments& /*args*/) {
+    return [](Entity& /*self*/) { throw std::out_of_range("boom"); };
+  });
+  Match match(TestGame{
+      .kinds = {{"player", "states.a.step = [{ do = 'explode', when = 'pressed(jump)' }]"}}}
+                  .Load(registry));
+  TestClient& culprit = match.Join({.room = "a"});
+  TestClient& witness = match.Join({.room = "a"});
+  TestClient& elsewhere = match.Join({.room = "b"});
+  culprit->controls().Tap(0);
+  match.Run(10);
+  EXPECT_EQ(witness->ending()->message, "the room has closed on an error in the game");
+  EXPECT_EQ(std::tuple(match.census().rooms, match.shard().totals().room_errors), std::tuple(1, 1));
+  EXPECT_GE(elsewhere->replica().step() + 2, match.room("b").step());
+  EXPECT_EQ(match.Join({.room = "a"})->replica().entities().size(), 1);
 }
 
 }  // namespace

@@ -2,12 +2,12 @@
 #include <asio/io_context.hpp>
 #include <asio/ip/udp.hpp>
 #include <gmock/gmock.h>
-#include <malloc.h>
 
 #include "client/core/udp_client.h"
 #include "server/host/errands.h"
 #include "server/host/workers.h"
-#include "tests/support/http.h"
+#include "tests/support/eventually.h"
+#include "tests/support/heap.h"
 #include "tests/support/raw_client.h"
 
 namespace statecraft {
@@ -59,12 +59,11 @@ class RealServer : public testing::Test {
 };
 
 // A client whose socket can be swapped for another.
-struct Roamer final : DatagramSink {
+struct Roamer final : CopyingSink {
   explicit Roamer(udp::endpoint server_address) : server(std::move(server_address)) {}
 
-  DatagramBuffer Buffer() override { return buffer; }
-  void Send(const Route& /*route*/, size_t size) override {
-    last_sent.assign(buffer.begin(), buffer.begin() + static_cast<ptrdiff_t>(size));
+  void Take(const Route& /*route*/, std::vector<uint8_t> datagram) override {
+    last_sent = std::move(datagram);
     socket->Send(last_sent, server);
   }
   /// Until the server has applied that many more frames.
@@ -79,7 +78,6 @@ struct Roamer final : DatagramSink {
 
   udp::endpoint server;
   std::optional<Socket> socket{"127.0.0.1"};
-  std::array<uint8_t, kLargestDatagram> buffer{};
   std::vector<uint8_t> last_sent;
   Client client{{}, *this};
 };
@@ -115,9 +113,9 @@ TEST_F(RealServer, AHundredThousandHellosGetNoLargerRepliesKeepNoStateAndLetACli
         EXPECT_LE(reply.size(), kSmallestHello);
       return left == 0;
     });
-    if (batch == 10) heap = mallinfo2().uordblks;
+    if (batch == 10) heap = HeapBytes();
     if (batch == 1500) {
-      EXPECT_LE(mallinfo2().uordblks, heap + 16'384);
+      EXPECT_LE(HeapBytes(), heap + 16'384);
       honest.emplace(address(), ClientOptions());
     }
     if (honest) honest->Poll();

@@ -4,10 +4,10 @@
 
 #include "client/core/scene.h"
 #include "client/core/udp_client.h"
-#include "client/load/random_player.h"
 #include "server/host/errands.h"
 #include "server/recording/verify.h"
 #include "shared/base/files.h"
+#include "tests/support/eventually.h"
 #include "tests/support/http.h"
 #include "tests/support/match.h"
 #include "tests/support/process.h"
@@ -21,10 +21,11 @@ using std::chrono::milliseconds;
 using testing::HasSubstr;
 using Fault = ChunkReader::Fault;
 
-std::shared_ptr<const Edition> EditionOf(const fs::path& folder) {
+std::shared_ptr<const Edition> EditionOf(const fs::path& folder,
+                                         const Registry& registry = BuiltIns()) {
   Problems problems;
   problems.contents().emplace();
-  std::shared_ptr<const Game> game = LoadGame({folder}, BuiltIns(), problems);
+  std::shared_ptr<const Game> game = LoadGame({folder}, registry, problems);
   problems.ThrowIfAny();
   return std::make_shared<const Edition>(game, Sources{{folder}, *problems.contents()});
 }
@@ -51,12 +52,11 @@ class Recorded : public testing::Test {
     std::deque<TestClient*> players;
     for (int second = 0; second < seconds; ++second) {
       if (players.size() < 3) {
-        players.push_back(
-            &match.Connect({.before_frame = [player = RandomPlayer(second)](
-                                                Client& client, uint32_t frame) mutable {
-              player.Play(client.catalog(), frame, client.controls());
-              if (frame % 20 == 0) client.controls().Tap(0);
-            }}));
+        const auto fight = [play = RandomPlay(second)](Client& client, uint32_t frame) {
+          play(client, frame);
+          if (frame % 20 == 0) client.controls().Tap(0);
+        };
+        players.push_back(&match.Connect({.before_frame = fight}));
       }
       players.back()->SetLoss(second % 23 > 19 ? 1 : 0.1);
       if (second % 23 == 15) {
@@ -179,12 +179,8 @@ TEST(Recordings, ABuildWhoseSimulationDiffersNamesTheFirstStep) {
   const TempFolder home;
   TestGame{.kinds = {{"player", "states.a.step = [{ do = 'drift' }]"}}}.WriteTo(home);
   {
-    Problems problems;
-    problems.contents().emplace();
-    const auto game = LoadGame({home.path()}, with_drift_from(9999), problems);
     Archive archive(home.path() / "matches", nullptr);
-    Match match(
-        std::make_shared<const Edition>(game, Sources{{home.path()}, *problems.contents()}));
+    Match match(EditionOf(home.path(), with_drift_from(9999)));
     match.commons().archive = &archive;
     match.Join();
     match.Run(200);

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "client/load/random_player.h"
 #include "tests/support/auditor.h"
+#include "tests/support/gnats.h"
 #include "tests/support/match.h"
 
 namespace statecraft {
@@ -9,12 +9,6 @@ namespace {
 
 using std::chrono::milliseconds;
 using Type = Happening::Type;
-
-ClientOptions Bot(uint64_t seed) {
-  return {.before_frame = [player = RandomPlayer(seed)](Client& client, uint32_t frame) mutable {
-    player.Play(client.catalog(), frame, client.controls());
-  }};
-}
 
 class Convergence : public testing::TestWithParam<const char*> {};
 
@@ -25,7 +19,7 @@ TEST_P(Convergence, EveryReplicaMatchesTheTruthAtEverySnapshotForAMinuteOnABadLi
   constexpr int kClients = 6;
   std::vector<TestClient*> clients;
   for (int i = 0; i < kClients; ++i) {
-    clients.push_back(&match.Connect(Bot(i)));
+    clients.push_back(&match.Connect({.before_frame = RandomPlay(i)}));
     auditor.Watch(*clients.back());
     match.Run(45);
   }
@@ -51,7 +45,7 @@ INSTANTIATE_TEST_SUITE_P(Games, Convergence,
 TEST(Snapshots, AClientCatchesUpAfterTheLogHasMovedOn) {
   Match match(LoadFromSource("tests/bench/games/rooms"));
   Auditor auditor(match);
-  TestClient& client = match.Join(Bot(1));
+  TestClient& client = match.Join({.before_frame = RandomPlay(1)});
   auditor.Watch(client);
   const uint32_t monster = FirstOf(match.room(), "monster").id;
   client.SetLoss(1);
@@ -85,23 +79,10 @@ TEST(Snapshots, ReusedSlotsAndBriefLivesLeaveNoGhosts) {
 }
 
 TEST(Snapshots, AThousandMoversStayInBudgetNearestFirstAndNoneStarves) {
-  TestGame game{.rows = {"P" + std::string(299, '.')}};
-  game.settings = "view = 'top_down'";
-  game.kinds["gnat"] =
-      "body = 'ghost'\nstates.a.step = [{ do = 'dash', speed = 3, toward = 'back', when = 'random "
-      "< 0.2' }]";
-  for (int i = 0; i < 1000; ++i)
-    game.objects.push_back(R"({"type": "gnat", "y": 0.5, "x": )" + std::to_string(5 + i * 0.29) +
-                           "}");
-  Match match(game.Load(), {.faults = {milliseconds(30), {}, 0.05}});
+  Match match(Gnats(1000).Load(), {.faults = {milliseconds(30), {}, 0.05}});
   TestClient& client = match.Join();
   match.Run(600);
-  std::map<uint32_t, int> updates;
-  client.on_snapshot = [&](Client& it) {
-    for (const auto& [slot, entity] : it.replica().entities())
-      updates[entity.id] += entity.told_step == it.replica().step() ? 1 : 0;
-  };
-  match.Run(600);
+  std::map<uint32_t, int> updates = CountUpdates(match, client, 600);
   EXPECT_LE(client.largest_datagram, 1200);
   EXPECT_GT(client.largest_datagram, 1100);
   for (uint32_t id = 1; id <= 1000; ++id) ASSERT_GT(updates[id], 0) << id;

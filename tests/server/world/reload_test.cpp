@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include "client/load/random_player.h"
 #include "server/behaviour/timeline.h"
 #include "server/host/errands.h"
 #include "tests/support/auditor.h"
@@ -101,12 +100,7 @@ TEST(Reload, EvenToAWhollyDifferentGameDisconnectsNobodyAndReplicasAgree) {
   Auditor auditor(match);
   std::vector<TestClient*> clients(4);
   uint64_t seed = 0;
-  for (TestClient*& joined : clients) {
-    joined = &match.Join(
-        {.before_frame = [player = RandomPlayer(seed++)](Client& client, uint32_t frame) mutable {
-          player.Play(client.catalog(), frame, client.controls());
-        }});
-  }
+  for (TestClient*& joined : clients) joined = &match.Join({.before_frame = RandomPlay(seed++)});
   // The auditor's copies point into them.
   std::vector<std::shared_ptr<const Edition>> kept = {match.commons().edition()};
   for (const std::string name :
@@ -122,26 +116,8 @@ TEST(Reload, EvenToAWhollyDifferentGameDisconnectsNobodyAndReplicasAgree) {
       auditor.CompareTold((*client)->replica());
     }
   }
+  EXPECT_EQ(auditor.snapshots(), 6 * 4) << "each client is compared after each reload";
   EXPECT_EQ(match.counters().joins + match.counters().resumes, 4);
-}
-
-TEST(Errors, AnExceptionFromAUsersActionClosesThatRoomAlone) {
-  Registry registry = BuiltIns();
-  registry.AddAction("explode", [](Arguments& /*args*/) {
-    return [](Entity& /*self*/) { throw std::out_of_range("boom"); };
-  });
-  Match match(TestGame{
-      .kinds = {{"player", "states.a.step = [{ do = 'explode', when = 'pressed(jump)' }]"}}}
-                  .Load(registry));
-  TestClient& culprit = match.Join({.room = "a"});
-  TestClient& witness = match.Join({.room = "a"});
-  TestClient& elsewhere = match.Join({.room = "b"});
-  culprit->controls().Tap(0);
-  match.Run(10);
-  EXPECT_EQ(witness->ending()->message, "the room has closed on an error in the game");
-  EXPECT_EQ(std::tuple(match.census().rooms, match.shard().totals().room_errors), std::tuple(1, 1));
-  EXPECT_GE(elsewhere->replica().step() + 2, match.room("b").step());
-  EXPECT_EQ(match.Join({.room = "a"})->replica().entities().size(), 1);
 }
 
 }  // namespace

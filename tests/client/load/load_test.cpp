@@ -76,17 +76,27 @@ TEST_F(BotInAMatch, AStarvedGeneratorMakesTheRunInvalid) {
   EXPECT_THAT(WhyInvalid(tally).value_or(""), HasSubstr("could not keep its schedule"));
 }
 
+TEST(Bots, GetPastALobby) {
+  Match match(LoadFromSource("shared/games/siege"));
+  for (uint64_t seed = 0; seed < 4; ++seed) match.Join({.before_frame = RandomPlay(seed)});
+  match.Run(40 * 60);
+  EXPECT_GE(match.room().own()->Get("wave"), 1);
+}
+
 Tally Second(uint32_t players, int latency_ms) {
   Tally tally{.played_seconds = 1.0 * players, .snapshots = uint64_t{30} * players};
   tally.latency.Add(milliseconds(latency_ms), tally.snapshots);
   return tally;
 }
 
-TEST(Histogram, PercentilesAreWithinTwoPercent) {
-  Histogram histogram;
-  for (int ms = 1; ms <= 1000; ++ms) histogram.Add(milliseconds(ms));
+TEST(Histogram, GivesPercentilesWithinTwoPercentAndMerges) {
+  Histogram low;
+  Histogram high;
+  for (int ms = 1; ms <= 1000; ++ms) (ms <= 500 ? low : high).Add(milliseconds(ms));
+  low.Merge(high);
   for (const double share : {0.01, 0.5, 0.99})
-    EXPECT_NEAR(histogram.PercentileMs(share), share * 1000, share * 20);
+    EXPECT_NEAR(low.PercentileMs(share), share * 1000, share * 20);
+  EXPECT_EQ(low.PercentileMs(1), 1000);
 }
 
 TEST(CapacitySearch, StopsAtTheFirstLevelThatBreaksAThreshold) {

@@ -31,13 +31,15 @@ internal static class Play
     private static void Run(Client client)
     {
         client.SetStick(-1, 0);
-        client.SetButton("run", true);
+        client.SetButton("RUN", true);
     }
 
     private static void ThroughTheWrapper(string address, string folder)
     {
         using (var client = new Client(new JoinOptions { Address = address, Name = "Zoë", Room = "a", StateFolder = folder }))
         {
+            // There are no buttons yet, which must not be remembered.
+            client.SetButton("RUN", false);
             Until(() => client.Poll(), () => OwnIndex(client) >= 0);
             EntityPose it = client.GetEntity(OwnIndex(client));
             Console.WriteLine($"{client.GetPlayerName(OwnIndex(client))}: {it.Kind} {it.Layer.State} {it.Layer.Clip} {it.Layer.ClipHash} hp {it.Hp} at {it.X},{it.Y}");

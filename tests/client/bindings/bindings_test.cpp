@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
-#include <unistd.h>
 
 #include "client/bindings/statecraft.h"
+#include "tests/support/eventually.h"
 #include "tests/support/process.h"
 
 namespace statecraft {
@@ -9,14 +9,14 @@ namespace {
 
 using testing::HasSubstr;
 
-template <typename Done>
-bool PollUntil(sc_client* client, Done done) {
-  for (int tries = 0; tries < 6000; ++tries) {
-    if (sc_poll(client) > SC_PLAYING) return false;
-    if (done()) return true;
-    usleep(5000);
-  }
-  return false;
+// False if the connection ends first.
+bool PollUntil(sc_client* client, const std::function<bool()>& done) {
+  bool over = false;
+  Eventually("the server", [&] {
+    over = sc_poll(client) > SC_PLAYING;
+    return over || done();
+  });
+  return !over;
 }
 
 TEST(CApi, ConnectsPlaysAndReadsPosesEventsAndValues) {
@@ -86,7 +86,7 @@ TEST(CSharp, TheWrapperAndTheComponentPlayUnderMono) {
   const std::string program = home.path() / "play.exe";
   Process compiler({"mcs", "-warnaserror", "-langversion:7", "-out:" + program,
                     "-recurse:" + (SourceFolder() / "client/bindings/unity/*.cs").string(),
-                    "-recurse:" + (SourceFolder() / "tests/client/csharp/*.cs").string()},
+                    "-recurse:" + (SourceFolder() / "tests/client/bindings/csharp/*.cs").string()},
                    home);
   ASSERT_EQ(compiler.Wait(), 0) << compiler.out() << compiler.err();
   const ServerProcess server({"--threads", "1"}, home);

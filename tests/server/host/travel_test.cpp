@@ -1,8 +1,6 @@
+#include <gtest/gtest.h>
+
 #include "client/core/scene.h"
-
-#include <gmock/gmock.h>
-
-#include "client/load/random_player.h"
 #include "tests/support/auditor.h"
 #include "tests/support/property.h"
 
@@ -10,7 +8,6 @@ namespace statecraft {
 namespace {
 
 using std::chrono::milliseconds;
-using testing::HasSubstr;
 
 std::shared_ptr<const Game> TwoMaps() {
   TestGame game{.settings = "maps = ['cave.tmj']\nload_time = '3s'\ncommands.go = {}",
@@ -81,67 +78,6 @@ TEST(Scenes, TheRoomWaitsABoundedTimeForAClientThatDoesNotLoad) {
   match.Run(120);
   EXPECT_EQ(slow->catalog().map, "cave");
   EXPECT_TRUE(slow.Sees(quick.id()));
-}
-
-TEST(Commands, AreAnsweredAndLimitedAndAFloodIsKicked) {
-  Match match(LoadFromSource("shared/games/siege"), {.faults = {milliseconds(20), {}, 0.2}});
-  TestClient& player = match.Join();
-  TestClient& watcher = match.Join({.spectate = true});
-  player->Command("choose", "mage");
-  player->Command("restart");
-  watcher->Command("ready");
-  match.Run(120);
-  EXPECT_EQ(player->bulletin().TakeAnswer()->refusal, "");
-  EXPECT_EQ(player->bulletin().TakeAnswer()->refusal, "the siege is not over");
-  EXPECT_EQ(watcher->bulletin().TakeAnswer()->refusal, "spectators cannot send commands");
-  EXPECT_EQ(player->replica().own()->kind->name, "mage");
-
-  player.SetLoss(0);
-  for (int i = 0; i < 14; ++i) player->Command("choose", "monk");
-  match.Run(60);
-  std::map<std::string, int> answers;
-  while (const auto answer = player->bulletin().TakeAnswer()) ++answers[answer->refusal];
-  EXPECT_EQ(answers,
-            (std::map<std::string, int>{{"", 10}, {"you are sending commands too fast", 4}}));
-  for (int i = 0; i < 100; ++i) player->Command("x");
-  match.Run(60);
-  EXPECT_EQ(player->ending()->reason, Ending::Reason::kKicked);
-}
-
-TEST(Rooms, TheRosterAndTheListFollowTheRoomAndALockKeepsNewPlayersOut) {
-  Match match(LoadFromSource("shared/games/siege"));
-  TestClient& ada = match.Join({.name = "Ada", .wants_roster = true});
-  TestClient& bob = match.Join({.name = "Bob"});
-  match.Join({.name = "Eve", .spectate = true});
-  bob.SetLoss(1);
-  ada->Command("ready");
-  match.Run(180);
-  const std::vector<RosterMember>& roster = ada->bulletin().roster();
-  ASSERT_EQ(roster.size(), 3);
-  EXPECT_EQ(std::tuple(roster[0].name, roster[0].entity, roster[1].away, roster[2].spectator),
-            std::tuple("Ada", ada.id(), true, true));
-
-  match.room().set_locked(true);
-  match.Run(1);
-  TestClient& browser = match.Connect({.lists_rooms = true});
-  TestClient& late = match.Connect({.room = "room-1"});
-  EXPECT_EQ(match.Join()->room(), "room-2");
-  const ListedRoom listed = browser->bulletin().rooms()->at(0);
-  EXPECT_EQ(std::tuple(listed.players, listed.locked, listed.state), std::tuple(2, true, "rest"))
-      << "one who is away holds nobody up";
-  EXPECT_THAT(late->ending()->message, HasSubstr("is locked"));
-}
-
-TEST(Bots, GetPastALobby) {
-  Match match(LoadFromSource("shared/games/siege"));
-  for (uint64_t seed = 0; seed < 4; ++seed) {
-    match.Join(
-        {.before_frame = [player = RandomPlayer(seed)](Client& client, uint32_t frame) mutable {
-          player.Play(client.catalog(), frame, client.controls());
-        }});
-  }
-  match.Run(40 * 60);
-  EXPECT_GE(match.room().own()->Get("wave"), 1);
 }
 
 }  // namespace

@@ -1,0 +1,74 @@
+#include <gtest/gtest.h>
+
+#include "tests/support/match.h"
+#include "tests/support/served.h"
+
+namespace statecraft {
+namespace {
+
+using std::chrono::milliseconds;
+
+TestGame WithArt(size_t bytes) {
+  return {.kinds = {{"player", "sheet = 'hero.json'\nhp = 1\n[states.a]"}},
+          .files = {{"hero.json",
+                     R"({"frames": [{"duration": 1}], "meta": {"image": "C:\\art\\hero.png"}})"},
+                    {"hero.png", FakePng(bytes)}}};
+}
+
+TEST(Downloads, FiveMegabytesArriveInUnderTenSecondsOnALossyLinkAndDisturbNobody) {
+  const TempFolder cache;
+  Match match(WithArt(5'000'000).Load(), {.faults = {milliseconds(50), {}, 0.02}});
+  TestClient& veteran = match.Join();
+  veteran.SetLoss(0);
+  match.Run(30);
+  uint32_t last_step = veteran->replica().step();
+  veteran.on_snapshot = [&](Client& it) {
+    EXPECT_EQ(it.replica().step(), last_step += kStepsPerSnapshot);
+  };
+
+  TestClient& newcomer = match.Connect({.asset_cache = cache.path()});
+  std::set<size_t> progress;
+  int steps = 0;
+  for (; !newcomer->joined() && steps < 1200; ++steps) {
+    if (const auto so_far = newcomer->download_progress())
+      progress.insert(so_far->first * 10 / so_far->second);
+    match.Run(1);
+    ASSERT_EQ(match.room().present().size(), 1)
+        << "there is no character to be hurt while it loads";
+  }
+  RecordProperty("simulated_ms", steps * 1000 / 60);
+  EXPECT_LT(steps, 600);
+  EXPECT_GE(progress.size(), 9);
+  EXPECT_TRUE(newcomer->assets().at(1) == FakePng(5'000'000));
+  EXPECT_LT(newcomer.bytes_down, 5'700'000);
+  EXPECT_LT(match.Join({.asset_cache = cache.path()}).bytes_down, 5000)
+      << "the second time it is cached";
+}
+
+TEST(Downloads, APathSlowerThanTheFirstRepeatIsStillFilled) {
+  const TempFolder cache;
+  Match match(WithArt(2'000'000).Load(), {.faults = {milliseconds(300)}});
+  TestClient& client = match.Connect({.asset_cache = cache.path()});
+  match.Run(20 * 60);
+  EXPECT_TRUE(client->joined());
+  EXPECT_LT(client.bytes_down, 2'600'000);
+}
+
+TEST(Downloads, ADamagedCacheIsFetchedAgainAndAWrongAssetIsRefused) {
+  const TempFolder cache;
+  const std::vector<Catalog::Asset> assets = {{HashOf("right"), 5}};
+  cache.Write(ToHex(assets[0].hash), "rotten");
+  Downloads downloads(assets, cache.path());
+  EXPECT_FALSE(downloads.Take("wrong"));
+  EXPECT_TRUE(downloads.Take("right"));
+  EXPECT_TRUE(Downloads(assets, cache.path()).done());
+}
+
+TEST(Assets, OnlyPngFilesLeaveTheServer) {
+  TestGame game = WithArt(100);
+  game.files["hero.png"] = "statecraft-secret-key 1 ...";
+  EXPECT_EQ(Edition(game.Load()).stagings[0]->assets.size(), 1);
+}
+
+}  // namespace
+}  // namespace statecraft

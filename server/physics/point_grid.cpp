@@ -18,14 +18,21 @@ void PointGrid::Build() {
   last_ = {std::floor(size.x * cells_per_metre_), std::floor(size.y * cells_per_metre_)};
   columns_ = static_cast<uint32_t>(last_.x) + 1;
 
-  const auto cell_of = [&](const Point& point) {
-    return Row(point.at.y) * columns_ + Column(point.at.x);
-  };
   starts_.assign(columns_ * (static_cast<size_t>(last_.y) + 1) + 1, 0);
-  for (const Point& point : loose_) ++starts_[cell_of(point)];
+  for (Point& point : loose_) {
+    point.cell = Row(point.at.y) * columns_ + Column(point.at.x);
+    ++starts_[point.cell];
+  }
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  sorted_.resize(loose_.size());
-  for (const Point& point : std::views::reverse(loose_)) sorted_[--starts_[cell_of(point)]] = point;
+  xs_.resize(loose_.size() + kLanes);
+  ys_.resize(loose_.size() + kLanes);
+  ids_.resize(loose_.size());
+  for (const Point& point : std::views::reverse(loose_)) {
+    const int32_t index = --starts_[point.cell];
+    xs_[index] = point.at.x;
+    ys_[index] = point.at.y;
+    ids_[index] = point.id;
+  }
 }
 
 }  // namespace statecraft

@@ -2,7 +2,7 @@
 
 #include <array>
 #include <cstdint>
-#include <span>
+#include <cstring>
 #include <vector>
 
 #include "shared/base/geometry.h"
@@ -13,11 +13,6 @@ namespace statecraft {
 /// follows the number of points, not the map.
 class PointGrid {
  public:
-  struct Point {
-    Vec2 at;
-    uint32_t id = 0;
-  };
-
   void Clear() { loose_.clear(); }
   void Add(Vec2 at, uint32_t id) { loose_.push_back({at, id}); }
   /// Call after adding and before looking.
@@ -31,31 +26,51 @@ class PointGrid {
     const uint32_t right = Column(area.high.x);
     const uint32_t top = Row(area.high.y);
     size_t looked = 0;
-    // Matches are gathered without branches, as whether a point is one is a toss-up.
+    // Matches are gathered four at a time and without branches, as whether a point is one is a
+    // toss-up, and most rows have fewer than four.
     std::array<uint32_t, 64> matches;
     size_t count = 0;
     const auto flush = [&] {
-      for (size_t i = 0; i < count; ++i) visit(sorted_[matches[i]].id, sorted_[matches[i]].at);
+      for (size_t i = 0; i < count; ++i)
+        visit(ids_[matches[i]], Vec2{xs_[matches[i]], ys_[matches[i]]});
       count = 0;
     };
     for (uint32_t row = Row(area.low.y); row <= top; ++row) {
-      const uint32_t end = starts_[row * columns_ + right + 1];
-      uint32_t i = starts_[row * columns_ + left];
+      const int32_t end = starts_[row * columns_ + right + 1];
+      int32_t i = starts_[row * columns_ + left];
       looked += end - i;
-      for (; i < end; ++i) {
-        const Vec2 at = sorted_[i].at;
-        matches[count] = i;
-        count += static_cast<size_t>(area.low.x <= at.x) &
-                 static_cast<size_t>(at.x <= area.high.x) &
-                 static_cast<size_t>(area.low.y <= at.y) & static_cast<size_t>(at.y <= area.high.y);
-        if (count == matches.size()) flush();
-      }
+      do {
+        const Floats x = Load(xs_, i);
+        const Floats y = Load(ys_, i);
+        const Ints inside = (Ints{0, 1, 2, 3} < end - i) & (area.low.x <= x) & (x <= area.high.x) &
+                            (area.low.y <= y) & (y <= area.high.y) & 1;
+        for (int lane = 0; lane < kLanes; ++lane) {
+          matches[count] = i++;
+          count += inside[lane];
+        }
+        if (count + kLanes > matches.size()) flush();
+      } while (i < end);
     }
     flush();
     return looked;
   }
 
  private:
+  static constexpr int kLanes = 4;
+  using Floats [[gnu::vector_size(kLanes * sizeof(float))]] = float;
+  using Ints [[gnu::vector_size(kLanes * sizeof(int32_t))]] = int32_t;
+
+  struct Point {
+    Vec2 at;
+    uint32_t id = 0;
+    uint32_t cell = 0;
+  };
+
+  static Floats Load(const std::vector<float>& list, int32_t first) {
+    Floats four;
+    std::memcpy(&four, &list[first], sizeof four);
+    return four;
+  }
   uint32_t Column(float x) const { return Cell((x - origin_.x) * cells_per_metre_, last_.x); }
   uint32_t Row(float y) const { return Cell((y - origin_.y) * cells_per_metre_, last_.y); }
   static uint32_t Cell(float cells, float last) {
@@ -66,9 +81,12 @@ class PointGrid {
   Vec2 last_;
   float cells_per_metre_ = 0;
   uint32_t columns_ = 1;
-  /// Where each cell's points begin in `sorted_`, by row.
-  std::vector<uint32_t> starts_{0, 0};
-  std::vector<Point> sorted_;
+  /// Where each cell's points begin in the lists below, by row.
+  std::vector<int32_t> starts_{0, 0};
+  /// Each has kLanes to spare.
+  std::vector<float> xs_ = std::vector<float>(kLanes);
+  std::vector<float> ys_ = std::vector<float>(kLanes);
+  std::vector<uint32_t> ids_;
   std::vector<Point> loose_;
 };
 

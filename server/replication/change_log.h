@@ -20,8 +20,10 @@ class ChangeLog {
 
   struct Record {
     uint32_t step = 0;
-    /// How many records back the same entity's last one is; 0 if there is none.
+    /// How many records back the same entity's last one is, and its step; 0 if there is none. With
+    /// the step here, a search never has to load a record that is too old, and has gone cold.
     uint32_t back = 0;
+    uint32_t back_step = 0;
     /// The low bits of the number of its first word.
     uint32_t first_word = 0;
     uint8_t words = 0;
@@ -36,7 +38,7 @@ class ChangeLog {
   void DropThrough(uint32_t step);
 
   void Warm() const {
-    PrefetchAll(ends_);
+    PrefetchAll(newest_);
     PrefetchAll(changed_steps_);
     if (records_.empty()) return;
     // The records of the last step or so, and the places for the next.
@@ -55,19 +57,24 @@ class ChangeLog {
   /// Calls `visit(record)` for each of an entity's records after `step`, newest first.
   template <typename Visit>
   void ForEachAfter(uint32_t slot, uint32_t step, Visit visit) const {
-    for (uint64_t end = ends_[slot]; end > records_.first();) {
-      const Record& record = records_[end - 1];
-      if (record.step <= step) return;
+    for (Link link = newest_[slot]; link.step > step && link.end > records_.first();) {
+      const Record& record = records_[link.end - 1];
       visit(record);
-      end = record.back == 0 ? 0 : end - record.back;
+      link = {link.end - record.back, record.back_step};
     }
   }
 
  private:
+  struct Link {
+    /// One more than the record's number.
+    uint64_t end = 0;
+    uint32_t step = 0;
+  };
+
   Ring<Record> records_;
   Ring<uint32_t> words_;
-  /// By slot: one more than the number of the newest record.
-  std::vector<uint64_t> ends_;
+  /// By slot.
+  std::vector<Link> newest_;
   std::vector<uint32_t> changed_steps_;
 };
 

@@ -44,8 +44,8 @@ statecraft_module(recording
 statecraft_module(host
   SOURCES host/address_book.cpp host/address_range.cpp host/admission.cpp host/bans.cpp
     host/batch_socket.cpp host/cinema.cpp host/commons.cpp host/directory.cpp host/errands.cpp
-    host/gate.cpp host/hosted_room.cpp host/identity.cpp host/input_queue.cpp host/invite.cpp host/log.cpp
-    host/mailbox.cpp host/notices.cpp host/outlet.cpp host/pacer.cpp host/peer_table.cpp
+    host/gate.cpp host/hosted_room.cpp host/identity.cpp host/input_queue.cpp host/invite.cpp
+    host/log.cpp host/mailbox.cpp host/notices.cpp host/outlet.cpp host/pacer.cpp host/peer_table.cpp
     host/requests.cpp host/roster.cpp host/save_store.cpp host/shard.cpp host/sqlite_saves.cpp
     host/switchboard.cpp host/timetable.cpp host/workers.cpp
   PUBLIC statecraft::recording
@@ -64,8 +64,8 @@ statecraft_module(admin
 
 statecraft_module(app
   SOURCES app/access_commands.cpp app/game_commands.cpp app/inspect.cpp app/listen_options.cpp
-    app/map_svg.cpp app/new_game.cpp app/serve.cpp app/serve_options.cpp app/server_main.cpp app/service.cpp
-    app/settings.cpp app/simulate.cpp app/verify_replay.cpp
+    app/map_svg.cpp app/new_game.cpp app/serve.cpp app/serve_options.cpp app/server_main.cpp
+    app/service.cpp app/settings.cpp app/simulate.cpp app/verify_replay.cpp
   PUBLIC statecraft::admin
   PRIVATE statecraft::program statecraft::script statecraft::asio nlohmann_json::nlohmann_json)
 

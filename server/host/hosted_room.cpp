@@ -186,17 +186,21 @@ void HostedRoom::Say(std::string_view name, std::string_view text) {
 }
 
 void HostedRoom::TakeSteps(StepFigures& figures, Time due, Time now) {
+  for (uint32_t i = 0; i < kStepsPerSnapshot; ++i) {
+    lateness_ = figures.BeginStep(due);
+    if (i == 0) BeginTurn(now);
+    Step(figures, now);
+  }
+}
+
+void HostedRoom::BeginTurn(Time now) {
   // Often enough for saves and the roster. Rooms take turns, so that no slice has them all.
-  constexpr uint32_t kTendingPeriod = 6;
+  constexpr uint32_t kTendingPeriod = 7;
   if ((ticks_ / kStepsPerSnapshot + id_) % kTendingPeriod == 0) Tend(now);
   waiting_ = WaitsForLoading();
   for (size_t i = 0; i < std::min(kWarmAhead, peers_.size()); ++i) peers_[i]->Warm(true);
   room_.Warm();
   feed_.Warm();
-  for (uint32_t i = 0; i < kStepsPerSnapshot; ++i) {
-    lateness_ = figures.BeginStep(due);
-    Step(figures, now);
-  }
 }
 
 void HostedRoom::Step(StepFigures& figures, Time now) {

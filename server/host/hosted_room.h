@@ -67,6 +67,7 @@ class HostedRoom {
   void BeginScene(Time now);
   void SendScene(Peer& peer, Time now);
   void Admit(Peer& peer, Time now);
+  void BeginTurn(Time now);
   void Step(StepFigures& figures, Time now);
   bool WaitsForLoading();
   void FeedInputs();

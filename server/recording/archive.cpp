@@ -49,6 +49,7 @@ Archive::Archive(fs::path folder, OnFailure on_failure, uintmax_t reserve_bytes)
   const fs::path trial = folder_ / fmt::format(".trial-{:08x}", RandomWord());
   CreatePrivateFile(trial, "");
   fs::remove(trial);
+  RequireSpace(0);
   thread_ = std::thread([this] { Run(); });
 }
 
@@ -124,10 +125,15 @@ void Archive::Run() {
   }
 }
 
+void Archive::RequireSpace(size_t bytes) const {
+  if (fs::space(folder_).available >= reserve_bytes_ + bytes) return;
+  throw std::runtime_error(fmt::format(
+      "there is no room to record in {}: the disk's last {} MiB are kept for saves and logs",
+      folder_.string(), reserve_bytes_ >> 20));
+}
+
 void Archive::Append(Reel& reel, std::string_view bytes) {
-  if (fs::space(folder_).available < reserve_bytes_ + bytes.size())
-    throw std::runtime_error(fmt::format("the last {} MiB of the disk are kept for saves and logs",
-                                         reserve_bytes_ >> 20));
+  RequireSpace(bytes.size());
   if (!std::exchange(reel.begun, true)) CreatePrivateFile(reel.file, kRecordingHeader);
   AppendToFile(reel.file, bytes);
 }

@@ -60,6 +60,7 @@ class Archive {
 
   void Queue(Job job);
   void Run();
+  void RequireSpace(size_t bytes) const;
   void Append(Reel& reel, std::string_view bytes);
   void Stop(Reel& reel, const std::string& why);
 

@@ -130,7 +130,8 @@ auto PickUp(Arguments& args) {
 }
 
 auto Teleport(Arguments& args) {
-  if (!args["to"]) args.Need("destination");
+  if (!args["to"] || Fold(args["to"].node().text) == Destination::Words()[0])
+    args.Need("destination");
   return
       [whom = Recipients(args, Who::Type::kSelf), destination = Destination(args)](Entity& self) {
         const std::optional<Vec2> feet = destination(self);

@@ -140,6 +140,17 @@ NameLists ListNames(const Game& game, const std::vector<NamedMap>& maps) {
   return names;
 }
 
+void WarnOfHiddenKinds(const Game& game, Place place, Problems& problems) {
+  for (const std::vector<std::string>& names : {NamesOf(game.kinds), game.families}) {
+    for (const std::string& name : names) {
+      if (FindName(game.teams, name) || FindName(WhoNames::Words(), name))
+        problems.Warn(
+            place,
+            fmt::format("as a group or a 'who', '{}' does not mean the kind of that name", name));
+    }
+  }
+}
+
 const Kind* FindPlayer(const Field& field, const Game& game) {
   const std::vector<std::string> names = NamesOf(game.kinds);
   const std::optional<size_t> index =
@@ -235,6 +246,7 @@ std::shared_ptr<const Game> DraftGame(const GameSource& source, const Vocabulary
   rules.shared = maps.size() > 1;
   table.Finish();
   NameLists names = ListNames(*game, maps);
+  WarnOfHiddenKinds(*game, start, problems);
   names["command"] = commands;
   game->places = names["object"];
   for (KindCompiler& compiler : compilers) compiler.Finish(*game, source.folder, names);

@@ -207,15 +207,9 @@ TEST(Recordings, OneThatAKillCutsShortVerifies) {
 
 TEST(Recordings, TheEndOfTheDiskIsLeftForSaves) {
   const TempFolder home;
-  std::vector<std::string> reasons;
-  {
-    Archive archive(
-        home.path(),
-        [&](const fs::path& /*file*/, const std::string& why) { reasons.push_back(why); },
-        2 * fs::space(home.path()).capacity);
-    archive.Begin("a", 1);
-  }
-  EXPECT_THAT(reasons, testing::ElementsAre(HasSubstr("kept for saves")));
+  EXPECT_THAT(
+      [&] { const Archive archive(home.path(), nullptr, 2 * fs::space(home.path()).capacity); },
+      testing::ThrowsMessage<std::runtime_error>(HasSubstr("kept for saves")));
   EXPECT_TRUE(fs::is_empty(home.path()));
 }
 

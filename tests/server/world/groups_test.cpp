@@ -44,6 +44,12 @@ TEST(Groups, AQuestionThatNoneOfAFamilyCouldAnswerIsAnError) {
       ElementsAre(HasSubstr("'undead' has no parameter 'mana'")));
 }
 
+TEST(Groups, AKindWithATeamsNameIsWarnedOf) {
+  TestGame game = Undead("[states.a]");
+  game.settings = "teams = ['living', 'undead']";
+  EXPECT_THAT(game.Check(), ElementsAre(HasSubstr("'undead' does not mean the kind")));
+}
+
 TEST(Groups, ATeleportThatLeadsNowhereIsWarnedOf) {
   TestGame game = Undead("[states.a]");
   game.kinds["rat"] = "body = 'fixed'\nstates.a.step = [{ do = 'teleport', who = 'players' }]";

@@ -1,7 +1,8 @@
-// A client that joins HOST:PORT and prints what it would draw.
+// A client that joins HOST:PORT and prints the first scene that has its own character.
 
 #include <statecraft/client.h>
 
+#include <algorithm>
 #include <iostream>
 
 int main(int argc, char** argv) try {
@@ -9,7 +10,8 @@ int main(int argc, char** argv) try {
                             {.name = "Ada"});
   statecraft::Client& client = udp.client();
   std::vector<statecraft::EntityPose> poses;
-  while (poses.empty() && !client.ending()) {
+  const auto is_own = [](const statecraft::EntityPose& pose) { return pose.entity->own; };
+  while (std::ranges::none_of(poses, is_own) && !client.ending()) {
     udp.Poll(std::chrono::milliseconds(16));
     statecraft::SampleScene(client, poses);
   }

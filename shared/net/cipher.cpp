@@ -8,66 +8,74 @@ namespace statecraft {
 namespace {
 
 using Tag = std::array<uint8_t, kTagBytes>;
+using Nonce = std::array<uint8_t, crypto_stream_chacha20_ietf_NONCEBYTES>;
 
 void PutLittleEndian(uint64_t value, uint8_t* out) {
   for (size_t i = 0; i < sizeof value; ++i) out[i] = static_cast<uint8_t>(value >> (8 * i));
 }
 
-// The cipher for one message. libsodium's own AEAD call gives the same bytes, but makes the tag's
-// key and each block of a short message one after another. Asking for four blocks at once has them
-// made side by side: 280 ns in place of 380 for 36 bytes, and 300 in place of 530 for 100.
-class OneMessage {
+Nonce NonceOf(uint64_t number) {
+  Nonce nonce{};
+  PutLittleEndian(number, &nonce[4]);
+  return nonce;
+}
+
+// The cipher for one short message, as nearly all packets are. libsodium's own AEAD call gives the
+// same bytes, but makes the blocks of its stream one after another, and the tag in parts. Asking
+// for four blocks at once, and for the tag of one padded copy, takes 310 ns in place of 450 for 36
+// bytes, and 350 in place of 650 for 100.
+class ShortMessage {
  public:
-  OneMessage(const Key& key, uint64_t nonce) : key_(key) {
-    PutLittleEndian(nonce, &nonce_[4]);
-    crypto_stream_chacha20_ietf(stream_.data(), stream_.size(), nonce_.data(), key.data());
+  static bool Fits(Bytes associated, Bytes text) {
+    return associated.size() <= kTagBytes && text.size() <= kLongestText;
   }
-  ~OneMessage() { sodium_memzero(stream_.data(), stream_.size()); }
-  OneMessage(const OneMessage&) = delete;
-  OneMessage& operator=(const OneMessage&) = delete;
+
+  ShortMessage(const Key& key, uint64_t nonce) {
+    crypto_stream_chacha20_ietf(stream_.data(), stream_.size(), NonceOf(nonce).data(), key.data());
+  }
+  ~ShortMessage() { sodium_memzero(stream_.data(), stream_.size()); }
+  ShortMessage(const ShortMessage&) = delete;
+  ShortMessage& operator=(const ShortMessage&) = delete;
 
   // Turns plain text into cipher text, or back.
   void Flip(std::span<uint8_t> text) const {
-    const size_t ready = std::min(text.size(), stream_.size() - kBlockBytes);
-    for (size_t i = 0; i < ready; ++i) text[i] ^= stream_[kBlockBytes + i];
-    const std::span<uint8_t> rest = text.subspan(ready);
-    if (rest.empty()) return;
-    crypto_stream_chacha20_ietf_xor_ic(rest.data(), rest.data(), rest.size(), nonce_.data(),
-                                       kBlocks, key_.data());
+    for (size_t i = 0; i < text.size(); ++i) text[i] ^= stream_[kBlockBytes + i];
   }
 
   Tag TagOf(Bytes associated, Bytes cipher_text) const {
-    static constexpr Tag kPadding{};
-    crypto_onetimeauth_poly1305_state state;
-    crypto_onetimeauth_poly1305_init(&state, stream_.data());
+    std::array<uint8_t, kLongestText + 2 * kTagBytes> padded;
+    size_t size = 0;
     for (const Bytes part : {associated, cipher_text}) {
-      crypto_onetimeauth_poly1305_update(&state, part.data(), part.size());
-      crypto_onetimeauth_poly1305_update(&state, kPadding.data(), -part.size() % kPadding.size());
+      std::ranges::fill_n(&padded[size + part.size() / kTagBytes * kTagBytes], kTagBytes, 0);
+      std::ranges::copy(part, &padded[size]);
+      size += part.size() + -part.size() % kTagBytes;
     }
-    std::array<uint8_t, 16> sizes{};
-    PutLittleEndian(associated.size(), sizes.data());
-    PutLittleEndian(cipher_text.size(), &sizes[8]);
-    crypto_onetimeauth_poly1305_update(&state, sizes.data(), sizes.size());
+    PutLittleEndian(associated.size(), &padded[size]);
+    PutLittleEndian(cipher_text.size(), &padded[size + sizeof(uint64_t)]);
     Tag tag{};
-    crypto_onetimeauth_poly1305_final(&state, tag.data());
+    crypto_onetimeauth_poly1305(tag.data(), padded.data(), size + kTagBytes, stream_.data());
     return tag;
   }
 
  private:
   static constexpr size_t kBlockBytes = 64;
-  static constexpr uint32_t kBlocks = 4;
+  static constexpr size_t kLongestText = 3 * kBlockBytes;
 
-  const Key& key_;
-  std::array<uint8_t, crypto_stream_chacha20_ietf_NONCEBYTES> nonce_{};
   // The first block keys the tag.
-  std::array<uint8_t, kBlocks * kBlockBytes> stream_;
+  std::array<uint8_t, kBlockBytes + kLongestText> stream_;
 };
 
 }  // namespace
 
 void Encrypt(const Key& key, uint64_t nonce, Bytes associated, std::span<uint8_t> buffer) {
   const std::span<uint8_t> text = buffer.first(buffer.size() - kTagBytes);
-  const OneMessage cipher(key, nonce);
+  if (!ShortMessage::Fits(associated, text)) {
+    crypto_aead_chacha20poly1305_ietf_encrypt(buffer.data(), nullptr, text.data(), text.size(),
+                                              associated.data(), associated.size(), nullptr,
+                                              NonceOf(nonce).data(), key.data());
+    return;
+  }
+  const ShortMessage cipher(key, nonce);
   cipher.Flip(text);
   std::ranges::copy(cipher.TagOf(associated, text), buffer.last<kTagBytes>().begin());
 }
@@ -75,7 +83,12 @@ void Encrypt(const Key& key, uint64_t nonce, Bytes associated, std::span<uint8_t
 bool Decrypt(const Key& key, uint64_t nonce, Bytes associated, std::span<uint8_t> buffer) {
   if (buffer.size() < kTagBytes) return false;
   const std::span<uint8_t> text = buffer.first(buffer.size() - kTagBytes);
-  const OneMessage cipher(key, nonce);
+  if (!ShortMessage::Fits(associated, text)) {
+    return crypto_aead_chacha20poly1305_ietf_decrypt(
+               text.data(), nullptr, nullptr, buffer.data(), buffer.size(), associated.data(),
+               associated.size(), NonceOf(nonce).data(), key.data()) == 0;
+  }
+  const ShortMessage cipher(key, nonce);
   if (crypto_verify_16(cipher.TagOf(associated, text).data(), &buffer[text.size()]) != 0)
     return false;
   cipher.Flip(text);

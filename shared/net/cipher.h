@@ -10,7 +10,8 @@ inline constexpr size_t kTagBytes = 16;
 
 /// Encrypts in place. The last kTagBytes of `buffer` are room for the tag.
 void Encrypt(const Key& key, uint64_t nonce, Bytes associated, std::span<uint8_t> buffer);
-/// Decrypts in place, leaving the message before the tag. False if it is not authentic.
+/// Decrypts in place, leaving the message before the tag. False if it is not authentic, and
+/// then the buffer may have been wiped.
 [[nodiscard]] bool Decrypt(const Key& key, uint64_t nonce, Bytes associated,
                            std::span<uint8_t> buffer);
 

@@ -150,7 +150,6 @@ bool HostedRoom::TakeInput(Peer& peer, const wire::Input& input, Time now) {
   peer.view_gap = input.view_gap();
   peer.wants_shapes = input.wants_shapes();
   peer.wants_lateness = input.wants_lateness();
-  if (input.ping() != 0) outlet_.SendPong(peer, input.ping());
   if (input.epoch() != peer.epoch) return true;
   if (peer.stage == Peer::Stage::kLoading) Admit(peer, now);
   const uint32_t known = peer.viewpoint.acknowledged_step;

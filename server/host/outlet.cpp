@@ -37,12 +37,6 @@ void Outlet::SendSnapshot(Peer& peer, Room& room, Feed& feed, const Entity* char
   peer.pacer.OnSent(peer.connection.Send(PacketType::kPlay, message, sink_));
 }
 
-void Outlet::SendPong(Peer& peer, uint32_t pong) {
-  message_->Clear();
-  message_->set_pong(pong);
-  peer.connection.Send(PacketType::kPlay, *message_, sink_);
-}
-
 void Outlet::AddShapes(const Peer& peer, Room& room, Vec2 eye) {
   size_t room_bytes = writer_.spare_bytes();
   for (const Shape& shape : ShapesOf(room, peer.viewpoint.in_view, eye)) {

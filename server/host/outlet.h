@@ -23,7 +23,6 @@ class Outlet {
   /// Sends what the peer's link has room for. `character` is its own or, for a spectator, the one
   /// that it follows, if any. `lateness` is the room's.
   void SendSnapshot(Peer& peer, Room& room, Feed& feed, const Entity* character, Duration lateness);
-  void SendPong(Peer& peer, uint32_t pong);
 
   /// For anything else on this thread that writes records.
   SnapshotWriter& writer() { return writer_; }

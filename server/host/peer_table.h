@@ -38,6 +38,8 @@ class PeerTable {
   void ForgetOldId(uint32_t old_id) { old_ids_.erase(old_id); }
 
   std::vector<Peer*> All() const;
+  /// Counts forwards too.
+  size_t size() const { return entries_.size() - free_.size(); }
 
  private:
   static constexpr int kIndexBits = 24;

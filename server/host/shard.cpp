@@ -99,8 +99,12 @@ void Shard::TakeSeat(Peer& peer, Time now) {
   }
   const auto [entry, is_new] = rooms_.try_emplace(seat.room, commons_, outlet_, seat);
   HostedRoom& room = entry->second;
-  if (is_new) timetable_.Add(&room, now);
-  if (is_new && commons_.fleet != nullptr) commons_.fleet->OnRoomOpened(seat.room);
+  if (is_new) {
+    const Room& world = room.room();
+    timetable_.Add(&room, Timetable::WeightOf(world.game().room_size, world.map().spawns.size()),
+                   now);
+    if (commons_.fleet != nullptr) commons_.fleet->OnRoomOpened(seat.room);
+  }
   switchboard_.Seat(peer);
   peer.pacer = Pacer(commons_.settings.client_bytes_per_second);
   Peer* before = room.Find(seat.player_id);
@@ -234,7 +238,9 @@ void Shard::Serve(HostedRoom& room, Time now) {
 }
 
 Time Shard::NextDue() const {
-  return std::min(switchboard_.NextDue(), timetable_.empty() ? Time::max() : timetable_.NextDue());
+  return std::min(switchboard_.NextDue(), timetable_.empty()
+                                              ? Time::max()
+                                              : timetable_.NextDue(switchboard_.hurry_until()));
 }
 
 void Shard::Stop(Time now) {

@@ -53,6 +53,7 @@ void Switchboard::Receive(std::span<uint8_t> datagram, const Route& route, Time 
   if (datagram.size() < kAddressedBytes || datagram.size() > kLargestDatagram)
     return counters_.Count(Drop::kMalformed);
   const auto type = static_cast<PacketType>(datagram[0]);
+  if (type != PacketType::kPlay) Hurry(now);
   if (type == PacketType::kHello) return gate_.OnHello(datagram, route, now);
   if (type < PacketType::kPlay || type > PacketType::kPath)
     return counters_.Count(Drop::kMalformed);
@@ -100,10 +101,20 @@ void Switchboard::OnPacket(Peer& peer, std::span<uint8_t> datagram, const Route&
   } else if (arrival.type == Type::kViolation) {
     Refuse(peer, {Denial::kBadRequest, "the client broke the protocol"}, now);
   } else if (IsSeated(peer) && Parse(arrival.message, *input_)) {
-    listener_.OnInput(peer, *input_, now);
+    OnInput(peer, now);
   } else {
     counters_.Count(Drop::kMalformed);
   }
+}
+
+void Switchboard::OnInput(Peer& peer, Time now) {
+  if (input_->ping() != 0) {
+    Hurry(now);
+    wire::Snapshot answer;
+    answer.set_pong(input_->ping());
+    peer.connection.Send(PacketType::kPlay, answer, sink_);
+  }
+  listener_.OnInput(peer, *input_, now);
 }
 
 // The packet is the client's own, but anybody on the way could have sent it on from any address.

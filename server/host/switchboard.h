@@ -64,6 +64,9 @@ class Switchboard {
   void Advance(Time now);
   /// Time::max() if it has no work until a datagram arrives.
   Time NextDue() const;
+  /// Until then, datagrams should not wait a whole snapshot to be read: joins, downloads or pings
+  /// are under way, or too many would pile up.
+  Time hurry_until() const { return peers_.size() > kManyPeers ? Time::max() : hurry_until_; }
 
   /// The peer that had this id and hash, if it is still waiting for a seat.
   Peer* FindAsking(uint32_t id, const Key& handshake_hash) const;
@@ -94,6 +97,10 @@ class Switchboard {
   /// A peer's deadline and id.
   using LobbyKey = std::pair<Time, uint32_t>;
 
+  static constexpr size_t kManyPeers = 1000;
+
+  void Hurry(Time now) { hurry_until_ = now + std::chrono::seconds(1); }
+  void OnInput(Peer& peer, Time now);
   void OnPacket(Peer& peer, std::span<uint8_t> datagram, const Route& route, Time now);
   void Challenge(Peer& peer, const Route& route, Time now);
   void OnPathAnswer(Peer& peer, Bytes bytes, const Route& route, Time now);
@@ -115,6 +122,7 @@ class Switchboard {
   std::unique_ptr<wire::Input> input_;
   std::map<LobbyKey, Peer*> lobby_;
   Time next_greetings_;
+  Time hurry_until_;
   LimitedLog log_;
   /// The packets that downloads may still send in this slice, and when that began.
   int bulk_left_ = 0;

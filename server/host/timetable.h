@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -11,7 +12,8 @@ class HostedRoom;
 
 /// When each of a worker's rooms has its turn, in which it takes the steps of one snapshot and
 /// sends it. The time between snapshots is cut into slices and the rooms are spread over them, so
-/// that a room never waits for all the others and packets leave evenly.
+/// that a room never waits for many others. A slice is filled before the next is begun, as each one
+/// in use wakes the worker, and a wake-up costs as much as ten players' packets.
 ///
 /// No client can see a step before its snapshot. So taking the steps together uses later input, and
 /// loads the room into the cache once and not twice, which saves a fifth of the game's CPU time.
@@ -21,14 +23,21 @@ class Timetable {
   static constexpr Duration kSlice = kStepDuration / kSlicesPerStep;
   /// After a longer stall, the missed time is dropped and not made up.
   static constexpr Duration kLongestCatchUp = 15 * kStepDuration;
+  /// A slice is full at this weight, which is about 1.5 ms of work.
+  static constexpr size_t kFullWeight = 300;
 
-  void Add(HostedRoom* room, Time now);
+  /// What a room's turn may come to, in players. Even the smallest may spawn a crowd.
+  static size_t WeightOf(size_t seats, size_t entities) {
+    return std::max<size_t>(seats + entities / 16, 16);
+  }
+
+  void Add(HostedRoom* room, size_t weight, Time now);
   void Remove(HostedRoom* room);
   bool empty() const { return rooms_ == 0; }
 
-  /// When the next turn is due or, if that is sooner, a step before a turn: pings and joins should
-  /// not wait a whole snapshot for an answer. There must be a room.
-  Time NextDue() const;
+  /// When the next turn is due or, if that is sooner and before `hurry_until`, a step before a
+  /// turn. There must be a room.
+  Time NextDue(Time hurry_until) const;
 
   /// Calls `run(room, due)` for each turn that is due by `now`. It must not add or remove
   /// rooms.
@@ -41,7 +50,7 @@ class Timetable {
     const Time excused_from = next_at_ + kPhases * kSlice;
     for (; next_at_ <= now; next_at_ += kSlice, next_ = (next_ + 1) % kPhases) {
       const Time due = next_at_ < excused_from ? next_at_ - dropped : next_at_;
-      for (HostedRoom* room : phases_[next_]) run(*room, due);
+      for (const Entry& entry : phases_[next_]) run(*entry.room, due);
     }
   }
 
@@ -49,8 +58,13 @@ class Timetable {
   static_assert(kStepsPerSnapshot == 2);
   static constexpr size_t kPhases = kSlicesPerStep * kStepsPerSnapshot;
 
+  struct Entry {
+    HostedRoom* room = nullptr;
+    size_t weight = 0;
+  };
+
   /// Rooms, by the slice of their turn.
-  std::array<std::vector<HostedRoom*>, kPhases> phases_;
+  std::array<std::vector<Entry>, kPhases> phases_;
   size_t rooms_ = 0;
   size_t next_ = 0;
   Time next_at_;

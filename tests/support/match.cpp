@@ -37,6 +37,10 @@ void TestClient::Take(const Route& /*route*/, std::vector<uint8_t> datagram) {
   if (!passes || passes(last_sent)) up.Send(last_sent, now_);
 }
 
+std::shared_ptr<const Game> RoomsOf(int seats) {
+  return TestGame{.settings = "room_size = " + std::to_string(seats)}.Load();
+}
+
 std::function<void(Client&, uint32_t frame)> RandomPlay(uint64_t seed) {
   return [player = RandomPlayer(seed)](Client& client, uint32_t frame) mutable {
     player.Play(client.catalog(), frame, client.controls());

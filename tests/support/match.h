@@ -64,6 +64,9 @@ class TestClient final : public CopyingSink {
 /// A `before_frame` that plays as the load tester's bots do.
 std::function<void(Client&, uint32_t frame)> RandomPlay(uint64_t seed);
 
+/// A plain game whose rooms have so many seats.
+std::shared_ptr<const Game> RoomsOf(int seats);
+
 struct MatchOptions {
   uint64_t seed = 1;
   LinkFaults faults;

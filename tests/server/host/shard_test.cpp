@@ -14,10 +14,6 @@ using Reason = Ending::Reason;
 
 constexpr Route kStranger{.port = 60'000};
 
-std::shared_ptr<const Game> RoomsOf(int seats) {
-  return TestGame{.settings = "room_size = " + std::to_string(seats)}.Load();
-}
-
 wire::Challenge ChallengeFor(Match& match, const std::vector<uint8_t>& hello, const Route& route) {
   const std::vector<uint8_t> answer = match.Inject(hello, route).at(0);
   EXPECT_LE(answer.size(), kSmallestHello);

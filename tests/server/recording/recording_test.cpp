@@ -156,6 +156,9 @@ TEST_F(Recorded, TheViewerIsShownWhatHappenedWithPauseSpeedAndSeek) {
       std::ranges::count(poses, client.focus(), [](const EntityPose& it) { return it.entity->id; }),
       1);
 
+  client.set_inspecting(true);
+  until("a round trip", [&] { return client.figures().round_trip > Duration::zero(); });
+
   client.Command("speed", "8");
   client.Command("play");
   until("the end", [&] {

@@ -154,8 +154,10 @@ bool HostedRoom::TakeInput(Peer& peer, const wire::Input& input, Time now) {
   if (peer.stage == Peer::Stage::kLoading) Admit(peer, now);
   const uint32_t known = peer.viewpoint.acknowledged_step;
   peer.viewpoint.Acknowledge(input.snapshot_step());
-  if (peer.viewpoint.acknowledged_step != known)
-    peer.pacer.OnAcknowledged(room_.step() - input.snapshot_step(), input.loss_percent());
+  if (peer.viewpoint.acknowledged_step != known) {
+    peer.pacer.OnAcknowledged(peer.viewpoint.written_step - input.snapshot_step(),
+                              input.loss_percent());
+  }
   return true;
 }
 
@@ -185,6 +187,7 @@ void HostedRoom::Say(std::string_view name, std::string_view text) {
 }
 
 void HostedRoom::TakeSteps(StepFigures& figures, Time due, Time now) {
+  Prefetch(this, this + 1);
   for (uint32_t i = 0; i < kStepsPerSnapshot; ++i) {
     lateness_ = figures.BeginStep(due);
     if (i == 0) BeginTurn(now);
@@ -197,9 +200,11 @@ void HostedRoom::BeginTurn(Time now) {
   constexpr uint32_t kTendingPeriod = 7;
   if ((ticks_ / kStepsPerSnapshot + id_) % kTendingPeriod == 0) Tend(now);
   waiting_ = WaitsForLoading();
-  for (size_t i = 0; i < std::min(kWarmAhead, peers_.size()); ++i) peers_[i]->Warm(true);
+  const auto first_peers = std::span(peers_).first(std::min(kWarmAhead, peers_.size()));
+  for (const Peer* peer : first_peers) peer->Warm(true);
   room_.Warm();
   feed_.Warm();
+  for (const Peer* peer : first_peers) PrefetchAll(peer->viewpoint.in_view);
 }
 
 void HostedRoom::Step(StepFigures& figures, Time now) {

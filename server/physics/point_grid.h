@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "shared/base/geometry.h"
+#include "shared/base/prefetch.h"
 
 namespace statecraft {
 
@@ -17,6 +18,13 @@ class PointGrid {
   void Add(Vec2 at, uint32_t id) { loose_.push_back({at, id}); }
   /// Call after adding and before looking.
   void Build();
+  void Warm() const {
+    PrefetchAll(loose_);
+    PrefetchAll(starts_);
+    PrefetchAll(xs_);
+    PrefetchAll(ys_);
+    PrefetchAll(ids_);
+  }
 
   /// Calls `visit(id, at)` for each point in `area`, in an order that depends only on what was
   /// added. Returns how many points it looked at.

@@ -20,6 +20,12 @@ class Neighbours {
   Neighbours(const Game& game, std::vector<Entity>& entities)
       : teams_(game.teams.size()), entities_(entities), buckets_(teams_ + 1) {}
 
+  void Warm() const {
+    for (const Bucket& bucket : buckets_) {
+      PrefetchAll(bucket.slots);
+      bucket.grid.Warm();
+    }
+  }
   void BeginStep() { budget_ = kBudget; }
   /// Call after entities have moved.
   void OnMoved() { built_ = 0; }

@@ -33,6 +33,7 @@ void Room::Warm() const {
     Prefetch(&entity.body, &entity.invulnerable_until);
   }
   PrefetchAll(players_);
+  neighbours_->Warm();
   for (const uint32_t slot : present_) __builtin_prefetch(entities_[slot].values.data());
 }
 

@@ -50,10 +50,12 @@ void Bot::TakeTurn(Time due, Time now) {
   Account(now);
 }
 
+// Only whole turns count towards rates, or a run's last interval would seem to hold more players.
 void Bot::Account(Time now) {
   const LinkFigures figures = client_.figures();
   if (last_snapshot_) {
     tally_.played_seconds += ToSeconds(now - std::exchange(counted_until_, now));
+    tally_.snapshots += std::exchange(uncounted_snapshots_, 0);
     tally_.bytes_down += figures.bytes_down - counted_.bytes_down;
     tally_.bytes_up += figures.bytes_up - counted_.bytes_up;
   }
@@ -62,7 +64,7 @@ void Bot::Account(Time now) {
 
 void Bot::OnSnapshot(Time arrived) {
   if (last_snapshot_) {
-    ++tally_.snapshots;
+    ++uncounted_snapshots_;
     tally_.gaps.Add(arrived - *last_snapshot_);
   } else {
     ++tally_.joined;
@@ -93,7 +95,6 @@ void Bot::Finish(Time now) {
     MeasureUpTo(client_.frames(), now);
     if (last_snapshot_) tally_.gaps.Add(now - *last_snapshot_);
   }
-  Account(now);
   if (client_.ending()) {
     ++tally_.failures[client_.ending()->message];
   } else if (!last_snapshot_ && now - began_.value_or(now) > 2 * kSurelyStalled) {

@@ -43,6 +43,7 @@ class Bot {
   std::optional<Time> last_snapshot_;
   /// What has been added to a tally so far.
   Time counted_until_;
+  uint32_t uncounted_snapshots_ = 0;
   LinkFigures counted_;
   /// The next frame that ends a packet and has not been measured.
   uint32_t unmeasured_ = 0;

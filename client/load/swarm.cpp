@@ -50,14 +50,12 @@ class Flock {
       Follow(run_.scenario.At(ToSeconds(due - run_.start)));
       Serve(groups_[turn % kGroups], due);
     }
-    // One moment for all, or the time that leaving takes would count as more players.
-    const Time stopped = Clock::now();
     uint64_t connected = 0;
     for (Group& group : groups_) {
       for (const std::unique_ptr<Member>& member : group) {
-        Listen(*member, stopped);
+        Listen(*member);
         connected += member->bot.playing() ? 1 : 0;
-        member->bot.Finish(stopped);
+        member->bot.Finish(Clock::now());
       }
     }
     Publish(published_ + 1);
@@ -134,10 +132,9 @@ class Flock {
     --flying_;
   }
 
-  static void Listen(Member& member, Time until = Time::max()) {
-    member.socket.Drain([&](std::span<uint8_t> datagram, Time arrived) {
-      if (arrived <= until) member.bot.Receive(datagram, arrived);
-    });
+  static void Listen(Member& member) {
+    member.socket.Drain(
+        [&](std::span<uint8_t> datagram, Time arrived) { member.bot.Receive(datagram, arrived); });
   }
 
   void Serve(Group& group, Time due) {

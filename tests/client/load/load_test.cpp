@@ -51,6 +51,14 @@ TEST_F(BotInAMatch, ASteadyServerGivesSteadyFigures) {
   EXPECT_FALSE(WhyInvalid(tally));
 }
 
+TEST_F(BotInAMatch, ThePartOfATurnBeforeTheEndAddsNoPlayers) {
+  Play(2);
+  const double played = tally.played_seconds;
+  player.Finish(match.now() + milliseconds(30));
+  EXPECT_GT(played, 1);
+  EXPECT_EQ(tally.played_seconds, played);
+}
+
 TEST_F(BotInAMatch, ATwoSecondStallInTwentyShowsInTheNinetyNinthPercentile) {
   Play(9);
   Stall(2);

@@ -238,9 +238,7 @@ void Shard::Serve(HostedRoom& room, Time now) {
 }
 
 Time Shard::NextDue() const {
-  return std::min(switchboard_.NextDue(), timetable_.empty()
-                                              ? Time::max()
-                                              : timetable_.NextDue(switchboard_.hurry_until()));
+  return std::min(switchboard_.NextDue(), timetable_.NextDue(switchboard_.hurry_until()));
 }
 
 void Shard::Stop(Time now) {

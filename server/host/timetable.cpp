@@ -26,6 +26,7 @@ void Timetable::Remove(HostedRoom* room) {
 }
 
 Time Timetable::NextDue(Time hurry_until) const {
+  if (empty()) return Time::max();
   const auto used = [&](size_t slice) { return !phases_[slice % kPhases].empty(); };
   Time due = next_at_;
   for (size_t i = next_; !used(i) && !(due < hurry_until && used(i + kSlicesPerStep)); ++i)

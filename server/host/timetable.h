@@ -36,7 +36,7 @@ class Timetable {
   bool empty() const { return rooms_ == 0; }
 
   /// When the next turn is due or, if that is sooner and before `hurry_until`, a step before a
-  /// turn. There must be a room.
+  /// turn. Time::max() if there is no room.
   Time NextDue(Time hurry_until) const;
 
   /// Calls `run(room, due)` for each turn that is due by `now`. It must not add or remove

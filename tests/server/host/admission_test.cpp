@@ -179,7 +179,7 @@ TEST(Bans, SurviveOnDiskAndADamagedFileIsNamedAndKept) {
 }
 
 TEST(PrivateRooms, AreOpenedOnlyByTheirCodeAndAreNotListed) {
-  Match match(TestGame{.settings = "room_size = 3"}.Load(), {.workers = 2});
+  Match match(RoomsOf(3), {.workers = 2});
   TestClient& host = match.Join({.make_private = true});
   match.Join({.room = "den"});
   std::string typed = Fold(host->invite());

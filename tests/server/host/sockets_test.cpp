@@ -8,6 +8,7 @@
 #include "server/host/workers.h"
 #include "tests/support/eventually.h"
 #include "tests/support/heap.h"
+#include "tests/support/match.h"
 #include "tests/support/raw_client.h"
 
 namespace statecraft {
@@ -53,7 +54,7 @@ class RealServer : public testing::Test {
   }
   HostPort address() const { return {"127.0.0.1", workers.port()}; }
 
-  Commons commons{std::make_shared<const Edition>(TestGame{.settings = "room_size = 4"}.Load()),
+  Commons commons{std::make_shared<const Edition>(RoomsOf(4)),
                   {.workers = 2, .identity = KeyPair::Generate()}};
   Workers workers{commons.reception, "", 0};
 };

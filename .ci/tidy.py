@@ -1,4 +1,4 @@
-"""Run clang-tidy on each source of a finished Ninja build: tidy.py BUILD_FOLDER.
+"""Run clang-tidy on each source of a configured build: tidy.py BUILD_FOLDER.
 
 A file that passed is skipped until its text, a header that it includes, its command, the
 configuration or this script changes.
@@ -12,7 +12,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-TIDY = "clang-tidy-19"
+TIDY = "clang-tidy-22"
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "statecraft-tidy"
 
@@ -23,20 +23,18 @@ def digest_of(path: Path) -> bytes:
 
 
 def read_inputs(build: Path) -> dict[Path, list[Path]]:
-    """Each source, with all the files that compiling it read."""
-    listing = subprocess.check_output(["ninja", "-C", build, "-t", "deps"], text=True)
+    """Each source, with all the files that compiling it reads."""
+    listing = json.loads(subprocess.check_output([
+        "clang-scan-deps-22", "-format=experimental-full",
+        f"-compilation-database={build / 'compile_commands.json'}"]))
     resolve = functools.cache(lambda name: Path(os.path.normpath(build / name)))
-    blocks = (block.splitlines()[1:] for block in listing.split("\n\n"))
-    files = ([resolve(line.strip()) for line in block] for block in blocks if block)
-    return {paths[0]: paths for paths in files}
+    commands = (command for unit in listing["translation-units"] for command in unit["commands"])
+    return {resolve(it["input-file"]): sorted(map(resolve, it["file-deps"])) for it in commands}
 
 
 def check(build: Path, source: Path, passed: Path) -> bool:
-    # libstdc++ 12's stable_sort calls a function that it has deprecated itself. GCC, which also
-    # checks this code, reports any other deprecation.
-    flags = ["-Wno-unknown-warning-option", "-Wno-deprecated-declarations"]
-    command = [TIDY, "--quiet", "-p", str(build), *(f"--extra-arg={flag}" for flag in flags)]
-    result = subprocess.run([*command, str(source)], capture_output=True, text=True)
+    command = [TIDY, "--quiet", "-p", str(build), str(source)]
+    result = subprocess.run(command, capture_output=True, text=True)
     if result.returncode == 0:
         passed.touch()
     else:

@@ -6,14 +6,10 @@ include(GoogleTest)
 statecraft_program(statecraft-example-server SOURCES example/server.cpp PRIVATE statecraft::server)
 statecraft_program(statecraft-example-client SOURCES example/client.cpp PRIVATE statecraft::client)
 
-statecraft_module(test_support
-  SOURCES support/arena.cpp support/auditor.cpp support/eventually.cpp support/folders.cpp support/gnats.cpp
-          support/http.cpp support/match.cpp support/process.cpp support/raw_client.cpp support/served.cpp
-          support/test_game.cpp
+statecraft_module(test_support FOLDER support
   PUBLIC statecraft::admin statecraft::load
-  PRIVATE PkgConfig::httplib GTest::gtest nlohmann_json::nlohmann_json ZLIB::ZLIB)
-set_source_files_properties(support/folders.cpp PROPERTIES
-  COMPILE_DEFINITIONS STATECRAFT_SOURCE="${PROJECT_SOURCE_DIR}")
+  PRIVATE PkgConfig::httplib GTest::gtest rapidcheck nlohmann_json::nlohmann_json ZLIB::ZLIB)
+target_compile_definitions(statecraft_test_support PRIVATE STATECRAFT_SOURCE="${PROJECT_SOURCE_DIR}")
 
 add_subdirectory(fuzz)
 if(STATECRAFT_FUZZ)
@@ -22,10 +18,18 @@ endif()
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
 statecraft_program(statecraft-tests
-  SOURCES ${tests} support/property.cpp
+  SOURCES ${tests}
   PRIVATE statecraft::test_support statecraft::token statecraft::viewer statecraft-c statecraft::asio PkgConfig::httplib
           PkgConfig::sodium GTest::gmock GTest::gtest_main
           rapidcheck nlohmann_json::nlohmann_json ZLIB::ZLIB)
+# One unit for each folder.
+set_target_properties(statecraft-tests PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(source ${tests})
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(RELATIVE_PATH folder)
+  string(MAKE_C_IDENTIFIER ${folder} group)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+endforeach()
 # Optimising the assertions doubles the build time, and the tests spend theirs in the product.
 target_compile_options(statecraft-tests PRIVATE -O0)
 add_dependencies(statecraft-tests

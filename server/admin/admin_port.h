@@ -1,14 +1,10 @@
 #pragma once
 
-#include <memory>
+#include <optional>
 #include <string>
-#include <thread>
 
+#include "server/admin/http_server.h"
 #include "server/admin/operations.h"
-
-namespace httplib {
-class Server;
-}
 
 namespace statecraft {
 
@@ -28,16 +24,11 @@ class AdminPort {
  public:
   /// Throws std::runtime_error if it cannot listen.
   AdminPort(const AdminSettings& settings, Commons& commons, Operations& operations);
-  ~AdminPort();
-  AdminPort(const AdminPort&) = delete;
-  AdminPort& operator=(const AdminPort&) = delete;
 
-  uint16_t port() const { return port_; }
+  uint16_t port() const { return http_->port(); }
 
  private:
-  std::unique_ptr<httplib::Server> http_;
-  uint16_t port_;
-  std::thread thread_;
+  std::optional<HttpServer> http_;
 };
 
 }  // namespace statecraft

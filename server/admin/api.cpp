@@ -19,12 +19,13 @@ struct BadRequest : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-ApiReply Reply(const json& body, int status = 200) {
+HttpReply Reply(const json& body, int status = 200) {
   return {status, body.dump(-1, ' ', false, json::error_handler_t::replace) + "\n"};
 }
 
-ApiReply Found(const json& body) {
-  return body.is_null() ? ApiError(404, "there is no such thing, or it has gone") : Reply(body);
+HttpReply Found(const json& body) {
+  return body.is_null() ? HttpReply::Error(404, "there is no such thing, or it has gone")
+                        : Reply(body);
 }
 
 json Summary(Commons& commons, const Operations& operations) {
@@ -75,13 +76,14 @@ json Members(const Operations& operations) {
   return list;
 }
 
-ApiReply Get(Commons& commons, Operations& operations, const std::string& path) {
+HttpReply Get(Commons& commons, Operations& operations, const std::string& path) {
   constexpr size_t kLongestPath = 100;
   static const std::regex room_path(R"(/api/rooms/(\d{1,18})(?:(/map)|/entities/(\d{1,10}))?)");
   if (path == "/healthz" || path == "/readyz") {
     if (!IsHealthy(commons)) throw WorkerStuck();
-    return path == "/readyz" && operations.draining() ? ApiError(503, "the server is draining")
-                                                      : Reply({{"ok", true}});
+    return path == "/readyz" && operations.draining()
+               ? HttpReply::Error(503, "the server is draining")
+               : Reply({{"ok", true}});
   }
   if (path == "/metrics")
     return {200, FormatMetrics(Vitals(commons), operations.Extras()),
@@ -107,7 +109,7 @@ std::string Text(const json& request, const char* key, size_t most_bytes, bool r
   return text;
 }
 
-ApiReply Kick(Commons& commons, const json& request) {
+HttpReply Kick(Commons& commons, const json& request) {
   const std::string reason = Text(request, "reason", BanList::kLongestReason, false);
   const Refusal refusal{Denial::kKicked,
                         reason.empty() ? "kicked by the host" : "kicked by the host: " + reason};
@@ -119,11 +121,12 @@ ApiReply Kick(Commons& commons, const json& request) {
             },
             now);
       });
-  return std::reduce(kicked.begin(), kicked.end()) > 0 ? Reply({{"ok", true}})
-                                                       : ApiError(404, "no such player is here");
+  return std::reduce(kicked.begin(), kicked.end()) > 0
+             ? Reply({{"ok", true}})
+             : HttpReply::Error(404, "no such player is here");
 }
 
-ApiReply Ban(Commons& commons, Operations& operations, const json& request, bool lifts) {
+HttpReply Ban(Commons& commons, Operations& operations, const json& request, bool lifts) {
   const BanChange change{Text(request, "address", kLongestName, false),
                          Text(request, "player", kLongestName, false),
                          Text(request, "reason", BanList::kLongestReason, false), lifts};
@@ -139,8 +142,8 @@ ApiReply Ban(Commons& commons, Operations& operations, const json& request, bool
   return Reply(Bans(commons));
 }
 
-ApiReply Act(Commons& commons, Operations& operations, const std::string& path,
-             const json& request) {
+HttpReply Act(Commons& commons, Operations& operations, const std::string& path,
+              const json& request) {
   if (!request.is_object()) throw BadRequest("the body must be a JSON object");
   if (path == "/api/kick") return Kick(commons, request);
   if (path == "/api/ban" || path == "/api/unban")
@@ -169,10 +172,8 @@ ApiReply Act(Commons& commons, Operations& operations, const std::string& path,
 
 }  // namespace
 
-ApiReply ApiError(int status, const std::string& why) { return Reply({{"error", why}}, status); }
-
-ApiReply AnswerApi(Commons& commons, Operations& operations, bool post, const std::string& path,
-                   const std::string& body) {
+HttpReply AnswerApi(Commons& commons, Operations& operations, bool post, const std::string& path,
+                    const std::string& body) {
   // Nothing here is nested, and copying what is recurses.
   const auto shallow = [](int depth, json::parse_event_t /*event*/, json& /*parsed*/) {
     return depth <= 2;
@@ -182,11 +183,11 @@ ApiReply AnswerApi(Commons& commons, Operations& operations, bool post, const st
                       body.empty() ? json::object() : json::parse(body, shallow, false))
                 : Get(commons, operations, path);
   } catch (const BadRequest& error) {
-    return ApiError(400, error.what());
+    return HttpReply::Error(400, error.what());
   } catch (const WorkerStuck& error) {
-    return ApiError(503, error.what());
+    return HttpReply::Error(503, error.what());
   } catch (const std::exception& error) {
-    return ApiError(500, error.what());
+    return HttpReply::Error(500, error.what());
   }
 }
 

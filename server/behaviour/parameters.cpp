@@ -8,17 +8,15 @@
 namespace statecraft {
 namespace {
 
-using Type = Parameter::Type;
-
 constexpr size_t kMostParameters = 256;
 constexpr ptrdiff_t kMostShared = 32;
 
 // The type that a bare value stands for. Every number is a float, so that 5 means what 5.0 does.
-Type TypeOf(const Field& value) {
+Parameter::Type TypeOf(const Field& value) {
   const std::string text = value.Is(Node::Type::kText) ? Fold(Trim(value.node().text)) : "";
-  if (text == "trigger") return Type::kTrigger;
-  return value.Is(Node::Type::kFlag) || text == "true" || text == "false" ? Type::kBool
-                                                                          : Type::kFloat;
+  if (text == "trigger") return Parameter::Type::kTrigger;
+  return value.Is(Node::Type::kFlag) || text == "true" || text == "false" ? Parameter::Type::kBool
+                                                                          : Parameter::Type::kFloat;
 }
 
 Parameter::Sharing ReadSharing(const Field& field, Parameter::Sharing fallback) {
@@ -68,18 +66,19 @@ void ReadParameter(const Field& field, Scope& scope) {
   Parameter parameter{.name = field.name(), .type = TypeOf(field)};
   if (!field.Is(Node::Type::kTable)) {
     const double initial =
-        parameter.type == Type::kTrigger ? 0 : ReadParameterValue(field, parameter);
+        parameter.type == Parameter::Type::kTrigger ? 0 : ReadParameterValue(field, parameter);
     return Add(field, parameter, initial, scope);
   }
   Table table(field);
   const std::optional<size_t> type = table["type"].Choice("type", types);
-  parameter.type = type ? static_cast<Type>(*type) : TypeOf(table["value"]);
+  parameter.type = type ? static_cast<Parameter::Type>(*type) : TypeOf(table["value"]);
   parameter.sharing = ReadSharing(table["share"], Parameter::Sharing::kNobody);
   parameter.ease = static_cast<float>(table["ease"].Number(0, {kSlowestEase, kFastestEase}));
-  if (parameter.ease > 0 && parameter.type != Type::kFloat) {
+  if (parameter.ease > 0 && parameter.type != Parameter::Type::kFloat) {
     table["ease"].Error("only a float can ease");
   }
-  if (parameter.type == Type::kTrigger && parameter.sharing != Parameter::Sharing::kNobody) {
+  if (parameter.type == Parameter::Type::kTrigger &&
+      parameter.sharing != Parameter::Sharing::kNobody) {
     table["share"].Error("a trigger cannot be shared; use an event");
   }
   parameter.saved = table["save"].Flag(false);
@@ -87,7 +86,7 @@ void ReadParameter(const Field& field, Scope& scope) {
   parameter.former_key = Fold(Trim(table["renamed_from"].Text()));
   if (table["renamed_from"] && !parameter.saved)
     table["renamed_from"].Error("'renamed_from' needs save = true");
-  if (parameter.type == Type::kTrigger && parameter.kept)
+  if (parameter.type == Parameter::Type::kTrigger && parameter.kept)
     field.Error("a trigger cannot be kept or saved; use a bool");
   Add(field, parameter, ReadParameterValue(table["value"], parameter), scope);
   table.Finish();
@@ -95,7 +94,7 @@ void ReadParameter(const Field& field, Scope& scope) {
 
 void ReadCooldown(const Field& field, Scope& scope) {
   const Parameter cooldown{.name = field.name(),
-                           .type = Type::kCooldown,
+                           .type = Parameter::Type::kCooldown,
                            .sharing = Parameter::Sharing::kOwner,
                            .seconds = field.Seconds(0)};
   const size_t before = scope.behaviour.parameters.size();
@@ -107,15 +106,15 @@ void ReadCooldown(const Field& field, Scope& scope) {
 
 double ReadParameterValue(const Field& field, const Parameter& parameter) {
   switch (parameter.type) {
-    case Type::kBool:
-    case Type::kTrigger:
+    case Parameter::Type::kBool:
+    case Parameter::Type::kTrigger:
       return field.Flag(false) ? 1 : 0;
-    case Type::kInt:
+    case Parameter::Type::kInt:
       return field.Whole(0);
-    case Type::kCooldown:
+    case Parameter::Type::kCooldown:
       field.Error(fmt::format("'{}' is a cooldown, which a map cannot change", parameter.name));
       return 0;
-    case Type::kFloat:
+    case Parameter::Type::kFloat:
       break;
   }
   const bool timed = field.Is(Node::Type::kText) && Fold(Trim(field.node().text)).ends_with('s');

@@ -18,7 +18,7 @@ const std::vector<std::string>& NodeKeys() {
   return keys;
 }
 
-std::optional<Type> TypeOf(const Field& field) {
+std::optional<Type> NodeTypeOf(const Field& field) {
   if (!field.Is(Node::Type::kTable) || field.node().children.empty()) {
     field.Expected(R"(a node, such as { do = "stop" } or { sequence = [...] })");
     return std::nullopt;
@@ -65,7 +65,7 @@ void ReadPlay(Table& table, uint16_t owner, Scope& scope, TreeNode& node) {
 
 TreeNode CompileTree(const Field& field, uint16_t owner, Scope& scope) {
   TreeNode node{.memory = scope.NewSlot(field)};
-  const std::optional<Type> type = TypeOf(field);
+  const std::optional<Type> type = NodeTypeOf(field);
   if (!type) return node;
   node.type = *type;
   node.label = NodeKeys()[static_cast<size_t>(node.type)];

@@ -7,8 +7,6 @@
 namespace statecraft {
 namespace {
 
-using Type = Survey::Type;
-
 // Such a count is kept up to date anyway.
 std::optional<size_t> KindCounted(const Game& game, const Survey& survey) {
   const Who who = game.Group(survey.group);
@@ -30,7 +28,7 @@ void Census::Take(Room& room) {
   tallies_.resize(game.glossary.surveys.size());
   for (size_t index = 0; index < tallies_.size(); ++index) {
     const Survey& survey = game.glossary.surveys[index];
-    if (survey.type == Type::kRoom || KindCounted(game, survey)) continue;
+    if (survey.type == Survey::Type::kRoom || KindCounted(game, survey)) continue;
     Who group = game.Group(survey.group);
     // Which teams those are depends on who asks.
     if (group.type == Who::Type::kEnemies || group.type == Who::Type::kAllies)
@@ -48,7 +46,7 @@ void Census::Take(Room& room) {
 double Census::Answer(Entity& asker, size_t survey) const {
   Room& room = asker.room();
   const Survey& it = room.game().glossary.surveys[survey];
-  if (it.type == Type::kRoom) return (*it.value)(*room.own());
+  if (it.type == Survey::Type::kRoom) return (*it.value)(*room.own());
   if (const std::optional<size_t> kind = KindCounted(room.game(), it)) return room.CountOf(*kind);
   const Who::Type group = room.game().Group(it.group).type;
   Tally all;
@@ -56,9 +54,9 @@ double Census::Answer(Entity& asker, size_t survey) const {
     if (group != (team == asker.team ? Who::Type::kEnemies : Who::Type::kAllies))
       all.Add(tallies_[survey][team]);
   }
-  if (it.type == Type::kAny) return all.sum > 0 ? 1 : 0;
-  if (it.type == Type::kAll) return all.sum == all.members ? 1 : 0;
-  return it.type == Type::kHighest ? all.highest : all.sum;
+  if (it.type == Survey::Type::kAny) return all.sum > 0 ? 1 : 0;
+  if (it.type == Survey::Type::kAll) return all.sum == all.members ? 1 : 0;
+  return it.type == Survey::Type::kHighest ? all.highest : all.sum;
 }
 
 }  // namespace statecraft

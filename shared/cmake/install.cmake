@@ -1,13 +1,13 @@
 # What `cmake --install` puts where, in the components server, client and dev.
 include(CMakePackageConfigHelpers)
 
-install(TARGETS statecraft-server statecraft-load COMPONENT server)
+statecraft_install_programs(server statecraft-server statecraft-load)
 install(DIRECTORY shared/games DESTINATION share/statecraft COMPONENT server)
 install(FILES server/deploy/statecraft.service DESTINATION lib/systemd/system COMPONENT server)
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC COMPONENT server)
 install(DIRECTORY docs TYPE DOC COMPONENT server)
 if(STATECRAFT_VIEWER)
-  install(TARGETS statecraft-client COMPONENT client)
+  statecraft_install_programs(client statecraft-client)
 endif()
 
 foreach(name options proto base data motion net lookup token script program content behaviour physics world

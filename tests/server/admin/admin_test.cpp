@@ -1,3 +1,5 @@
+#include <asio/io_context.hpp>
+#include <asio/ip/tcp.hpp>
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
@@ -40,6 +42,29 @@ TEST(AdminPort, EndlessHeadersAreCutOff) {
   for (int i = 0; i < 100; ++i) client.headers["X-" + std::to_string(i)] = std::string(1000, 'x');
   EXPECT_NE(client.Get("/healthz").status, 200);
   EXPECT_EQ(Http{server.admin_port()}.Get("/healthz").status, 200);
+}
+
+TEST(AdminPort, ClientsThatDripTheirRequestsAreCutOffAndDelayNobody) {
+  const TempFolder home;
+  const ServerProcess server({}, home);
+  asio::io_context io;
+  std::vector<asio::ip::tcp::socket> slow;
+  for (int i = 0; i < 16; ++i) {
+    slow.emplace_back(io).connect(
+        {asio::ip::address_v4::loopback(), static_cast<uint16_t>(std::stoi(server.admin_port()))});
+    slow.back().send(asio::buffer(std::string("GET /healthz HTTP/1.1\r\nX-Slow: ")));
+  }
+  const Http other{server.admin_port()};
+  EXPECT_EQ(other.Get("/healthz").status, 200);
+  Eventually("the slow clients to be cut off", [&] {
+    usleep(50'000);
+    std::erase_if(slow, [](asio::ip::tcp::socket& socket) {
+      std::error_code error;
+      return socket.send(asio::buffer("x", 1), 0, error) == 0;
+    });
+    return slow.empty();
+  });
+  EXPECT_EQ(other.Send("POST", "/api/kick", std::string(17'000, ' ')).status, 413);
 }
 
 TEST(AdminPort, BeyondLoopbackItNeedsATokenAndNoSecretIsLogged) {

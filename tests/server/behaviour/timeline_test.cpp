@@ -7,7 +7,7 @@
 namespace statecraft {
 namespace {
 
-TestGame With(const std::string& states, const std::string& buttons = R"(["attack"])") {
+TestGame WithClips(const std::string& states, const std::string& buttons = R"(["attack"])") {
   return {.settings = "buttons = " + buttons,
           .kinds = {{"player",
                      "params = { go = false, pace = { value = 0, ease = 10 }, skill = 0 }\n"
@@ -17,9 +17,9 @@ TestGame With(const std::string& states, const std::string& buttons = R"(["attac
 
 TEST(Timeline, AnExitTimeIsASharePlayedAtTheStatesSpeedOrATimeOnTheClip) {
   const auto steps_to_leave = [](const std::string& keys, const std::string& exit_time) {
-    Arena arena(With("[states.a]\nclip = 'A'\n" + keys +
-                     "\ntransitions = [{ to = 'b', exit_time = '" + exit_time +
-                     "' }]\n[states.b]"));
+    Arena arena(WithClips("[states.a]\nclip = 'A'\n" + keys +
+                          "\ntransitions = [{ to = 'b', exit_time = '" + exit_time +
+                          "' }]\n[states.b]"));
     return arena.StepUntilState("player", "b");
   };
   EXPECT_EQ(steps_to_leave("", "100%"), 30);
@@ -31,8 +31,9 @@ TEST(Timeline, AnExitTimeIsASharePlayedAtTheStatesSpeedOrATimeOnTheClip) {
 
 TEST(Timeline, ALoopsExitTimeComesRoundAndAOneShotsStaysOpen) {
   const auto steps_to_leave = [](const std::string& loop) {
-    Arena arena(With("[states.a]\nclip = 'A'\nloop = " + loop +
-                     "\ntransitions = [{ to = 'b', exit_time = '50%', when = 'go' }]\n[states.b]"));
+    Arena arena(
+        WithClips("[states.a]\nclip = 'A'\nloop = " + loop +
+                  "\ntransitions = [{ to = 'b', exit_time = '50%', when = 'go' }]\n[states.b]"));
     arena.Step(20);
     arena.player().Set("go", 1);
     return 20 + arena.StepUntilState("player", "b");
@@ -42,7 +43,7 @@ TEST(Timeline, ALoopsExitTimeComesRoundAndAOneShotsStaysOpen) {
 }
 
 TEST(Timeline, ABufferedPressInsideAWindowMakesACombo) {
-  const auto game = With(R"toml(
+  const auto game = WithClips(R"toml(
     [states.one]
     clip = "A"
     loop = false
@@ -50,7 +51,7 @@ TEST(Timeline, ABufferedPressInsideAWindowMakesACombo) {
     [states.two]
     transitions = [{ to = "three", when = "pressed(attack)" }]
     [states.three])toml",
-                         "{ attack = { buffer = '0.1s' } }")
+                              "{ attack = { buffer = '0.1s' } }")
                         .Load();
   const auto outcome_of_press_at = [&](int step) {
     Arena arena(game);
@@ -68,12 +69,12 @@ TEST(Timeline, ABufferedPressInsideAWindowMakesACombo) {
 
 TEST(Timeline, RulesBelongToTheNewStateFromTheFirstStepOfABlend) {
   for (const auto& [blend, steps] : {std::pair("0.25s", 15), std::pair("20%", 6)}) {
-    Arena arena(With(std::string(R"(
+    Arena arena(WithClips(std::string(R"(
       [states.a]
       clip = "A"
       events = [{ at = "0.1s", event = "old" }]
       transitions = [{ to = "b", when = "go", blend = ")") +
-                     blend + R"(" }]
+                          blend + R"(" }]
       [states.b]
       clip = "B"
       events = [{ at = 0, event = "new" }])"));
@@ -86,7 +87,7 @@ TEST(Timeline, RulesBelongToTheNewStateFromTheFirstStepOfABlend) {
 }
 
 TEST(Timeline, EventsFireOnceInEachPlayIncludingItsLastMoment) {
-  Arena arena(With(R"(
+  Arena arena(WithClips(R"(
     [states.a]
     clip = "A"
     events = [{ at = "100%", event = "end" }, { at = "0%", event = "start" }, { at = "0.25s", event = "mid" }]
@@ -97,7 +98,7 @@ TEST(Timeline, EventsFireOnceInEachPlayIncludingItsLastMoment) {
 }
 
 TEST(Timeline, ADampedValueEasesAtItsRateAndDrivesABlendTree) {
-  Arena arena(With("[states.move]\nblend_tree = { by = 'pace', clips = { B = 0, A = 6 } }"));
+  Arena arena(WithClips("[states.move]\nblend_tree = { by = 'pace', clips = { B = 0, A = 6 } }"));
   arena.Step(30);
   EXPECT_NEAR(PhaseOf(arena.player(), 0), 0.5, 1e-6) << "at rest it is the 1 s clip";
   arena.player().Set("pace", 6);
@@ -114,16 +115,16 @@ TEST(Timeline, ATransitionCanKeepThePhaseOrStartAtAnOffset) {
   for (const auto& [key, phase] :
        {std::pair("keep_phase = true", 0.4), std::pair("offset = '0.25s'", 0.5),
         std::pair("blend = 0", 0.0)}) {
-    Arena arena(
-        With(std::string("[states.a]\nclip = 'A'\ntransitions = [{ to = 'b', after = '0.7s', ") +
-             key + " }]\n[states.b]\nclip = 'A'"));
+    Arena arena(WithClips(
+        std::string("[states.a]\nclip = 'A'\ntransitions = [{ to = 'b', after = '0.7s', ") + key +
+        " }]\n[states.b]\nclip = 'A'"));
     arena.StepUntilState("player", "b");
     EXPECT_NEAR(PhaseOf(arena.player(), 0), phase, 1e-6) << key;
   }
 }
 
 TEST(Timeline, AParameterSelectsTheClipAndEvents) {
-  Arena arena(With(R"(
+  Arena arena(WithClips(R"(
     [states.rest]
     enter = [{ do = "add", param = "skill" }]
     transitions = [{ to = "cast", after = "0.1s" }]

@@ -1,0 +1,46 @@
+# The three sorts of target that the project is made of.
+
+# All that must be generated before every file can be parsed.
+add_custom_target(statecraft_generated)
+
+function(statecraft_warnings target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+    # In a unity build GCC takes each source for a header, where that would be a fault.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endfunction()
+
+# The library statecraft::NAME, from SOURCES and all of FOLDER's sources but a main.cpp. PUBLIC lists
+# what its headers need, and PRIVATE what its sources need. A COLD module is off the path of steps
+# and packets, so it is optimised less and compiles in half the time.
+function(statecraft_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg COLD FOLDER "SOURCES;PUBLIC;PRIVATE")
+  if(arg_FOLDER)
+    file(GLOB sources CONFIGURE_DEPENDS ${arg_FOLDER}/*.cpp)
+    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  endif()
+  add_library(statecraft_${name} STATIC ${sources} ${arg_SOURCES})
+  add_library(statecraft::${name} ALIAS statecraft_${name})
+  target_link_libraries(statecraft_${name}
+    PUBLIC statecraft_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  statecraft_warnings(statecraft_${name})
+  if(arg_COLD)
+    target_compile_options(statecraft_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
+endfunction()
+
+# The library statecraft::NAME that users link: the header <statecraft/NAME.h>, over a module.
+function(statecraft_interface name module)
+  add_library(statecraft_${name} INTERFACE)
+  add_library(statecraft::${name} ALIAS statecraft_${name})
+  target_include_directories(statecraft_${name} INTERFACE
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(statecraft_${name} INTERFACE ${module})
+endfunction()
+
+function(statecraft_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PRIVATE")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE statecraft_options ${arg_PRIVATE})
+  statecraft_warnings(${name})
+endfunction()

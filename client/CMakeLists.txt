@@ -1,32 +1,20 @@
-statecraft_module(core FOLDER core
-  PUBLIC statecraft::lookup statecraft::net statecraft::script PRIVATE statecraft::asio ZLIB::ZLIB)
-
-statecraft_interface(client statecraft::core)
+statecraft_module(replica PUBLIC protocol PRIVATE trace ZLIB::ZLIB)
+statecraft_module(core PUBLIC replica PRIVATE platform)
+statecraft_module(native PUBLIC core platform PRIVATE key_file statecraft::asio)
+statecraft_interface(client statecraft_native)
 
 add_library(statecraft-c SHARED bindings/c_poses.cpp bindings/c_room.cpp bindings/statecraft.cpp)
 set_target_properties(statecraft-c PROPERTIES OUTPUT_NAME statecraft)
-target_link_libraries(statecraft-c PRIVATE statecraft::core)
+target_link_libraries(statecraft-c PRIVATE statecraft_native)
 statecraft_hide_runtime(statecraft-c)
 statecraft_warnings(statecraft-c)
 
-statecraft_module(load FOLDER load
-  PUBLIC statecraft::core
-  PRIVATE statecraft::data statecraft::program nlohmann_json::nlohmann_json Threads::Threads)
-
-statecraft_program(statecraft-load
-  SOURCES load/main.cpp
-  PRIVATE statecraft::load statecraft::program)
+statecraft_module(load PUBLIC core input_script PRIVATE data_file native program nlohmann_json::nlohmann_json Threads::Threads)
+statecraft_program(statecraft-load SOURCES load/main.cpp PRIVATE statecraft_load statecraft_program)
 
 if(STATECRAFT_VIEWER)
   pkg_check_modules(graphics REQUIRED IMPORTED_TARGET sdl2 SDL2_image imgui)
-
-  statecraft_module(session FOLDER session
-  PUBLIC statecraft::core)
-
-  statecraft_module(viewer FOLDER viewer
-  PUBLIC statecraft::session PkgConfig::graphics PRIVATE statecraft::program)
-
-  statecraft_program(statecraft-client
-    SOURCES app/main.cpp
-    PRIVATE statecraft::viewer statecraft::program)
+  statecraft_module(session COLD PUBLIC input_script native)
+  statecraft_module(viewer PUBLIC session PkgConfig::graphics PRIVATE program)
+  statecraft_program(statecraft-client SOURCES app/main.cpp PRIVATE statecraft_viewer statecraft_program)
 endif()

@@ -12,7 +12,6 @@ add_custom_target(statecraft_protoc DEPENDS ${sources})
 add_dependencies(statecraft_generated statecraft_protoc)
 
 add_library(statecraft_proto STATIC ${sources})
-add_library(statecraft::proto ALIAS statecraft_proto)
 add_dependencies(statecraft_proto statecraft_protoc)
 target_include_directories(statecraft_proto SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
 target_link_libraries(statecraft_proto PUBLIC statecraft_options protobuf::libprotobuf-lite)

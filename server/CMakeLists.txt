@@ -1,26 +1,25 @@
-statecraft_module(content FOLDER content
-  PUBLIC statecraft::data
+statecraft_module(log COLD PUBLIC base PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog)
+statecraft_module(content PUBLIC data_file motion
   PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::sodium PkgConfig::zstd ZLIB::ZLIB)
+statecraft_module(physics PUBLIC collision PRIVATE box2d::box2d)
+statecraft_module(game PUBLIC content machine_compiler physics PRIVATE actions)
+statecraft_module(world PUBLIC game)
+statecraft_module(actions PUBLIC world)
+statecraft_module(replication PUBLIC protocol world PRIVATE ZLIB::ZLIB)
+statecraft_module(recording PUBLIC replication PRIVATE PkgConfig::zstd)
 
-statecraft_module(behaviour FOLDER behaviour
-  PUBLIC statecraft::content statecraft::motion)
+statecraft_module(access COLD PUBLIC transport PRIVATE data_file key_file token nlohmann_json::nlohmann_json)
+statecraft_module(connections PUBLIC access log PRIVATE host)
+statecraft_module(udp PUBLIC connections PRIVATE statecraft::asio)
+statecraft_module(stream PUBLIC connections replication)
+statecraft_module(redis COLD PUBLIC transport PRIVATE PkgConfig::hiredis)
+statecraft_module(saves COLD PUBLIC redis PRIVATE log platform SQLite3::SQLite3)
+statecraft_module(replay COLD PUBLIC recording stream PRIVATE host)
+statecraft_module(host PUBLIC recording saves stream)
+statecraft_module(fleet COLD PUBLIC host redis PRIVATE nlohmann_json::nlohmann_json PkgConfig::httplib)
 
-statecraft_module(physics FOLDER physics
-  PUBLIC statecraft::motion PRIVATE box2d::box2d)
-
-statecraft_module(world FOLDER world
-  PUBLIC statecraft::behaviour statecraft::physics)
-
-statecraft_module(replication FOLDER replication
-  PUBLIC statecraft::world statecraft::net PRIVATE ZLIB::ZLIB)
-
-statecraft_module(recording FOLDER recording
-  PUBLIC statecraft::replication PRIVATE PkgConfig::zstd)
-
-statecraft_module(host FOLDER host
-  PUBLIC statecraft::recording
-  PRIVATE statecraft::asio nlohmann_json::nlohmann_json spdlog::spdlog SQLite3::SQLite3 statecraft::token)
-
+statecraft_module(admin COLD PUBLIC host
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::microhttpd PkgConfig::prometheus)
 file(GLOB dashboard CONFIGURE_DEPENDS admin/dashboard/*)
 add_custom_command(OUTPUT dashboard.cpp
   COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/admin/dashboard -DOUTPUT=dashboard.cpp
@@ -28,18 +27,14 @@ add_custom_command(OUTPUT dashboard.cpp
   DEPENDS ${dashboard} admin/embed.cmake)
 add_custom_target(statecraft_dashboard DEPENDS dashboard.cpp)
 add_dependencies(statecraft_generated statecraft_dashboard)
-statecraft_module(admin FOLDER admin COLD SOURCES ${CMAKE_CURRENT_BINARY_DIR}/dashboard.cpp
-  PUBLIC statecraft::host statecraft::lookup
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::hiredis PkgConfig::httplib PkgConfig::microhttpd
-    PkgConfig::prometheus)
 add_dependencies(statecraft_admin statecraft_dashboard)
+target_sources(statecraft_admin PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/dashboard.cpp)
 
-statecraft_module(app FOLDER app COLD
-  PUBLIC statecraft::admin
-  PRIVATE statecraft::program statecraft::script statecraft::asio nlohmann_json::nlohmann_json)
+statecraft_module(app COLD PUBLIC actions admin fleet replay udp
+  PRIVATE input_script program trace statecraft::asio nlohmann_json::nlohmann_json)
 
-statecraft_interface(server statecraft::app)
-statecraft_program(statecraft-server SOURCES app/main.cpp PRIVATE statecraft::app)
+statecraft_interface(server statecraft_app)
+statecraft_program(statecraft-server SOURCES app/main.cpp PRIVATE statecraft_app)
 
 # The programs look for the bundled games in ../share, from their own folder.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/statecraft)

@@ -6,10 +6,10 @@ include(GoogleTest)
 statecraft_program(statecraft-example-server SOURCES example/server.cpp PRIVATE statecraft::server)
 statecraft_program(statecraft-example-client SOURCES example/client.cpp PRIVATE statecraft::client)
 
-statecraft_module(test_support FOLDER support
-  PUBLIC statecraft::admin statecraft::load
-  PRIVATE PkgConfig::httplib GTest::gtest rapidcheck nlohmann_json::nlohmann_json ZLIB::ZLIB)
-target_compile_definitions(statecraft_test_support PRIVATE STATECRAFT_SOURCE="${PROJECT_SOURCE_DIR}")
+statecraft_module(support PUBLIC actions admin fleet load native replay udp
+  PRIVATE PkgConfig::httplib GTest::gtest nlohmann_json::nlohmann_json ZLIB::ZLIB)
+target_link_libraries(statecraft_support PRIVATE rapidcheck)
+target_compile_definitions(statecraft_support PRIVATE STATECRAFT_SOURCE="${PROJECT_SOURCE_DIR}")
 
 add_subdirectory(fuzz)
 if(STATECRAFT_FUZZ)
@@ -19,7 +19,7 @@ endif()
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
 statecraft_program(statecraft-tests
   SOURCES ${tests}
-  PRIVATE statecraft::test_support statecraft::token statecraft::viewer statecraft-c statecraft::asio PkgConfig::httplib
+  PRIVATE statecraft_support statecraft_token statecraft_viewer statecraft-c statecraft::asio PkgConfig::httplib
           PkgConfig::sodium GTest::gmock GTest::gtest_main
           rapidcheck nlohmann_json::nlohmann_json ZLIB::ZLIB)
 # One unit for each folder.
@@ -42,7 +42,7 @@ add_test(NAME Tutorial.ItsCommandsAndFilesWork
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*_bench.cpp)
 statecraft_program(statecraft-bench
   SOURCES ${benchmarks}
-  PRIVATE statecraft::test_support statecraft-c benchmark::benchmark_main)
+  PRIVATE statecraft_support statecraft-c benchmark::benchmark_main)
 add_dependencies(statecraft-bench statecraft-server)
 
 # What `./dev bench` times Statecraft against.

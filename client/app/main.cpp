@@ -1,6 +1,6 @@
-#include <fmt/format.h>
 
 #include "client/viewer/viewer.h"
+#include "shared/base/format.h"
 #include "shared/program/interrupt.h"
 #include "shared/program/link_options.h"
 #include "shared/program/secrets.h"
@@ -13,15 +13,15 @@ int RunHeadless(const SessionOptions& options) {
   Bulletin& bulletin = session.client().bulletin();
   while (session.Poll(kStepDuration / 4) && !Interrupted()) {
     while (const std::optional<ChatLine> line = bulletin.TakeChat())
-      fmt::print(stderr, "{} {}\n", line->name.empty() ? "*" : line->name + ":", line->text);
+      Print(stderr, "{} {}\n", line->name.empty() ? "*" : line->name + ":", line->text);
     while (const std::optional<CommandAnswer> answer = bulletin.TakeAnswer()) {
       if (!answer->refusal.empty())
-        fmt::print(stderr, "'{}' was refused: {}\n", answer->command, answer->refusal);
+        Print(stderr, "'{}' was refused: {}\n", answer->command, answer->refusal);
     }
   }
   for (const ListedRoom& room : bulletin.rooms().value_or(std::vector<ListedRoom>()))
-    fmt::print("{}\t{}/{}\t{}\t{}\n", room.name, room.players, room.seats,
-               room.locked ? "locked" : "open", room.state);
+    Print("{}\t{}/{}\t{}\t{}\n", room.name, room.players, room.seats,
+          room.locked ? "locked" : "open", room.state);
   if (const std::optional<std::string> failure = session.Failure())
     throw std::runtime_error(*failure);
   return 0;

@@ -7,8 +7,8 @@
 #include <string>
 
 #include "client/bindings/c_poses.h"
-#include "client/core/profile.h"
-#include "client/core/udp_client.h"
+#include "client/native/profile.h"
+#include "client/native/udp_client.h"
 #include "shared/base/text.h"
 
 struct sc_client {  // NOLINT(readability-identifier-naming)

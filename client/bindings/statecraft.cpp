@@ -3,9 +3,9 @@
 #include <new>
 
 #include "client/bindings/c_client.h"
-#include "client/core/known_servers.h"
-#include "shared/base/files.h"
+#include "client/native/known_servers.h"
 #include "shared/base/text.h"
+#include "shared/platform/files.h"
 
 namespace sc = statecraft;
 using sc::Guard;

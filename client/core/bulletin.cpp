@@ -2,7 +2,7 @@
 
 #include "proto/connection.pb.h"
 #include "shared/base/text.h"
-#include "shared/net/packet.h"
+#include "shared/transport/packet.h"
 
 namespace statecraft {
 namespace {

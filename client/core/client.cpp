@@ -1,7 +1,5 @@
 #include "client/core/client.h"
 
-#include <fmt/core.h>
-
 #include "proto/connection.pb.h"
 #include "proto/play.pb.h"
 #include "shared/base/text.h"
@@ -134,8 +132,8 @@ bool Client::OnMessage(wire::ServerMessage& message, Time now) {
   } else if (message.has_asset() && next_scene_) {
     if (!next_scene_->downloads->Take(std::move(*message.mutable_asset())))
       Quit(Reason::kBadServer, "the server sent an asset that does not match its manifest");
-  } else if (message.has_showing() && joined()) {
-    OnShowing(message.showing(), now);
+  } else if (message.has_replay_frame() && joined()) {
+    OnReplayFrame(message.replay_frame(), now);
   } else {
     return false;
   }
@@ -190,14 +188,16 @@ void Client::OnSnapshot(Bytes bytes, Time now) {
   if (options_.on_snapshot) options_.on_snapshot(*this, now);
 }
 
-void Client::OnShowing(const wire::Showing& showing, Time now) {
+void Client::OnReplayFrame(const wire::ReplayFrame& replay_frame, Time now) {
   constexpr float kFastest = 64;
   DrawTime(now);
-  playhead_ = {showing.speed() > 0 ? std::min(showing.speed(), kFastest) : 0, showing.last_step()};
+  playhead_ = {replay_frame.speed() > 0 ? std::min(replay_frame.speed(), kFastest) : 0,
+               replay_frame.last_step()};
   inputs_.Acknowledge(inputs_.newest());
-  scene_->watched = showing.focus();
-  const bool fresh = Apply(
-      showing.step(), {showing.records().data(), static_cast<size_t>(showing.records_size())}, now);
+  scene_->watched = replay_frame.focus();
+  const bool fresh =
+      Apply(replay_frame.step(),
+            {replay_frame.records().data(), static_cast<size_t>(replay_frame.records_size())}, now);
   if (playhead_->speed == 0) scene_->clocks.CatchUp();
   if (fresh && options_.on_snapshot) options_.on_snapshot(*this, now);
 }

@@ -7,18 +7,18 @@
 
 #include "client/core/bulletin.h"
 #include "client/core/downloads.h"
-#include "client/core/draw_clocks.h"
 #include "client/core/input_sender.h"
-#include "client/core/replica.h"
+#include "client/core/link_conditioner.h"
 #include "client/core/uplink.h"
-#include "client/core/wire_end.h"
-#include "shared/net/shapes.h"
-#include "shared/script/controls.h"
+#include "client/replica/draw_clocks.h"
+#include "client/replica/replica.h"
+#include "shared/protocol/controls.h"
+#include "shared/protocol/shapes.h"
 
 namespace statecraft {
 
 namespace wire {
-class Showing;
+class ReplayFrame;
 }
 
 /// Totals since connecting, but for the round trip.
@@ -89,7 +89,7 @@ class Client {
   LinkFigures figures() const;
   /// As of the newest snapshot, if ClientOptions asked.
   std::optional<Duration> step_lateness() const { return step_lateness_; }
-  WireEnd& wire() { return wire_; }
+  LinkConditioner& wire() { return wire_; }
 
   /// These need joined().
   const Catalog& catalog() const { return scene_->catalog; }
@@ -138,7 +138,7 @@ class Client {
   void OnJoined(const wire::Joined& joined, Time now);
   void OnManifest(std::string_view manifest);
   void OnSnapshot(Bytes bytes, Time now);
-  void OnShowing(const wire::Showing& showing, Time now);
+  void OnReplayFrame(const wire::ReplayFrame& replay_frame, Time now);
   bool Apply(uint32_t step, Words records, Time now);
   /// What the drawing clocks go by: `now`, unless a recording plays at some other speed.
   Time DrawTime(Time now);
@@ -146,7 +146,7 @@ class Client {
   uint32_t RecentLossPercent();
 
   ClientOptions options_;
-  WireEnd wire_;
+  LinkConditioner wire_;
   Uplink uplink_;
   std::unique_ptr<Messages> messages_;
   Bulletin bulletin_;

@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "shared/base/files.h"
+#include "shared/platform/files.h"
 
 namespace statecraft {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "client/core/catalog.h"
+#include "client/replica/catalog.h"
 
 namespace statecraft {
 

@@ -2,7 +2,7 @@
 
 #include "proto/play.pb.h"
 #include "shared/motion/steps.h"
-#include "shared/net/input_runs.h"
+#include "shared/protocol/input_runs.h"
 
 namespace statecraft {
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "shared/net/link.h"
+#include "shared/transport/link.h"
 
 namespace statecraft {
 

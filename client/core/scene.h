@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "client/core/client.h"
-#include "client/core/pose.h"
+#include "client/replica/pose.h"
 
 namespace statecraft {
 

@@ -1,12 +1,11 @@
 #include "client/core/uplink.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "proto/connection.pb.h"
+#include "shared/base/format.h"
 #include "shared/base/text.h"
-#include "shared/net/player_key.h"
+#include "shared/transport/player_key.h"
 
 namespace statecraft {
 namespace {
@@ -44,11 +43,11 @@ void Uplink::Update(Time now) {
   if (!patient_since_) patient_since_ = now;
   if (ending_ || TimeOut(now)) return;
   const bool silent = connection_ && connection_->Silence(now) >= kRedialAfter;
-  if (!greeter_ && now >= dial_after_ && (!connection_ || (silent && attempt_ > 0))) DialNext();
-  if (greeter_) {
-    const Duration trying = greeter_->Update(now, sink_);
+  if (!handshake_ && now >= dial_after_ && (!connection_ || (silent && attempt_ > 0))) DialNext();
+  if (handshake_) {
+    const Duration trying = handshake_->Update(now, sink_);
     const bool has_others = servers_.size() > 1 || redirected_;
-    if (has_others && trying >= (greeter_->answered() ? kConnectLimit : kPatienceWithOne))
+    if (has_others && trying >= (handshake_->answered() ? kConnectLimit : kPatienceWithOne))
       DialNext();
   }
   if (!connection_) return;
@@ -59,15 +58,15 @@ void Uplink::Update(Time now) {
 bool Uplink::TimeOut(Time now) {
   const Duration waited = now - *patient_since_;
   if (attempt_ > 0 ? waited >= grace_ : connection_ && connection_->Silence(now) >= kSilenceLimit) {
-    Quit(Reason::kTimedOut, fmt::format("timed out: the server has been silent for {:.0f} s",
-                                        ToSeconds(attempt_ > 0 ? grace_ : kSilenceLimit)));
+    Quit(Reason::kTimedOut, Format("timed out: the server has been silent for {:.0f} s",
+                                   ToSeconds(attempt_ > 0 ? grace_ : kSilenceLimit)));
   } else if (attempt_ == 0 && !connection_ &&
              waited >= (ever_redirected_ ? kFleetConnectLimit : kConnectLimit)) {
     Quit(Reason::kUnreachable,
          ever_redirected_
              ? "no answer from the server that the fleet sent this client on to"
-             : fmt::format("no answer in {} s; is the server running, and its UDP port open?",
-                           kConnectLimit.count()));
+             : Format("no answer in {} s; is the server running, and its UDP port open?",
+                      kConnectLimit.count()));
   }
   return ending_.has_value();
 }
@@ -75,7 +74,7 @@ bool Uplink::TimeOut(Time now) {
 void Uplink::Dial(const Target& target, bool redirected) {
   target_ = target;
   redirected_ = redirected;
-  greeter_ = std::make_unique<Greeter>(target ? target->route : Route());
+  handshake_ = std::make_unique<HandshakeInitiator>(target ? target->route : Route());
 }
 
 void Uplink::DialNext() {
@@ -94,13 +93,13 @@ std::optional<Bytes> Uplink::Receive(std::span<uint8_t> datagram, Time now) {
   using Type = Connection::Arrival::Type;
   if (ending_ || datagram.empty()) return std::nullopt;
   if (static_cast<PacketType>(datagram[0]) < PacketType::kPlay) {
-    if (greeter_) OnGreeting(datagram, now);
+    if (handshake_) OnGreeting(datagram, now);
     return std::nullopt;
   }
   const Connection::Arrival arrival =
       connection_ ? connection_->Receive(datagram, now) : Connection::Arrival();
   if (arrival.type == Type::kRejected) return std::nullopt;
-  greeter_.reset();
+  handshake_.reset();
   if (seated_) {
     patient_since_ = now;
     next_server_ = 0;
@@ -121,20 +120,20 @@ std::optional<std::string> Uplink::TakeMessage() {
 }
 
 void Uplink::OnGreeting(Bytes datagram, Time now) {
-  const Greeter::Outcome outcome = greeter_->Receive(datagram, now, sink_);
+  const HandshakeInitiator::Outcome outcome = handshake_->Receive(datagram, now, sink_);
   if (std::holds_alternative<std::monostate>(outcome)) return;
   std::optional<Ending> fault;
-  const auto* welcome = std::get_if<Greeter::Welcomed>(&outcome);
-  if (const auto* wrong = std::get_if<Greeter::WrongVersion>(&outcome)) {
+  const auto* welcome = std::get_if<HandshakeInitiator::Welcomed>(&outcome);
+  if (const auto* wrong = std::get_if<HandshakeInitiator::WrongVersion>(&outcome)) {
     fault = {Reason::kWrongVersion,
-             fmt::format("the server speaks protocol version {}, and this client version {}",
-                         wrong->server_version, kProtocolVersion)};
-  } else if (const auto* refused = std::get_if<Greeter::Refused>(&outcome)) {
+             Format("the server speaks protocol version {}, and this client version {}",
+                    wrong->server_version, kProtocolVersion)};
+  } else if (const auto* refused = std::get_if<HandshakeInitiator::Refused>(&outcome)) {
     fault = {Reason::kRefused, refused->why};
   } else if (auto why = CheckKey(welcome->handshake.server_key)) {
     fault = {Reason::kWrongKey, std::move(*why)};
   }
-  greeter_.reset();
+  handshake_.reset();
   if (fault) {
     // Anybody on the way could have made that up, so it does not cost a player their seat.
     dial_after_ = now + seconds(1);
@@ -154,7 +153,7 @@ std::optional<std::string> Uplink::CheckKey(const Key& key) {
                                                             : named_servers_key_;
   if (expected) {
     if (key == *expected) return std::nullopt;
-    return fmt::format(
+    return Format(
         "the server's key is {}, and not the one that was expected, so this may be an impostor",
         ToHex(key));
   }

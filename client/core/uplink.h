@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "client/core/ending.h"
-#include "client/core/greeter.h"
+#include "client/core/handshake_initiator.h"
 #include "client/core/options.h"
-#include "shared/net/server_contact.h"
+#include "shared/transport/server_contact.h"
 
 namespace statecraft {
 
@@ -48,7 +48,7 @@ class Uplink {
   /// Whether the present connection has a seat.
   bool seated() const { return seated_ && !ending_; }
   /// Whether it has had a seat, and is trying to get back to it or to another.
-  bool reconnecting() const { return attempt_ > 0 && (greeter_ || !seated_) && !ending_; }
+  bool reconnecting() const { return attempt_ > 0 && (handshake_ || !seated_) && !ending_; }
   /// Null between connections.
   const Connection* connection() const { return connection_ ? &*connection_ : nullptr; }
   const std::string& room() const { return room_; }
@@ -80,7 +80,7 @@ class Uplink {
   bool seated_ = false;
   Time sent_at_;
   /// Of the handshake in progress, or else the last.
-  std::unique_ptr<Greeter> greeter_;
+  std::unique_ptr<HandshakeInitiator> handshake_;
   Target target_;
   bool redirected_ = false;
   Time dial_after_;

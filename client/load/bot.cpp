@@ -1,6 +1,6 @@
 #include "client/load/bot.h"
 
-#include <fmt/core.h>
+#include "shared/base/format.h"
 
 namespace statecraft {
 namespace {
@@ -20,7 +20,7 @@ Bot::Bot(const BotRole& role, uint32_t number, uint64_t seed, DatagramSink& sink
       client_(Hooks(std::move(options), number), sink) {}
 
 ClientOptions Bot::Hooks(ClientOptions options, uint32_t number) {
-  options.name = fmt::format("bot{}", number + 1);
+  options.name = Format("bot{}", number + 1);
   options.room = role_.room;
   options.asks_lateness = number % kOneAskerIn == 0;
   options.faults = role_.faults;

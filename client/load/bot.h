@@ -37,7 +37,7 @@ class Bot {
   Tally& tally_;
   const BotRole& role_;
   RandomPlayer random_;
-  std::optional<Script> script_;
+  std::optional<InputScript> script_;
   Client client_;
   std::optional<Time> began_;
   std::optional<Time> last_snapshot_;

@@ -1,6 +1,5 @@
 #include "client/load/bot_socket.h"
 
-#include <fmt/core.h>
 #include <netdb.h>
 #include <netinet/in.h>
 #include <sys/resource.h>
@@ -10,6 +9,8 @@
 #include <cstring>
 #include <memory>
 #include <system_error>
+
+#include "shared/base/format.h"
 
 namespace statecraft {
 namespace {
@@ -50,7 +51,7 @@ Address Lookup(const std::string& address, uint16_t port) {
   const addrinfo hints{.ai_flags = AI_NUMERICHOST | AI_NUMERICSERV, .ai_socktype = SOCK_DGRAM};
   addrinfo* found = nullptr;
   if (getaddrinfo(address.c_str(), std::to_string(port).c_str(), &hints, &found) != 0) {
-    throw std::runtime_error(fmt::format("'{}' is not a numeric address", address));
+    throw std::runtime_error(Format("'{}' is not a numeric address", address));
   }
   return {found, freeaddrinfo};
 }
@@ -72,8 +73,8 @@ void AllowSockets(size_t count) {
   const rlimit raised{count + kOtherFiles, std::max<rlim_t>(limit.rlim_max, count + kOtherFiles)};
   if (limit.rlim_cur >= raised.rlim_cur || setrlimit(RLIMIT_NOFILE, &raised) == 0) return;
   throw std::runtime_error(
-      fmt::format("this load needs {} open files, and the limit is {}; raise it with ulimit -Hn",
-                  raised.rlim_cur, limit.rlim_max));
+      Format("this load needs {} open files, and the limit is {}; raise it with ulimit -Hn",
+             raised.rlim_cur, limit.rlim_max));
 }
 
 BotSocket::BotSocket(const std::string& address, uint16_t port, const std::string& source) {

@@ -5,7 +5,7 @@
 #include <functional>
 #include <string>
 
-#include "shared/net/connection.h"
+#include "shared/transport/connection.h"
 
 namespace statecraft {
 

@@ -1,6 +1,6 @@
 #include "client/load/capacity.h"
 
-#include <fmt/format.h>
+#include "shared/base/format.h"
 
 namespace statecraft {
 namespace {
@@ -39,12 +39,12 @@ bool CapacitySearch::Judge(const Results& results) {
     const double playing = settled.played_seconds / kJudgedSeconds;
     if (broken.empty() &&
         playing < 0.98 * (stage.players - static_cast<double>(settled.failed()))) {
-      broken.push_back(fmt::format("only {:.0f} got into the game", playing));
+      broken.push_back(Format("only {:.0f} got into the game", playing));
     }
     if (invalid && settled.snapshots > 0) broken = {*invalid + "; the server may hold more"};
     broke_ = !broken.empty();
     if (broke_) {
-      limit_ = fmt::format("at {} players, {}", stage.players, fmt::join(broken, "; "));
+      limit_ = Format("at {} players, {}", stage.players, Join(broken, "; "));
       break;
     }
     capacity_ = stage.players;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "client/core/catalog.h"
+#include "client/replica/catalog.h"
 #include "shared/base/random.h"
-#include "shared/script/controls.h"
+#include "shared/protocol/controls.h"
 
 namespace statecraft {
 

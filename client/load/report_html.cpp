@@ -1,9 +1,8 @@
-#include <fmt/chrono.h>
-#include <fmt/core.h>
 
 #include <functional>
 
 #include "client/load/report.h"
+#include "shared/base/format.h"
 #include "shared/base/text.h"
 
 namespace statecraft {
@@ -63,31 +62,30 @@ std::string Chart(const Results& results, std::string_view title, std::string_vi
 
   std::string svg;
   for (int i = 0; i <= ticks; ++i) {
-    svg += fmt::format(
+    svg += Format(
         R"(<line x1="{0}" x2="{1}" y1="{2:.1f}" y2="{2:.1f}"/><text x="{3}" y="{2:.1f}" dy="4" text-anchor="end">{4:g}</text>)",
         kLeft, kRight, y_of(i * tick), kLeft - 6, i * tick);
   }
   for (int i = 0; i * TickFor(seconds) <= seconds; ++i) {
     const double at = i * TickFor(seconds);
-    svg += fmt::format(R"(<text x="{:.1f}" y="{}" text-anchor="middle">{:g} s</text>)", x_of(at),
-                       kBottom + 16, at);
+    svg += Format(R"(<text x="{:.1f}" y="{}" text-anchor="middle">{:g} s</text>)", x_of(at),
+                  kBottom + 16, at);
   }
   std::string legend;
   for (size_t line = 0; line < series.size(); ++line) {
     std::string points;
     for (size_t i = 0; i < results.intervals.size(); ++i) {
       if (const std::optional<double> value = series[line].value(results.intervals[i])) {
-        points += fmt::format("{:.1f},{:.1f} ",
-                              x_of((static_cast<double>(i) + 0.5) * results.interval_seconds),
-                              y_of(*value));
+        points +=
+            Format("{:.1f},{:.1f} ",
+                   x_of((static_cast<double>(i) + 0.5) * results.interval_seconds), y_of(*value));
       }
     }
-    svg += fmt::format(R"(<polyline stroke="{}" points="{}"/>)", kColours[line], points);
-    legend += fmt::format(R"(<b style="color:{}">{}</b>)", kColours[line], series[line].name);
+    svg += Format(R"(<polyline stroke="{}" points="{}"/>)", kColours[line], points);
+    legend += Format(R"(<b style="color:{}">{}</b>)", kColours[line], series[line].name);
   }
-  return fmt::format(
-      "<section><h2>{}</h2><p>{}</p>{}<svg viewBox=\"0 0 520 188\">{}</svg></section>\n", title,
-      about, legend, svg);
+  return Format("<section><h2>{}</h2><p>{}</p>{}<svg viewBox=\"0 0 520 188\">{}</svg></section>\n",
+                title, about, legend, svg);
 }
 
 std::vector<Series> Spread(Histogram Tally::* histogram) {
@@ -114,13 +112,13 @@ std::string ReportHtml(const Results& results, std::span<const std::string> brok
   const std::string verdict =
       !valid             ? "Invalid: " + results.invalid_because[0]
       : !broken.empty()  ? "Failed: " + broken[0]
-      : results.capacity ? fmt::format("The largest load that held: {} players", *results.capacity)
+      : results.capacity ? Format("The largest load that held: {} players", *results.capacity)
                          : "Valid, and within its thresholds";
   std::string page(kOpening);
-  page += fmt::format(
+  page += Format(
       "<h1>Load test of {}</h1><p>{:%Y-%m-%d %H:%M} UTC</p>\n<div "
       "class=\"verdict{}\">{}</div>\n<pre>{}</pre>\n<main>\n",
-      EscapeMarkup(results.server), fmt::gmtime(static_cast<std::time_t>(results.started_at)),
+      EscapeMarkup(results.server), CalendarTime(results.started_at),
       valid && broken.empty() ? "" : " bad", EscapeMarkup(verdict),
       EscapeMarkup(Summary(results, broken)));
   const double interval = results.interval_seconds;

@@ -1,9 +1,9 @@
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "client/load/report.h"
-#include "shared/base/files.h"
+#include "shared/base/format.h"
 #include "shared/base/text.h"
+#include "shared/platform/files.h"
 
 namespace statecraft {
 namespace {
@@ -84,8 +84,7 @@ Results ReadReport(const std::filesystem::path& path) {
                     .connected = json.at("connected")};
     if (json.at("format") != kFormat || results.interval_seconds < 1 ||
         results.interval_seconds > 1e9 || std::abs(results.started_at) > 1e12) {
-      throw std::runtime_error(
-          fmt::format("{} is damaged, or from a newer version", path.string()));
+      throw std::runtime_error(Format("{} is damaged, or from a newer version", path.string()));
     }
     for (const nlohmann::json& why : json.at("invalid_because"))
       results.invalid_because.push_back(Printable(why.get<std::string>()));
@@ -94,7 +93,7 @@ Results ReadReport(const std::filesystem::path& path) {
     return results;
   } catch (const nlohmann::json::exception& error) {
     throw std::runtime_error(
-        fmt::format("{} is not a report from --json: {}", path.string(), Printable(error.what())));
+        Format("{} is not a report from --json: {}", path.string(), Printable(error.what())));
   }
 }
 

@@ -1,20 +1,20 @@
-#include <fmt/core.h>
 
 #include "client/load/report.h"
+#include "shared/base/format.h"
 
 namespace statecraft {
 namespace {
 
 std::string Spread(const char* label, const Histogram& it) {
-  return fmt::format("{:<15}p50 {:.1f} ms, p99 {:.1f} ms, max {:.1f} ms\n", label,
-                     it.PercentileMs(0.5), it.PercentileMs(0.99), it.max_ms());
+  return Format("{:<15}p50 {:.1f} ms, p99 {:.1f} ms, max {:.1f} ms\n", label, it.PercentileMs(0.5),
+                it.PercentileMs(0.99), it.max_ms());
 }
 
 }  // namespace
 
 std::string ProgressLine(const Results& results) {
   const Tally& it = results.intervals.back();
-  return fmt::format(
+  return Format(
       "{:>5.0f} s {:>6.0f} playing {:>3} failed  {:4.1f} snapshots/s  p99 {:5.1f} ms, late {:.1f} "
       "ms",
       results.interval_seconds * static_cast<double>(results.intervals.size()),
@@ -24,25 +24,23 @@ std::string ProgressLine(const Results& results) {
 
 std::string Summary(const Results& results, std::span<const std::string> broken) {
   const Tally all = results.Total();
-  std::string text = fmt::format("players        {} connected, {} failed, {} joined in all\n",
-                                 results.connected, all.failed(), all.joined);
+  std::string text = Format("players        {} connected, {} failed, {} joined in all\n",
+                            results.connected, all.failed(), all.joined);
   for (const auto& [why, count] : all.failures)
-    text += fmt::format("               {} x {}\n", count, why);
-  text +=
-      fmt::format("snapshots      {:.1f} a second for each\n", all.PerPlayerSecond(all.snapshots));
+    text += Format("               {} x {}\n", count, why);
+  text += Format("snapshots      {:.1f} a second for each\n", all.PerPlayerSecond(all.snapshots));
   text += Spread("latency", all.latency) + Spread("snapshot gap", all.gaps) +
           Spread("step lateness", all.step_lateness) + Spread("joining", all.join_time);
-  text += fmt::format(
+  text += Format(
       "traffic        {:.0f} bytes down and {:.0f} up a player-second, without IP and UDP "
       "headers\n",
       all.PerPlayerSecond(all.bytes_down), all.PerPlayerSecond(all.bytes_up));
   if (results.invalid_because.empty()) text += "run            valid\n";
   for (const std::string& why : results.invalid_because)
-    text += fmt::format("run            INVALID: {}\n", why);
-  for (const std::string& line : broken) text += fmt::format("threshold      {}\n", line);
+    text += Format("run            INVALID: {}\n", why);
+  for (const std::string& line : broken) text += Format("threshold      {}\n", line);
   if (results.capacity)
-    text +=
-        fmt::format("capacity       {} players; {}\n", *results.capacity, results.capacity_limit);
+    text += Format("capacity       {} players; {}\n", *results.capacity, results.capacity_limit);
   return text;
 }
 

@@ -1,14 +1,14 @@
 #include "client/load/run_load.h"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
-#include "client/core/known_servers.h"
 #include "client/load/bot_socket.h"
 #include "client/load/capacity.h"
 #include "client/load/report.h"
-#include "shared/base/files.h"
-#include "shared/lookup/resolve_host.h"
+#include "client/native/known_servers.h"
+#include "shared/base/format.h"
+#include "shared/platform/files.h"
+#include "shared/platform/resolve_host.h"
 #include "shared/token/token.h"
 
 namespace statecraft {
@@ -25,7 +25,7 @@ Scenario ChooseScenario(const LoadOptions& options) {
     }
     scenario.stages = std::move(*stages);
   } else if (!std::filesystem::exists(options.scenario)) {
-    throw std::runtime_error(fmt::format(
+    throw std::runtime_error(Format(
         "the scenario '{}' is not a file, nor hold, ramp, spike, churn or soak", options.scenario));
   } else if ((options.players && !options.find_capacity) || options.seconds) {
     throw std::runtime_error(
@@ -36,7 +36,7 @@ Scenario ChooseScenario(const LoadOptions& options) {
   const BotRole& role = options.role;
   if (scenario.roles.empty()) {
     scenario.roles = {role};
-    if (!options.script.empty()) scenario.roles[0].script = Script::Load(options.script);
+    if (!options.script.empty()) scenario.roles[0].script = InputScript::Load(options.script);
   } else if (!options.script.empty() || !role.room.empty() || role.faults != LinkFaults()) {
     throw std::runtime_error(
         "the scenario's file has [[bots]], so give scripts, rooms and link faults there");
@@ -65,8 +65,7 @@ std::function<ClientOptions(uint32_t)> Credentials(const LoadOptions& options,
     ClientOptions own = common;
     if (!secret.empty())
       own.token = MintToken(
-          {fmt::format("bot-{:08x}-{}", run, number + 1), "", UnixSeconds() + kTokenSeconds},
-          secret);
+          {Format("bot-{:08x}-{}", run, number + 1), "", UnixSeconds() + kTokenSeconds}, secret);
     return own;
   };
 }
@@ -85,14 +84,13 @@ Results Measure(LoadOptions& options, Scenario scenario) {
                           .stages();
   }
   const bool live = isatty(STDERR_FILENO) != 0;
-  Results results =
-      RunSwarm(scenario, options.swarm, search ? 1 : std::ceil(scenario.seconds() / kMostIntervals),
-               [&](const Results& so_far) {
-                 fmt::print(stderr, "{}{}{}", live ? "\r" : "", ProgressLine(so_far),
-                            live ? "\x1B[K" : "\n");
-                 return !search || search->Judge(so_far);
-               });
-  if (live) fmt::print(stderr, "\r\x1B[K");
+  Results results = RunSwarm(
+      scenario, options.swarm, search ? 1 : std::ceil(scenario.seconds() / kMostIntervals),
+      [&](const Results& so_far) {
+        Print(stderr, "{}{}{}", live ? "\r" : "", ProgressLine(so_far), live ? "\x1B[K" : "\n");
+        return !search || search->Judge(so_far);
+      });
+  if (live) Print(stderr, "\r\x1B[K");
   results.server = server.ToString();
   size_t judged = SIZE_MAX;
   if (search) {
@@ -124,7 +122,7 @@ void RunLoadTest(LoadOptions options) {
   std::vector<std::string> broken =
       results.capacity ? std::vector<std::string>() : scenario.thresholds.BrokenBy(results.Total());
   if (results.capacity == 0) broken = {"no load held: " + results.capacity_limit};
-  fmt::print("{}", Summary(results, broken));
+  Print("{}", Summary(results, broken));
   static_cast<void>(std::fflush(stdout));
   if (!options.json.empty()) WriteFile(options.json, ReportJson(results, broken));
   if (!options.html.empty()) WriteFile(options.html, ReportHtml(results, broken));
@@ -132,7 +130,7 @@ void RunLoadTest(LoadOptions options) {
   // of its.
   if (!results.invalid_because.empty() && (broken.empty() || results.Total().joined > 0))
     throw std::runtime_error("the run is invalid: " + results.invalid_because[0]);
-  if (!broken.empty()) throw std::runtime_error(fmt::format("{}: {}", results.server, broken[0]));
+  if (!broken.empty()) throw std::runtime_error(Format("{}: {}", results.server, broken[0]));
 }
 
 }  // namespace statecraft

@@ -1,11 +1,11 @@
 #include "client/load/scenario.h"
 
-#include <fmt/format.h>
-
 #include <numbers>
 
+#include "shared/base/format.h"
 #include "shared/base/text.h"
 #include "shared/data/field.h"
+#include "shared/data_file/data_file.h"
 
 namespace statecraft {
 namespace {
@@ -52,7 +52,7 @@ BotRole ReadRole(const Field& field, const std::filesystem::path& folder) {
                           ReadShare(table["loss"])},
                .room = table["room"].Text()};
   try {
-    if (table["script"]) role.script = Script::Load(folder / table["script"].Text());
+    if (table["script"]) role.script = InputScript::Load(folder / table["script"].Text());
   } catch (const std::runtime_error& error) {
     table["script"].Error(error.what());
   }
@@ -78,20 +78,20 @@ std::vector<std::string> Thresholds::BrokenBy(const Tally& tally) const {
   if (tally.failed() > failed) {
     const auto commonest =
         std::ranges::max_element(tally.failures, {}, [](const auto& it) { return it.second; });
-    broken.push_back(fmt::format("{} bots failed: {}", tally.failed(), commonest->first));
+    broken.push_back(Format("{} bots failed: {}", tally.failed(), commonest->first));
   }
   const auto check = [&](const char* what, const Histogram& histogram, std::optional<double> most) {
     const double ms = histogram.PercentileMs(0.99);
     if (most && ms > *most)
-      broken.push_back(fmt::format("p99 {} is {:.1f} ms, over {:g} ms", what, ms, *most));
+      broken.push_back(Format("p99 {} is {:.1f} ms, over {:g} ms", what, ms, *most));
   };
   check("latency", tally.latency, latency_ms);
   check("step lateness", tally.step_lateness, step_lateness_ms);
   check("snapshot gap", tally.gaps, snapshot_gap_ms);
   if (const double rate = tally.PerPlayerSecond(tally.snapshots);
       snapshots_per_second && rate < *snapshots_per_second) {
-    broken.push_back(fmt::format("clients got {:.1f} snapshots a second, under {:g}", rate,
-                                 *snapshots_per_second));
+    broken.push_back(
+        Format("clients got {:.1f} snapshots a second, under {:g}", rate, *snapshots_per_second));
   }
   return broken;
 }

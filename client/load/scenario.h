@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "client/load/tally.h"
-#include "shared/net/link.h"
-#include "shared/script/script.h"
+#include "shared/input_script/input_script.h"
+#include "shared/transport/link.h"
 
 namespace statecraft {
 
@@ -25,7 +25,7 @@ struct LoadStage {
 struct BotRole {
   double share = 1;
   /// Played over and over. Without one, the bot plays at random.
-  std::optional<Script> script;
+  std::optional<InputScript> script;
   LinkFaults faults;
   std::string room;
 };

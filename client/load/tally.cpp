@@ -1,9 +1,9 @@
 #include "client/load/tally.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
+
+#include "shared/base/format.h"
 
 namespace statecraft {
 
@@ -63,7 +63,7 @@ std::optional<std::string> WhyInvalid(const Tally& tally) {
   constexpr double kMostLatenessMs = 10;
   const double late_ms = tally.generator_lateness.PercentileMs(0.99);
   if (late_ms > kMostLatenessMs) {
-    return fmt::format(
+    return Format(
         "the generator could not keep its schedule (1% of turns were {:.0f} ms late or more); "
         "use fewer players, more cores or more machines",
         late_ms);

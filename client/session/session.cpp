@@ -1,10 +1,9 @@
 #include "client/session/session.h"
 
-#include <fmt/core.h>
-
-#include "client/core/known_servers.h"
-#include "client/core/tracing.h"
-#include "shared/base/files.h"
+#include "client/native/known_servers.h"
+#include "client/replica/tracing.h"
+#include "shared/base/format.h"
+#include "shared/platform/files.h"
 
 namespace statecraft {
 namespace {
@@ -17,7 +16,7 @@ constexpr double kSecondsAfterScript = 2;
 Session::Session(const SessionOptions& options)
     : server_(HostPort::Parse(options.server)),
       profile_(StateFolder(options.state_folder), options.client.name),
-      script_(options.script.empty() ? Script() : Script::Load(options.script)),
+      script_(options.script.empty() ? InputScript() : InputScript::Load(options.script)),
       udp_(server_, Hooks(options)) {
   if (options.seconds) {
     last_frame_ = ToSteps(*options.seconds);
@@ -36,17 +35,17 @@ ClientOptions Session::Hooks(const SessionOptions& options) {
   hooks.on_scene = [this](Client& client) {
     script_.Bind(client.catalog().buttons);
     if (client.scene() > 1) return;
-    fmt::print(stderr, "joined the room '{}' of {} at {}, as {}\n", client.room(),
-               client.catalog().game, server_.ToString(), client.player_id());
+    Print(stderr, "joined the room '{}' of {} at {}, as {}\n", client.room(), client.catalog().game,
+          server_.ToString(), client.player_id());
     if (!client.invite().empty())
-      fmt::print(stderr, "friends can join with --invite {}\n", client.invite());
+      Print(stderr, "friends can join with --invite {}\n", client.invite());
   };
   hooks.before_frame = [this](Client& client, uint32_t frame) {
     script_.Play(frame, client.controls());
   };
   if (options.trace) {
     hooks.on_snapshot = [](Client& client, Time /*arrived*/) {
-      fmt::print("{}", TraceOf(client.catalog(), client.replica()));
+      Print("{}", TraceOf(client.catalog(), client.replica()));
       static_cast<void>(std::fflush(stdout));
     };
   }
@@ -62,7 +61,7 @@ bool Session::Poll(Duration wait) {
 std::optional<std::string> Session::Failure() {
   const std::optional<Ending>& ending = client().ending();
   if (!ending || ending->reason == Ending::Reason::kLeft) return std::nullopt;
-  return fmt::format("{}: {}", server_.ToString(), ending->message);
+  return Format("{}: {}", server_.ToString(), ending->message);
 }
 
 }  // namespace statecraft

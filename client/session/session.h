@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
-#include "client/core/profile.h"
-#include "client/core/udp_client.h"
-#include "shared/script/script.h"
+#include "client/native/profile.h"
+#include "client/native/udp_client.h"
+#include "shared/input_script/input_script.h"
 
 namespace statecraft {
 
@@ -43,7 +43,7 @@ class Session {
 
   HostPort server_;
   Profile profile_;
-  Script script_;
+  InputScript script_;
   std::optional<uint32_t> last_frame_;
   UdpClient udp_;
 };

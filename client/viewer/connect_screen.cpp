@@ -1,8 +1,7 @@
 #include "client/viewer/connect_screen.h"
 
-#include <fmt/core.h>
-
 #include "client/viewer/labels.h"
+#include "shared/base/format.h"
 
 namespace statecraft {
 namespace {
@@ -93,7 +92,7 @@ bool DrawJoining(Session& session) {
     const auto [done, all] = *progress;
     ImGui::TextUnformatted("Downloading the map and art");
     ImGui::ProgressBar(static_cast<float>(done) / static_cast<float>(std::max<size_t>(all, 1)),
-                       {kWidth, 0}, fmt::format("{} of {} kB", done / 1000, all / 1000).c_str());
+                       {kWidth, 0}, Format("{} of {} kB", done / 1000, all / 1000).c_str());
   } else {
     ImGui::Text("Connecting to %s", session.server().ToString().c_str());
   }

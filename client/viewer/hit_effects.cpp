@@ -1,9 +1,8 @@
 #include "client/viewer/hit_effects.h"
 
-#include <fmt/core.h>
-
 #include "client/viewer/labels.h"
 #include "client/viewer/placement.h"
+#include "shared/base/format.h"
 
 namespace statecraft {
 namespace {
@@ -19,14 +18,14 @@ void HitEffects::Notice(const EntityPose& pose, const Seen& before, const Seen& 
   const Vec2 at = CentreOf(pose) + Vec2{0, pose.entity->kind->gravity.top_down ? 0.5F : 0};
   const int64_t change = int64_t{now.hp} - before.hp;
   if (change < 0) {
-    bursts_.push_back({at, fmt::format("{}", -change),
+    bursts_.push_back({at, Format("{}", -change),
                        pose.entity->own ? IM_COL32(255, 90, 90, 0) : IM_COL32(255, 255, 255, 0),
                        true});
   } else if (change > 0 && before.hp > 0) {
-    bursts_.push_back({at, fmt::format("+{}", change), IM_COL32(125, 255, 155, 0)});
+    bursts_.push_back({at, Format("+{}", change), IM_COL32(125, 255, 155, 0)});
   }
   if (pose.entity->own && now.score != before.score) {
-    bursts_.push_back({at + Vec2{0, 0.8F}, fmt::format("{:+.0f}", now.score - before.score),
+    bursts_.push_back({at + Vec2{0, 0.8F}, Format("{:+.0f}", now.score - before.score),
                        IM_COL32(255, 224, 102, 0)});
   }
 }

@@ -1,13 +1,12 @@
 #include "client/viewer/hud.h"
 
-#include <fmt/core.h>
-
 #include <map>
 #include <set>
 
 #include "client/viewer/labels.h"
 #include "client/viewer/placement.h"
 #include "client/viewer/team_colours.h"
+#include "shared/base/format.h"
 
 namespace statecraft {
 namespace {
@@ -48,7 +47,7 @@ void DrawScores(const Client& client, std::span<const EntityPose> poses) {
   for (const RosterMember* it : std::span(members).first(std::min(members.size(), kMostListed))) {
     const bool own = !client.spectating() && it->entity == client.focus();
     const std::string score =
-        scores.contains(it->entity) ? fmt::format("{:.0f}", scores[it->entity]) : "";
+        scores.contains(it->entity) ? Format("{:.0f}", scores[it->entity]) : "";
     ImGui::TextColored(own ? ImVec4(1, 0.88F, 0.4F, 1) : ImVec4(1, 1, 1, 1), "%6s  %s%s",
                        score.c_str(), it->name.c_str(),
                        it->away        ? " (away)"
@@ -90,9 +89,8 @@ void DrawNameplates(const Catalog& catalog, std::span<const EntityPose> poses,
 std::string ValueText(const Catalog::Value& about, double value) {
   using Type = Catalog::Value::Type;
   if (about.type == Type::kBool) return about.name + (value != 0 ? "  yes" : "  no");
-  if (about.type == Type::kCooldown)
-    return fmt::format("{}  {:.0f} s", about.name, std::ceil(value));
-  return fmt::format("{}  {:.9g}", about.name, std::round(value * 100) / 100);
+  if (about.type == Type::kCooldown) return Format("{}  {:.0f} s", about.name, std::ceil(value));
+  return Format("{}  {:.9g}", about.name, std::round(value * 100) / 100);
 }
 
 void Hud::DrawValue(const EntityPose& pose, size_t index) {
@@ -105,7 +103,7 @@ void Hud::DrawValue(const EntityPose& pose, size_t index) {
   longest_.resize(pose.entity->kind->values.size());
   longest_[index] = value > 0 ? std::max(longest_[index], value) : 0;
   Bar(value > 0 ? static_cast<float>(1 - value / longest_[index]) : 1,
-      value > 0 ? fmt::format("{}  {:.1f} s", about.name, value) : about.name,
+      value > 0 ? Format("{}  {:.1f} s", about.name, value) : about.name,
       value > 0 ? IM_COL32(90, 90, 130, 255) : IM_COL32(50, 110, 190, 255));
 }
 
@@ -116,7 +114,7 @@ void Hud::Draw(const Client& client, std::span<const EntityPose> poses, const En
     BeginPanel("character", {0, 0});
     ImGui::Text("%s%s", client.spectating() ? "watching " : "", focus->entity->name.c_str());
     if (kind.max_hp > 0)
-      Bar(HealthShare(*focus), fmt::format("{} / {}", focus->hp, kind.max_hp),
+      Bar(HealthShare(*focus), Format("{} / {}", focus->hp, kind.max_hp),
           IM_COL32(205, 55, 75, 255));
     for (size_t index = kScoreValue; index < kind.values.size(); ++index) {
       if (index != kTeamValue) DrawValue(*focus, index);

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "client/core/catalog.h"
+#include "client/replica/catalog.h"
 #include "client/viewer/camera.h"
-#include "shared/script/controls.h"
+#include "shared/protocol/controls.h"
 
 union SDL_Event;
 

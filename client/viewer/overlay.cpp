@@ -1,9 +1,8 @@
 #include "client/viewer/overlay.h"
 
-#include <fmt/core.h>
-
 #include "client/viewer/labels.h"
 #include "client/viewer/placement.h"
+#include "shared/base/format.h"
 
 namespace statecraft {
 namespace {
@@ -50,9 +49,8 @@ void DrawStates(const EntityPose& pose, const Painter& painter, const Camera& ca
 
 void Plot(const char* name, const char* unit, std::span<const float> series, float least_top) {
   ImGui::Text("%-11s %6.1f %s", name, static_cast<double>(series.back()), unit);
-  ImGui::PlotLines(fmt::format("##{}", name).c_str(), series.data(),
-                   static_cast<int>(series.size()), 0, nullptr, 0,
-                   std::max(least_top, 1.2F * std::ranges::max(series)), {230, 34});
+  ImGui::PlotLines(Format("##{}", name).c_str(), series.data(), static_cast<int>(series.size()), 0,
+                   nullptr, 0, std::max(least_top, 1.2F * std::ranges::max(series)), {230, 34});
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <numbers>
 #include <ranges>
 
-#include "client/core/scenery.h"
+#include "client/replica/scenery.h"
 #include "client/viewer/placement.h"
 #include "client/viewer/team_colours.h"
 #include "shared/base/cell.h"

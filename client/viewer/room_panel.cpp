@@ -1,11 +1,10 @@
 #include "client/viewer/room_panel.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "client/viewer/hud.h"
 #include "client/viewer/labels.h"
+#include "shared/base/format.h"
 
 namespace statecraft {
 namespace {
@@ -27,7 +26,7 @@ void DrawMachine(const EntityPose& room) {
 
 std::string Minutes(double step) {
   const auto seconds = static_cast<int>(step / kStepsPerSecond);
-  return fmt::format("{}:{:02}", seconds / 60, seconds % 60);
+  return Format("{}:{:02}", seconds / 60, seconds % 60);
 }
 
 }  // namespace
@@ -81,7 +80,7 @@ void RoomPanel::DrawCommand(Client& client, const Catalog::Command& command) {
                       command.takes == Takes::kInt ? "%.0f" : "%.2f");
   if (ImGui::IsItemDeactivated())
     client.Command(command.name,
-                   fmt::format("{}", command.takes == Takes::kInt ? std::round(number) : number));
+                   Format("{}", command.takes == Takes::kInt ? std::round(number) : number));
 }
 
 }  // namespace statecraft

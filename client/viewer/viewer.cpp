@@ -2,10 +2,10 @@
 
 #include <SDL.h>
 #include <backends/imgui_impl_sdl.h>
-#include <fmt/core.h>
 
 #include "client/viewer/connect_screen.h"
 #include "client/viewer/play_screen.h"
+#include "shared/base/format.h"
 #include "shared/program/interrupt.h"
 
 namespace statecraft {
@@ -51,7 +51,7 @@ class Viewer {
   }
 
   void ShowForm(const std::string& message) {
-    if (!message.empty()) fmt::print(stderr, "{}\n", message);
+    if (!message.empty()) Print(stderr, "{}\n", message);
     const std::optional<std::vector<ListedRoom>> rooms =
         session_ ? session_->client().bulletin().rooms() : std::nullopt;
     play_.reset();

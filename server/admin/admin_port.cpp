@@ -51,13 +51,13 @@ std::optional<HttpReply> Refuse(const HttpRequest& request, const std::string& t
   return HttpReply::Error(401, "give the admin token, as 'Authorization: Bearer ...'");
 }
 
-HttpReply Answer(const HttpRequest& request, Commons& commons, Operations& operations) {
+HttpReply Answer(const HttpRequest& request, ServerState& server, Operations& operations) {
   const bool post = request.method == "POST";
   if (!post && request.method != "GET" && request.method != "HEAD")
     return HttpReply::Error(405, "only GET and POST are served");
   if (const DashboardFile* file = post ? nullptr : FindFile(request.path))
     return {200, std::string(file->content), file->type};
-  return AnswerApi(commons, operations, post, request.path, request.body);
+  return AnswerApi(server, operations, post, request.path, request.body);
 }
 
 }  // namespace
@@ -71,15 +71,15 @@ void AdminSettings::Check() const {
         "the admin token must be at least 16 bytes; make one with: openssl rand -hex 16");
 }
 
-AdminPort::AdminPort(const AdminSettings& settings, Commons& commons, Operations& operations) {
+AdminPort::AdminPort(const AdminSettings& settings, ServerState& server, Operations& operations) {
   settings.Check();
   const HttpServer::Headers headers = {
       {"Content-Security-Policy", "default-src 'self'; img-src data:; frame-ancestors 'none'"},
       {"X-Content-Type-Options", "nosniff"},
       {"Cache-Control", "no-store"}};
-  const auto answer = [&commons, &operations, token = settings.token](const HttpRequest& request) {
+  const auto answer = [&server, &operations, token = settings.token](const HttpRequest& request) {
     const std::optional<HttpReply> refusal = Refuse(request, token);
-    return refusal ? *refusal : Answer(request, commons, operations);
+    return refusal ? *refusal : Answer(request, server, operations);
   };
   try {
     http_.emplace(settings.address, settings.port, headers, answer);

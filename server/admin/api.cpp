@@ -7,7 +7,7 @@
 
 #include "server/admin/ask.h"
 #include "server/admin/room_views.h"
-#include "server/host/errands.h"
+#include "server/host/host.h"
 #include "shared/base/text.h"
 
 namespace statecraft {
@@ -28,17 +28,17 @@ HttpReply Found(const json& body) {
                         : Reply(body);
 }
 
-json Summary(Commons& commons, const Operations& operations) {
-  const Vitals it(commons);
-  const std::shared_ptr<const Edition> edition = commons.edition();
-  return {{"game", edition->game->name},
-          {"version", edition->version},
+json Summary(ServerState& server, const Operations& operations) {
+  const ServerStats it(server);
+  const std::shared_ptr<const GameVersion> game_version = server.game_version();
+  return {{"game", game_version->game->name},
+          {"version", game_version->version},
           {"draining", operations.draining()},
           {"time", UnixSeconds()},
-          {"workers", commons.settings.workers},
-          {"players", it.census.players},
+          {"workers", server.settings.workers},
+          {"players", it.occupancy.players},
           {"away", it.away},
-          {"rooms", it.census.rooms},
+          {"rooms", it.occupancy.rooms},
           {"steps", it.steps.steps},
           {"lateness_seconds", ToSeconds(it.steps.lateness)},
           {"cpu_seconds", it.cpu_seconds},
@@ -49,9 +49,9 @@ json Summary(Commons& commons, const Operations& operations) {
           {"dropped", it.counters.dropped()}};
 }
 
-json Bans(Commons& commons) {
+json Bans(ServerState& server) {
   json list = json::array();
-  const std::shared_ptr<const BanList> bans = commons.reception.admission.bans();
+  const std::shared_ptr<const BanList> bans = server.listener_state.admission.bans();
   for (const auto& [range, reason] : bans->addresses)
     list.push_back({{"address", range.ToString()}, {"reason", reason}});
   for (const auto& [id, reason] : bans->players)
@@ -76,27 +76,27 @@ json Members(const Operations& operations) {
   return list;
 }
 
-HttpReply Get(Commons& commons, Operations& operations, const std::string& path) {
+HttpReply Get(ServerState& server, Operations& operations, const std::string& path) {
   constexpr size_t kLongestPath = 100;
   static const std::regex room_path(R"(/api/rooms/(\d{1,18})(?:(/map)|/entities/(\d{1,10}))?)");
   if (path == "/healthz" || path == "/readyz") {
-    if (!IsHealthy(commons)) throw WorkerStuck();
+    if (!IsHealthy(server)) throw WorkerStuck();
     return path == "/readyz" && operations.draining()
                ? HttpReply::Error(503, "the server is draining")
                : Reply({{"ok", true}});
   }
   if (path == "/metrics")
-    return {200, FormatMetrics(Vitals(commons), operations.Extras()),
+    return {200, FormatMetrics(ServerStats(server), operations.Extras()),
             "text/plain; version=0.0.4; charset=utf-8"};
-  if (path == "/api/status") return Reply(Summary(commons, operations));
-  if (path == "/api/rooms") return Reply(ViewRooms(commons));
-  if (path == "/api/bans") return Reply(Bans(commons));
+  if (path == "/api/status") return Reply(Summary(server, operations));
+  if (path == "/api/rooms") return Reply(ViewRooms(server));
+  if (path == "/api/bans") return Reply(Bans(server));
   if (path == "/api/fleet") return Reply(Members(operations));
   std::smatch parts;
   if (path.size() > kLongestPath || !std::regex_match(path, parts, room_path)) return Found({});
   const uint64_t room = std::stoull(parts[1]);
-  if (parts[3].matched) return Found(ViewEntity(commons, room, std::stoull(parts[3])));
-  return Found(parts[2].matched ? ViewMap(commons, room) : ViewRoom(commons, room));
+  if (parts[3].matched) return Found(ViewEntity(server, room, std::stoull(parts[3])));
+  return Found(parts[2].matched ? ViewMap(server, room) : ViewRoom(server, room));
 }
 
 std::string Text(const json& request, const char* key, size_t most_bytes, bool required) {
@@ -109,12 +109,12 @@ std::string Text(const json& request, const char* key, size_t most_bytes, bool r
   return text;
 }
 
-HttpReply Kick(Commons& commons, const json& request) {
+HttpReply Kick(ServerState& server, const json& request) {
   const std::string reason = Text(request, "reason", BanList::kLongestReason, false);
   const Refusal refusal{Denial::kKicked,
                         reason.empty() ? "kicked by the host" : "kicked by the host: " + reason};
   const auto kicked = AskAll(
-      commons, [refusal, id = Text(request, "player", kLongestName, true)](Shard& shard, Time now) {
+      server, [refusal, id = Text(request, "player", kLongestName, true)](Shard& shard, Time now) {
         return shard.DropEach(
             [&](const Peer& peer) {
               return peer.seat.player_id == id ? std::optional(refusal) : std::nullopt;
@@ -126,7 +126,7 @@ HttpReply Kick(Commons& commons, const json& request) {
              : HttpReply::Error(404, "no such player is here");
 }
 
-HttpReply Ban(Commons& commons, Operations& operations, const json& request, bool lifts) {
+HttpReply Ban(ServerState& server, Operations& operations, const json& request, bool lifts) {
   const BanChange change{Text(request, "address", kLongestName, false),
                          Text(request, "player", kLongestName, false),
                          Text(request, "reason", BanList::kLongestReason, false), lifts};
@@ -139,19 +139,19 @@ HttpReply Ban(Commons& commons, Operations& operations, const json& request, boo
       throw BadRequest(error.what());
     }
   });
-  return Reply(Bans(commons));
+  return Reply(Bans(server));
 }
 
-HttpReply Act(Commons& commons, Operations& operations, const std::string& path,
+HttpReply Act(ServerState& server, Operations& operations, const std::string& path,
               const json& request) {
   if (!request.is_object()) throw BadRequest("the body must be a JSON object");
-  if (path == "/api/kick") return Kick(commons, request);
+  if (path == "/api/kick") return Kick(server, request);
   if (path == "/api/ban" || path == "/api/unban")
-    return Ban(commons, operations, request, path == "/api/unban");
+    return Ban(server, operations, request, path == "/api/unban");
   if (path == "/api/reload") {
     const Operations::Reloaded reloaded = operations.Reload();
     return Reply({{"ok", reloaded.loaded},
-                  {"version", commons.edition()->version},
+                  {"version", server.game_version()->version},
                   {"problems", reloaded.problems}},
                  reloaded.loaded ? 200 : 422);
   }
@@ -159,8 +159,8 @@ HttpReply Act(Commons& commons, Operations& operations, const std::string& path,
     const json room = request.value("room", json());
     if (!room.is_null() && !room.is_number_unsigned())
       throw BadRequest("'room' must be a room's id");
-    if (!room.is_null() && !commons.directory.Exists(room)) return Found({});
-    Announce(commons, Text(request, "text", kLongestChat, true),
+    if (!room.is_null() && !server.directory.Exists(room)) return Found({});
+    Announce(server, Text(request, "text", kLongestChat, true),
              room.is_null() ? std::nullopt : std::optional(room.get<uint64_t>()));
   } else if (path == "/api/drain") {
     operations.Drain();
@@ -172,16 +172,16 @@ HttpReply Act(Commons& commons, Operations& operations, const std::string& path,
 
 }  // namespace
 
-HttpReply AnswerApi(Commons& commons, Operations& operations, bool post, const std::string& path,
+HttpReply AnswerApi(ServerState& server, Operations& operations, bool post, const std::string& path,
                     const std::string& body) {
   // Nothing here is nested, and copying what is recurses.
   const auto shallow = [](int depth, json::parse_event_t /*event*/, json& /*parsed*/) {
     return depth <= 2;
   };
   try {
-    return post ? Act(commons, operations, path,
+    return post ? Act(server, operations, path,
                       body.empty() ? json::object() : json::parse(body, shallow, false))
-                : Get(commons, operations, path);
+                : Get(server, operations, path);
   } catch (const BadRequest& error) {
     return HttpReply::Error(400, error.what());
   } catch (const WorkerStuck& error) {

@@ -16,11 +16,12 @@ struct WorkerStuck : std::runtime_error {
 /// Has a worker call `look(Shard&, Time)` between two steps. The worker never waits for the caller.
 /// `look` may be called after the caller has given up, so it must own all that it uses.
 template <typename Look>
-auto Post(Commons& commons, size_t worker, Look look) {
+auto Post(ServerState& server, size_t worker, Look look) {
   using Answer = std::invoke_result_t<Look, Shard&, Time>;
   const auto task = std::make_shared<std::packaged_task<Answer(Shard&, Time)>>(std::move(look));
   std::future<Answer> answer = task->get_future();
-  commons.reception.mailboxes[worker].Post([task](Shard& shard, Time now) { (*task)(shard, now); });
+  server.listener_state.mailboxes[worker].Post(
+      [task](Shard& shard, Time now) { (*task)(shard, now); });
   return answer;
 }
 
@@ -33,11 +34,11 @@ Answer Await(std::future<Answer> answer) {
 
 /// Every worker's answer. Throws WorkerStuck.
 template <typename Look>
-auto AskAll(Commons& commons, const Look& look) {
+auto AskAll(ServerState& server, const Look& look) {
   using Answer = std::invoke_result_t<Look, Shard&, Time>;
-  std::vector<std::future<Answer>> pending(commons.settings.workers);
+  std::vector<std::future<Answer>> pending(server.settings.workers);
   for (size_t worker = 0; worker < pending.size(); ++worker)
-    pending[worker] = Post(commons, worker, look);
+    pending[worker] = Post(server, worker, look);
   std::vector<Answer> answers;
   answers.reserve(pending.size());
   for (std::future<Answer>& answer : pending) answers.push_back(Await(std::move(answer)));
@@ -45,9 +46,9 @@ auto AskAll(Commons& commons, const Look& look) {
 }
 
 /// Whether every worker gets from one step to the next.
-inline bool IsHealthy(Commons& commons) {
+inline bool IsHealthy(ServerState& server) {
   try {
-    AskAll(commons, [](Shard& /*shard*/, Time /*now*/) { return 0; });
+    AskAll(server, [](Shard& /*shard*/, Time /*now*/) { return 0; });
     return true;
   } catch (const WorkerStuck&) {
     return false;

@@ -18,7 +18,7 @@ using prometheus::MetricType;
 
 struct Reading {
   Counters counters;
-  StepFigures::Totals steps;
+  StepStats::Totals steps;
   std::pair<uint64_t, uint64_t> sent;
   double cpu_seconds = 0;
   size_t unseated = 0;
@@ -36,7 +36,7 @@ Reading Read(Shard& shard, uint32_t full_rate) {
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu);
   Reading reading{shard.counters(), shard.totals(), shard.sink().totals(),
                   static_cast<double>(cpu.tv_sec) + static_cast<double>(cpu.tv_nsec) / 1e9,
-                  shard.switchboard().lobby_size()};
+                  shard.connections().lobby_size()};
   for (const auto& [id, room] : shard.rooms()) {
     for (const Peer* peer : room.peers())
       reading.links.push_back({peer->pacer.delay_steps(), peer->away,
@@ -75,26 +75,26 @@ class Families {
   std::vector<prometheus::MetricFamily> all_;
 };
 
-void AddSteps(const StepFigures::Totals& steps, Families& out) {
-  for (size_t phase = 0; phase < StepFigures::kPhases.size(); ++phase) {
+void AddSteps(const StepStats::Totals& steps, Families& out) {
+  for (size_t phase = 0; phase < StepStats::kPhases.size(); ++phase) {
     out.Add("step_phase_seconds", "Time in each phase of a room's step, from a sample of steps.",
-            MetricType::Summary, "phase", StepFigures::kPhases[phase])
+            MetricType::Summary, "phase", StepStats::kPhases[phase])
         .summary = {steps.phase_samples[phase], ToSeconds(steps.phase_time[phase])};
   }
   ClientMetric::Histogram lateness{steps.steps, ToSeconds(steps.lateness)};
   uint64_t within = 0;
   for (size_t i = 0; i < steps.late_steps.size(); ++i) {
-    const bool last = i == StepFigures::kLatenessMicros.size();
+    const bool last = i == StepStats::kLatenessMicros.size();
     lateness.bucket.push_back(
         {within += steps.late_steps[i],
-         last ? INFINITY : static_cast<double>(StepFigures::kLatenessMicros[i]) / 1e6});
+         last ? INFINITY : static_cast<double>(StepStats::kLatenessMicros[i]) / 1e6});
   }
   out.Add("step_lateness_seconds", "How late each room's steps began.", MetricType::Histogram)
       .histogram = lateness;
   out.Number("room_errors_total", "Rooms that an exception has closed.", steps.room_errors);
 }
 
-void AddTraffic(const Vitals& it, Families& out) {
+void AddTraffic(const ServerStats& it, Families& out) {
   out.Number("bytes_total", "UDP payloads.", it.counters.bytes_in, "direction", "in");
   out.Number("bytes_total", "", it.bytes_out, "direction", "out");
   out.Number("packets_total", "UDP datagrams.", it.counters.packets_in, "direction", "in");
@@ -121,11 +121,11 @@ void AddTraffic(const Vitals& it, Families& out) {
 
 }  // namespace
 
-Vitals::Vitals(Commons& commons) : census(commons.directory.census()) {
-  const auto read = [rate = commons.settings.client_bytes_per_second](Shard& shard, Time /*now*/) {
+ServerStats::ServerStats(ServerState& server) : occupancy(server.directory.occupancy()) {
+  const auto read = [rate = server.settings.client_bytes_per_second](Shard& shard, Time /*now*/) {
     return Read(shard, rate);
   };
-  for (const Reading& it : AskAll(commons, read)) {
+  for (const Reading& it : AskAll(server, read)) {
     counters += it.counters;
     steps.steps += it.steps.steps;
     steps.lateness += it.steps.lateness;
@@ -148,30 +148,30 @@ Vitals::Vitals(Commons& commons) : census(commons.directory.census()) {
   std::ranges::sort(delay_steps);
 }
 
-double Vitals::RoundTripSeconds(double quantile) const {
+double ServerStats::RoundTripSeconds(double quantile) const {
   if (delay_steps.empty()) return 0;
   return static_cast<double>(delay_steps[static_cast<size_t>(
              quantile * static_cast<double>(delay_steps.size() - 1))]) /
          kStepsPerSecond;
 }
 
-std::string FormatMetrics(const Vitals& vitals, const std::vector<ExtraMetric>& extras) {
+std::string FormatMetrics(const ServerStats& stats, const std::vector<ExtraMetric>& extras) {
   Families out;
-  out.Number("players", "Players and spectators who have a seat.", vitals.census.players);
-  out.Number("players_away", "Those of them who have fallen silent.", vitals.away);
-  out.Number("players_slowed", "Those of them whose links are being spared.", vitals.slowed);
-  out.Number("connections_unseated", "Connections that are joining or leaving.", vitals.unseated);
-  out.Number("rooms", "Rooms.", vitals.census.rooms);
-  out.Number("joins_total", "Seats that were taken.", vitals.counters.joins);
-  out.Number("resumes_total", "Seats that a new connection took over.", vitals.counters.resumes);
+  out.Number("players", "Players and spectators who have a seat.", stats.occupancy.players);
+  out.Number("players_away", "Those of them who have fallen silent.", stats.away);
+  out.Number("players_slowed", "Those of them whose links are being spared.", stats.slowed);
+  out.Number("connections_unseated", "Connections that are joining or leaving.", stats.unseated);
+  out.Number("rooms", "Rooms.", stats.occupancy.rooms);
+  out.Number("joins_total", "Seats that were taken.", stats.counters.joins);
+  out.Number("resumes_total", "Seats that a new connection took over.", stats.counters.resumes);
   out.Number("redirections_total", "Clients that were sent on to another server.",
-             vitals.counters.redirections);
+             stats.counters.redirections);
   out.Number("address_changes_total", "New addresses that were followed.",
-             vitals.counters.address_changes);
+             stats.counters.address_changes);
   out.Number("worker_cpu_seconds_total", "Processor time of the worker threads.",
-             vitals.cpu_seconds);
-  AddSteps(vitals.steps, out);
-  AddTraffic(vitals, out);
+             stats.cpu_seconds);
+  AddSteps(stats.steps, out);
+  AddTraffic(stats, out);
   for (const ExtraMetric& extra : extras) out.Number(extra.name, extra.help, extra.value);
   return out.Text();
 }

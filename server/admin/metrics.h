@@ -3,15 +3,15 @@
 #include <string>
 #include <vector>
 
-#include "server/host/commons.h"
-#include "server/host/step_figures.h"
+#include "server/host/server_state.h"
+#include "server/host/step_stats.h"
 
 namespace statecraft {
 
 /// How a whole server is doing.
-struct Vitals {
+struct ServerStats {
   /// Asks the workers. Throws WorkerStuck.
-  explicit Vitals(Commons& commons);
+  explicit ServerStats(ServerState& server);
 
   /// Of the clients that are connected; 0 with none.
   double RoundTripSeconds(double quantile) const;
@@ -19,9 +19,9 @@ struct Vitals {
     return expected > 0 ? 1 - static_cast<double>(arrived) / static_cast<double>(expected) : 0;
   }
 
-  Directory::Census census;
+  Directory::Occupancy occupancy;
   Counters counters;
-  StepFigures::Totals steps;
+  StepStats::Totals steps;
   uint64_t packets_out = 0;
   uint64_t bytes_out = 0;
   /// Of the workers' threads.
@@ -44,6 +44,6 @@ struct ExtraMetric {
 };
 
 /// Prometheus's text format. An extra whose name ends in "_total" is a counter.
-std::string FormatMetrics(const Vitals& vitals, const std::vector<ExtraMetric>& extras);
+std::string FormatMetrics(const ServerStats& stats, const std::vector<ExtraMetric>& extras);
 
 }  // namespace statecraft

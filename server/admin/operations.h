@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "server/access/bans.h"
 #include "server/admin/metrics.h"
-#include "server/host/bans.h"
-#include "shared/net/server_contact.h"
+#include "shared/transport/server_contact.h"
 
 namespace statecraft {
 

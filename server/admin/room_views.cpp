@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "server/admin/ask.h"
-#include "server/behaviour/timeline.h"
+#include "shared/machine/timeline.h"
 
 namespace statecraft {
 namespace {
@@ -17,11 +17,11 @@ constexpr size_t kMostSolids = 50'000;
 
 // `look(HostedRoom&)` gives an optional.
 template <typename Look>
-auto AskRoom(Commons& commons, uint64_t id, Look look) {
+auto AskRoom(ServerState& server, uint64_t id, Look look) {
   using Answer = std::invoke_result_t<Look, HostedRoom&>;
-  const std::optional<RoomListing> listing = commons.directory.Find(id);
+  const std::optional<RoomListing> listing = server.directory.Find(id);
   if (!listing) return Answer();
-  return Await(Post(commons, listing->worker, [id, look](Shard& shard, Time /*now*/) {
+  return Await(Post(server, listing->worker, [id, look](Shard& shard, Time /*now*/) {
     const auto found = shard.rooms().find(id);
     return found != shard.rooms().end() ? look(found->second) : Answer();
   }));
@@ -32,7 +32,7 @@ double Rounded(double number) { return std::round(number * 100) / 100; }
 // It keeps the game alive, for what points into it.
 struct Setting {
   explicit Setting(HostedRoom& hosted)
-      : game(hosted.edition()->game),
+      : game(hosted.game_version()->game),
         map(&hosted.room().map()),
         scene(hosted.room().scene()),
         step(hosted.room().step()) {}
@@ -70,7 +70,7 @@ struct RoomCopy {
 
 std::optional<RoomCopy> CopyRoom(HostedRoom& hosted) {
   hosted.Look();
-  const Room& room = hosted.room();
+  const Simulation& room = hosted.room();
   RoomCopy copy{Setting(hosted), {}, {}, room.present().size()};
   for (const Peer* peer : hosted.peers()) {
     copy.members.push_back({peer->name, peer->seat.player_id, peer->connection.route().remote,
@@ -128,9 +128,9 @@ json ValueOf(const Parameter& parameter, const Entity& entity, uint32_t step) {
 
 }  // namespace
 
-json ViewRooms(Commons& commons) {
+json ViewRooms(ServerState& server) {
   json rooms = json::array();
-  for (const RoomListing& it : commons.directory.List(true)) {
+  for (const RoomListing& it : server.directory.List(true)) {
     rooms.push_back({{"id", it.id},
                      {"name", it.name},
                      {"players", it.players},
@@ -144,8 +144,8 @@ json ViewRooms(Commons& commons) {
   return rooms;
 }
 
-json ViewRoom(Commons& commons, uint64_t room) {
-  const std::optional<RoomCopy> copy = AskRoom(commons, room, CopyRoom);
+json ViewRoom(ServerState& server, uint64_t room) {
+  const std::optional<RoomCopy> copy = AskRoom(server, room, CopyRoom);
   if (!copy) return {};
   json players = json::array();
   for (const RoomCopy::Member& it : copy->members) {
@@ -174,9 +174,9 @@ json ViewRoom(Commons& commons, uint64_t room) {
           {"entity_count", copy->entities}, {"entities", std::move(entities)}};
 }
 
-json ViewMap(Commons& commons, uint64_t room) {
+json ViewMap(ServerState& server, uint64_t room) {
   const auto setting =
-      AskRoom(commons, room, [](HostedRoom& hosted) { return std::optional(Setting(hosted)); });
+      AskRoom(server, room, [](HostedRoom& hosted) { return std::optional(Setting(hosted)); });
   if (!setting) return {};
   json solids = json::array();
   for (const Solid& solid : setting->map->level->inner_solids()) {
@@ -192,9 +192,9 @@ json ViewMap(Commons& commons, uint64_t room) {
           {"solids", std::move(solids)}};
 }
 
-json ViewEntity(Commons& commons, uint64_t room, uint32_t entity) {
-  using Copy = std::tuple<Setting, Entity, std::deque<Lookout::Entry>>;
-  const auto copy = AskRoom(commons, room, [entity](HostedRoom& hosted) -> std::optional<Copy> {
+json ViewEntity(ServerState& server, uint64_t room, uint32_t entity) {
+  using Copy = std::tuple<Setting, Entity, std::deque<TransitionLog::Entry>>;
+  const auto copy = AskRoom(server, room, [entity](HostedRoom& hosted) -> std::optional<Copy> {
     for (const uint32_t slot : hosted.room().present()) {
       if (const Entity& it = hosted.room().entities()[slot]; it.id == entity)
         return Copy(Setting(hosted), it, hosted.Look().Of(entity));
@@ -218,7 +218,7 @@ json ViewEntity(Commons& commons, uint64_t room, uint32_t entity) {
     view["parameters"][parameter.name] = ValueOf(parameter, it, setting.step);
   for (size_t layer = 0; layer < it.behaviour->layers.size(); ++layer)
     view["layers"].push_back(DescribeLayer(it, layer));
-  for (const Lookout::Entry& entry : entries)
+  for (const TransitionLog::Entry& entry : entries)
     view["transitions"].push_back(
         {{"step", entry.step}, {"layer", entry.layer}, {"state", entry.state}, {"why", entry.why}});
   return view;

@@ -4,15 +4,15 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "server/host/commons.h"
+#include "server/host/server_state.h"
 
 namespace statecraft {
 
-nlohmann::json ViewRooms(Commons& commons);
+nlohmann::json ViewRooms(ServerState& server);
 /// Its players, and where its entities are.
-nlohmann::json ViewRoom(Commons& commons, uint64_t room);
-nlohmann::json ViewMap(Commons& commons, uint64_t room);
+nlohmann::json ViewRoom(ServerState& server, uint64_t room);
+nlohmann::json ViewMap(ServerState& server, uint64_t room);
 /// Its machines and trees with their active parts, its parameters and its last transitions.
-nlohmann::json ViewEntity(Commons& commons, uint64_t room, uint32_t entity);
+nlohmann::json ViewEntity(ServerState& server, uint64_t room, uint32_t entity);
 
 }  // namespace statecraft

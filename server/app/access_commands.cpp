@@ -1,12 +1,12 @@
 // The subcommands that say who may join.
-#include <fmt/format.h>
 
 #include <stdexcept>
 
+#include "server/access/bans.h"
+#include "server/access/identity.h"
 #include "server/app/commands.h"
-#include "server/host/bans.h"
-#include "server/host/identity.h"
-#include "shared/base/files.h"
+#include "shared/base/format.h"
+#include "shared/platform/files.h"
 #include "shared/program/secrets.h"
 #include "shared/token/token.h"
 
@@ -16,8 +16,7 @@ int PrintToken(const TokenOptions& options) {
   const std::string secret = ReadTokenSecret(options.secret_file);
   if (secret.empty())
     throw std::runtime_error("give --token-secret-file, or set STATECRAFT_TOKEN_SECRET");
-  fmt::print("{}\n",
-             MintToken({options.player, options.room, UnixSeconds() + options.seconds}, secret));
+  Print("{}\n", MintToken({options.player, options.room, UnixSeconds() + options.seconds}, secret));
   return 0;
 }
 
@@ -27,13 +26,13 @@ int Ban(const std::string& state_folder, const BanChange& change) {
   const BanList bans =
       lists ? ReadBans(file) : ChangeBans(file, [&](BanList& it) { change.ApplyTo(it); });
   for (const auto& [range, reason] : bans.addresses)
-    fmt::print("address\t{}\t{}\n", range.ToString(), reason);
-  for (const auto& [id, reason] : bans.players) fmt::print("player\t{}\t{}\n", id, reason);
+    Print("address\t{}\t{}\n", range.ToString(), reason);
+  for (const auto& [id, reason] : bans.players) Print("player\t{}\t{}\n", id, reason);
   return 0;
 }
 
 int PrintKey(const std::string& state_folder) {
-  fmt::print("{}\n", ToHex(LoadIdentity(StateFolder(state_folder)).published));
+  Print("{}\n", ToHex(LoadIdentity(StateFolder(state_folder)).published));
   return 0;
 }
 

@@ -7,9 +7,9 @@
 #include <optional>
 #include <string>
 
-#include "server/behaviour/graph.h"
-#include "server/host/bans.h"
+#include "server/access/bans.h"
 #include "server/world/registry.h"
+#include "shared/machine/graph.h"
 
 namespace statecraft {
 

@@ -1,9 +1,9 @@
-#include <fmt/format.h>
 
 #include "server/app/commands.h"
-#include "server/behaviour/scope.h"
-#include "server/world/load_game.h"
+#include "server/game/load_game.h"
+#include "shared/base/format.h"
 #include "shared/base/text.h"
+#include "shared/machine_compiler/scope.h"
 
 namespace statecraft {
 
@@ -24,14 +24,14 @@ fs::path FindGame(const std::string& game) {
   if (const std::optional<size_t> index = FindName(names, game))
     return fs::canonical(bundled / names[*index]);
   if (fs::is_directory(given))
-    throw std::runtime_error(fmt::format("the folder {} has no game.toml", game));
+    throw std::runtime_error(Format("the folder {} has no game.toml", game));
   throw std::runtime_error(
-      fmt::format("there is no game '{}': it is not a folder, nor a bundled game ({})",
-                  Printable(game), fmt::join(names, ", ")));
+      Format("there is no game '{}': it is not a folder, nor a bundled game ({})", Printable(game),
+             Join(names, ", ")));
 }
 
 void PrintProblems(const Problems& problems) {
-  for (const std::string& line : problems.Lines()) fmt::print(stderr, "{}\n", line);
+  for (const std::string& line : problems.Lines()) Print(stderr, "{}\n", line);
 }
 
 std::shared_ptr<const Game> OpenGame(const GameChoice& choice, const Registry& registry) {
@@ -47,12 +47,12 @@ int Check(const GameChoice& choice, const Registry& registry) {
   const std::shared_ptr<const Game> game =
       LoadGame({FindGame(choice.game), choice.map}, registry, problems);
   const std::vector<std::string> lines = problems.Lines();
-  for (const std::string& line : lines) fmt::print("{}\n", line);
+  for (const std::string& line : lines) Print("{}\n", line);
   if (problems.any()) return 1;
-  fmt::print("{} is sound. Kinds: {}.\n", game->name, game->kinds.size());
+  Print("{} is sound. Kinds: {}.\n", game->name, game->kinds.size());
   for (const Map& map : game->maps)
-    fmt::print("The map {}: {} x {}. Starts: {}. Entities: {}.\n", map.name, map.size.x, map.size.y,
-               map.starts.size(), map.spawns.size());
+    Print("The map {}: {} x {}. Starts: {}. Entities: {}.\n", map.name, map.size.x, map.size.y,
+          map.starts.size(), map.spawns.size());
   return 0;
 }
 
@@ -60,7 +60,7 @@ int Graph(const Game& game, const std::string& kind, GraphFormat format) {
   const std::vector<std::string> names = NamesOf(game.kinds);
   const std::optional<size_t> index = FindName(names, kind);
   if (!index) throw std::runtime_error(UnknownName("kind", kind, names));
-  fmt::print("{}", DrawGraph(game.kinds[*index].behaviour, format));
+  Print("{}", DrawGraph(game.kinds[*index].behaviour, format));
   return 0;
 }
 

@@ -1,11 +1,11 @@
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "server/app/commands.h"
 #include "server/content/documents.h"
-#include "server/world/load_game.h"
-#include "shared/base/files.h"
+#include "server/game/load_game.h"
+#include "shared/base/format.h"
 #include "shared/base/text.h"
+#include "shared/platform/files.h"
 
 namespace statecraft {
 namespace {
@@ -60,15 +60,15 @@ std::string Dump(const Json& json, int indent = -1) {
 void PrintForPeople(const Json& json) {
   for (const auto& [key, value] : json.items()) {
     if (!value.is_array() || value.empty() || !value[0].is_object()) {
-      fmt::print("{}: {}\n", key, Dump(value));
+      Print("{}: {}\n", key, Dump(value));
       continue;
     }
-    fmt::print("{}:\n", key);
+    Print("{}:\n", key);
     for (const Json& row : value) {
       std::string line = "  " + Dump(row["name"]);
       for (const auto& [name, cell] : row.items())
-        line += name == "name" ? "" : fmt::format("  {}: {}", name, Dump(cell));
-      fmt::print("{}\n", line);
+        line += name == "name" ? "" : Format("  {}: {}", name, Dump(cell));
+      Print("{}\n", line);
     }
   }
 }
@@ -80,7 +80,7 @@ int Draw(const GameSource& source, const std::string& file, const Registry& regi
   PrintProblems(problems);
   if (!game || game->maps.empty()) return 1;
   if (file.empty()) {
-    fmt::print("{}", DrawMap(*game));
+    Print("{}", DrawMap(*game));
   } else {
     WriteFile(file, DrawMap(*game));
   }
@@ -114,7 +114,7 @@ int Inspect(const InspectOptions& options, const Registry& registry) {
   PrintProblems(problems);
   if (!json) return 1;
   if (options.json) {
-    fmt::print("{}\n", Dump(*json, 2));
+    Print("{}\n", Dump(*json, 2));
   } else {
     PrintForPeople(*json);
   }

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "server/host/admission.h"
-#include "server/host/log.h"
+#include "server/access/admission.h"
+#include "server/log/log.h"
 #include "shared/program/secrets.h"
 
 namespace statecraft {

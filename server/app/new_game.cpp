@@ -1,8 +1,9 @@
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "server/app/commands.h"
-#include "shared/base/files.h"
+#include "shared/base/format.h"
+#include "shared/data_file/data_file.h"
+#include "shared/platform/files.h"
 
 namespace statecraft {
 namespace {
@@ -57,7 +58,7 @@ void PointAtMap(const fs::path& folder, const fs::path& map) {
 int NewGame(const fs::path& folder, const GameChoice& from, const Registry& registry) {
   if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder))) {
     throw std::runtime_error(
-        fmt::format("{} already exists and is not an empty folder", folder.string()));
+        Format("{} already exists and is not an empty folder", folder.string()));
   }
   const fs::path source = FindGame(from.game);
   Problems problems;
@@ -76,8 +77,8 @@ int NewGame(const fs::path& folder, const GameChoice& from, const Registry& regi
   }
   if (map) PointAtMap(folder, CopyMap(from.map, *map, folder));
   const int status = Check({folder.string()}, registry);
-  fmt::print("Made {0}. {1}: statecraft-server {0}\n", folder.string(),
-             status == 0 ? "Host it with" : "Mend what is listed above, and then host it with");
+  Print("Made {0}. {1}: statecraft-server {0}\n", folder.string(),
+        status == 0 ? "Host it with" : "Mend what is listed above, and then host it with");
   return 0;
 }
 

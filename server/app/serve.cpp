@@ -2,14 +2,14 @@
 
 #include <asio/io_context.hpp>
 #include <asio/signal_set.hpp>
-#include <fmt/core.h>
 
 #include <csignal>
 
+#include "server/access/identity.h"
 #include "server/app/service.h"
-#include "server/host/cinema.h"
-#include "server/host/identity.h"
-#include "shared/base/files.h"
+#include "server/replay/replay_server.h"
+#include "shared/base/format.h"
+#include "shared/platform/files.h"
 
 namespace statecraft {
 namespace {
@@ -51,7 +51,7 @@ int Serve(const GameChoice& choice, const Registry& registry, const ServeOptions
   try {
     service.emplace(choice, registry, options);
   } catch (const GameError& error) {
-    for (const std::string& line : error.lines) fmt::print(stderr, "{}\n", line);
+    for (const std::string& line : error.lines) Print(stderr, "{}\n", line);
     return 1;
   }
   for (bool told = false; service->Tick();) {
@@ -66,19 +66,19 @@ int Serve(const GameChoice& choice, const Registry& registry, const ServeOptions
 int Replay(const std::filesystem::path& file, const ListenOptions& options) {
   Signals signals;
   const Logging logging(options.log_format, options.log_level);
-  Film film(file);
+  Recording recording(file);
   const std::filesystem::path state = StateFolder(options.state_folder);
-  Reception reception(LoadIdentity(state), options.Admission(), 1);
-  reception.admission.set_bans(ReadBans(BanFile(state)));
-  Workers workers(reception, options.bind, options.port);
+  ListenerState listener_state(LoadIdentity(state), options.Admission(), 1);
+  listener_state.admission.set_bans(ReadBans(BanFile(state)));
+  Workers workers(listener_state, options.bind, options.port);
   workers.Start([&](uint8_t /*index*/, DatagramSink& sink) {
-    return std::make_unique<Cinema>(reception, film, sink);
+    return std::make_unique<ReplayServer>(listener_state, recording, sink);
   });
   Log(LogLevel::kInfo, "the recording has {seconds} s of the room '{room}'{ending}",
-      {{"seconds", film.last_step() / kStepsPerSecond},
-       {"room", film.room()},
-       {"ending", EndingOf(film.fault())}});
-  LogListening("a recording", options, workers.port(), reception.identity);
+      {{"seconds", recording.last_step() / kStepsPerSecond},
+       {"room", recording.room()},
+       {"ending", EndingOf(recording.fault())}});
+  LogListening("a recording", options, workers.port(), listener_state.identity);
   while (signals.Wait(std::chrono::hours(1)) == 0) continue;
   return 0;
 }

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "server/app/listen_options.h"
-#include "server/host/commons.h"
+#include "server/host/server_state.h"
 
 namespace statecraft {
 

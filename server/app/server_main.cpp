@@ -4,7 +4,7 @@
 
 #include "server/app/serve.h"
 #include "server/app/settings.h"
-#include "shared/base/files.h"
+#include "shared/platform/files.h"
 #include "shared/program/program.h"
 
 namespace statecraft {

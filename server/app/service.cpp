@@ -1,20 +1,20 @@
 #include "server/app/service.h"
 
-#include <fmt/format.h>
 #include <malloc.h>
 
 #include <stdexcept>
 
-#include "server/admin/agones.h"
+#include "server/access/identity.h"
 #include "server/admin/ask.h"
-#include "server/admin/redis_fleet.h"
-#include "server/admin/redis_saves.h"
-#include "server/host/errands.h"
-#include "server/host/identity.h"
-#include "server/host/sqlite_saves.h"
-#include "shared/base/files.h"
+#include "server/fleet/agones.h"
+#include "server/fleet/redis_fleet.h"
+#include "server/host/host.h"
+#include "server/saves/redis_saves.h"
+#include "server/saves/sqlite_saves.h"
+#include "shared/base/format.h"
 #include "shared/base/text.h"
-#include "shared/lookup/resolve_host.h"
+#include "shared/platform/files.h"
+#include "shared/platform/resolve_host.h"
 
 namespace statecraft {
 
@@ -23,37 +23,37 @@ Service::Service(const GameChoice& choice, const Registry& registry, const Serve
       registry_(registry),
       options_(options),
       state_(StateFolder(options.listen.state_folder)),
-      id_(fmt::format("{:016x}", RandomLong())) {
+      id_(Format("{:016x}", RandomLong())) {
   std::vector<std::string> problems;
-  const std::shared_ptr<const Edition> edition = Load(problems);
-  if (!edition) throw GameError(problems);
+  const std::shared_ptr<const GameVersion> game_version = Load(problems);
+  if (!game_version) throw GameError(problems);
   for (const std::string& line : problems)
     Log(LogLevel::kWarning, "{problem}", {{"problem", line}});
   HostSettings settings = options.host;
   settings.seed = options.seed ? *options.seed : RandomWord();
   settings.admission = options.listen.Admission();
   settings.identity = LoadIdentity(state_);
-  if (!options.redis.empty()) settings.room_prefix = fmt::format("room-{}-", id_.substr(0, 6));
+  if (!options.redis.empty()) settings.room_prefix = Format("room-{}-", id_.substr(0, 6));
   if (!options.record_folder.empty()) {
-    archive_ = std::make_unique<Archive>(
+    recording_writer_ = std::make_unique<RecordingWriter>(
         options.record_folder, [](const std::filesystem::path& file, const std::string& why) {
           Log(LogLevel::kError, "the recording {file} has stopped: {error}",
               {{"file", file.string()}, {"error", why}});
         });
   }
-  commons_ = std::make_unique<Commons>(edition, settings);
-  commons_->archive = archive_.get();
+  server_ = std::make_unique<ServerState>(game_version, settings);
+  server_->recording_writer = recording_writer_.get();
   ban_file_.Add(BanFile(state_));
-  SetBans(*commons_, ReadBans(BanFile(state_)));
-  OpenSaves(*edition->game);
+  SetBans(*server_, ReadBans(BanFile(state_)));
+  OpenSaves(*game_version->game);
   if (!options.redis.empty())
-    fleet_ = std::make_unique<RedisFleet>(RedisUrl::Parse(options.redis), *commons_, id_);
-  commons_->fleet = fleet_.get();
+    fleet_ = std::make_unique<RedisFleet>(RedisUrl::Parse(options.redis), *server_, id_);
+  server_->fleet = fleet_.get();
 
   workers_ =
-      std::make_unique<Workers>(commons_->reception, options.listen.bind, options.listen.port);
+      std::make_unique<Workers>(server_->listener_state, options.listen.bind, options.listen.port);
   workers_->Start([this](uint8_t index, DatagramSink& sink) {
-    return std::make_unique<Shard>(*commons_, index, sink, Clock::now);
+    return std::make_unique<Shard>(*server_, index, sink, Clock::now);
   });
   OpenAdmin();
   JoinOthers();
@@ -64,11 +64,11 @@ Service::Service(const GameChoice& choice, const Registry& registry, const Serve
     Log(LogLevel::kInfo, "dashboard: http://{admin}",
         {{"admin", HostPort{options.admin_bind, admin_->port()}.ToString()}});
   const std::string address =
-      LogListening(edition->game->name, options.listen, workers_->port(), settings.identity);
+      LogListening(game_version->game->name, options.listen, workers_->port(), settings.identity);
   Log(LogLevel::kInfo, "load test with: statecraft-load {address} --players 100   (./dev load)",
       {{"address", address}});
   Log(LogLevel::kInfo, "version: {version}; threads: {threads}; seed: {seed}",
-      {{"version", edition->version}, {"threads", settings.workers}, {"seed", settings.seed}});
+      {{"version", game_version->version}, {"threads", settings.workers}, {"seed", settings.seed}});
 }
 
 Service::~Service() {
@@ -78,31 +78,31 @@ Service::~Service() {
   const Counters counters = workers_->Stop();
   std::string drops;
   for (size_t i = 0; i < kDropNames.size(); ++i) {
-    if (counters.drops[i] > 0) drops += fmt::format(", {} {}", counters.drops[i], kDropNames[i]);
+    if (counters.drops[i] > 0) drops += Format(", {} {}", counters.drops[i], kDropNames[i]);
   }
   Log(LogLevel::kInfo, "stopped; joins: {joins}; datagrams dropped: {dropped}{reasons}",
       {{"joins", counters.joins}, {"dropped", counters.dropped()}, {"reasons", drops}});
 }
 
-std::shared_ptr<const Edition> Service::Load(std::vector<std::string>& lines) {
+std::shared_ptr<const GameVersion> Service::Load(std::vector<std::string>& lines) {
   Problems problems;
   problems.contents().emplace();
   std::shared_ptr<const Game> game = LoadGame(source_, registry_, problems);
   lines = problems.Lines();
   for (const std::filesystem::path& path : problems.paths()) game_files_.Add(path);
   if (!game) return nullptr;
-  auto edition =
-      std::make_shared<Edition>(std::move(game), Sources{source_, std::move(*problems.contents())});
-  if (options_.record_folder.empty()) edition->sources = {};
-  return editions_.emplace_back(std::move(edition));
+  auto game_version = std::make_shared<GameVersion>(
+      std::move(game), Sources{source_, std::move(*problems.contents())});
+  if (options_.record_folder.empty()) game_version->sources = {};
+  return game_versions_.emplace_back(std::move(game_version));
 }
 
 void Service::OpenSaves(const Game& game) {
-  if (!game.saves || commons_->saves() != nullptr) return;
+  if (!game.saves || server_->saves() != nullptr) return;
   const bool alone = options_.redis.empty();
   std::unique_ptr<SaveBackend> local =
       alone || exists(SaveFile(state_)) ? OpenSqliteSaves(SaveFile(state_), game.name) : nullptr;
-  commons_->set_saves(
+  server_->set_saves(
       alone ? std::move(local)
             : OpenRedisSaves(RedisUrl::Parse(options_.redis), game.name, id_, std::move(local)));
 }
@@ -114,7 +114,7 @@ void Service::OpenAdmin() {
                                ReadSecret(options_.admin_token_file, "STATECRAFT_ADMIN_TOKEN")};
   settings.Check();
   try {
-    admin_ = std::make_unique<AdminPort>(settings, *commons_, *this);
+    admin_ = std::make_unique<AdminPort>(settings, *server_, *this);
   } catch (const std::runtime_error& error) {
     // Whoever has not asked for it would rather have the game.
     if (options_.admin_port || !settings.token.empty()) throw;
@@ -140,20 +140,20 @@ void Service::JoinOthers() {
   if (port < 1 || port > UINT16_MAX) throw std::runtime_error("AGONES_SDK_HTTP_PORT is not a port");
   agones_ = std::make_unique<Agones>(
       static_cast<uint16_t>(port),
-      Agones::Hooks{[this] { return IsHealthy(*commons_); },
-                    [this] { return commons_->directory.census().players; }, on_address});
+      Agones::Hooks{[this] { return IsHealthy(*server_); },
+                    [this] { return server_->directory.occupancy().players; }, on_address});
 }
 
 bool Service::Tick() {
   try {
     const std::scoped_lock lock(banning_);
-    if (ban_file_.Changed()) SetBans(*commons_, ReadBans(BanFile(state_)));
+    if (ban_file_.Changed()) SetBans(*server_, ReadBans(BanFile(state_)));
   } catch (const std::runtime_error& error) {
     Log(LogLevel::kError, "the bans stay as they were: {error}", {{"error", error.what()}});
   }
   if (std::unique_lock lock(loading_, std::try_to_lock); lock) {
-    std::erase_if(editions_,
-                  [](const std::shared_ptr<const Edition>& it) { return it.use_count() == 1; });
+    std::erase_if(game_versions_,
+                  [](const std::shared_ptr<const GameVersion>& it) { return it.use_count() == 1; });
     // Only once the files have stopped changing, as an editor saves in several steps.
     const bool changing = options_.watch && game_files_.Changed();
     const bool due = std::exchange(edited_, changing) && !changing;
@@ -161,20 +161,20 @@ bool Service::Tick() {
     if (due) Reload();
   }
   return !draining() ||
-         (Clock::now() < drain_until_.load() && commons_->directory.census().players > 0);
+         (Clock::now() < drain_until_.load() && server_->directory.occupancy().players > 0);
 }
 
 Operations::Reloaded Service::Reload() {
   const std::scoped_lock lock(loading_);
   Reloaded outcome;
   try {
-    if (const std::shared_ptr<const Edition> edition = Load(outcome.problems)) {
-      const std::string name = commons_->edition()->game->name;
-      if (Fold(edition->game->name) != Fold(name))
-        throw std::runtime_error(fmt::format(
+    if (const std::shared_ptr<const GameVersion> game_version = Load(outcome.problems)) {
+      const std::string name = server_->game_version()->game->name;
+      if (Fold(game_version->game->name) != Fold(name))
+        throw std::runtime_error(Format(
             "saves and fleets go by the game's name, '{}', so changing it needs a restart", name));
-      OpenSaves(*edition->game);
-      SetEdition(*commons_, edition);
+      OpenSaves(*game_version->game);
+      SetGameVersion(*server_, game_version);
       outcome.loaded = true;
     }
   } catch (const std::runtime_error& error) {
@@ -185,7 +185,7 @@ Operations::Reloaded Service::Reload() {
     Log(outcome.loaded ? LogLevel::kWarning : LogLevel::kError, "{problem}", {{"problem", line}});
   Log(outcome.loaded ? LogLevel::kInfo : LogLevel::kError,
       outcome.loaded ? "reloaded; version: {version}" : "not reloaded; version {version} goes on",
-      {{"version", commons_->edition()->version}});
+      {{"version", server_->game_version()->version}});
   return outcome;
 }
 
@@ -194,16 +194,16 @@ void Service::Drain() {
   if (!drain_until_.compare_exchange_strong(
           never, Clock::now() + std::chrono::seconds(options_.drain_seconds)))
     return;
-  commons_->directory.Drain();
+  server_->directory.Drain();
   if (fleet_) fleet_->Drain();
-  Announce(*commons_, fmt::format("The server stops in {} s", options_.drain_seconds));
+  Announce(*server_, Format("The server stops in {} s", options_.drain_seconds));
   Log(LogLevel::kInfo, "draining, for at most {seconds} s; another signal stops it at once",
       {{"seconds", options_.drain_seconds}});
 }
 
 void Service::ChangeBans(const std::function<void(BanList&)>& change) {
   const std::scoped_lock lock(banning_);
-  SetBans(*commons_, statecraft::ChangeBans(BanFile(state_), change));
+  SetBans(*server_, statecraft::ChangeBans(BanFile(state_), change));
 }
 
 std::vector<ExtraMetric> Service::Extras() const {
@@ -214,14 +214,14 @@ std::vector<ExtraMetric> Service::Extras() const {
       metric("draining", "Whether the server is draining.", draining()),
       metric("reloads_total", "Reloads that took effect.", reloads_.load()),
       metric("reload_failures_total", "Reloads that were refused.", failed_reloads_.load())};
-  if (const SaveStore* saves = commons_->saves()) {
+  if (const SaveStore* saves = server_->saves()) {
     extras.push_back(metric("saves_total", "Players' changes that were stored.", saves->writes()));
     extras.push_back(metric("save_failures_total", "Loads and writes of progress that failed.",
                             saves->failures()));
   }
-  if (archive_)
-    extras.push_back(
-        metric("recording_failures_total", "Recordings that had to stop.", archive_->failures()));
+  if (recording_writer_)
+    extras.push_back(metric("recording_failures_total", "Recordings that had to stop.",
+                            recording_writer_->failures()));
   if (fleet_) extras.push_back(metric("directory_up", "Whether Redis answers.", fleet_->up()));
   return extras;
 }

@@ -9,7 +9,7 @@
 #include "server/app/commands.h"
 #include "server/app/file_watch.h"
 #include "server/app/serve_options.h"
-#include "server/host/workers.h"
+#include "server/udp/workers.h"
 
 namespace statecraft {
 
@@ -45,7 +45,7 @@ class Service final : public Operations {
 
  private:
   /// Null if it has an error. `lines` gets its problems.
-  std::shared_ptr<const Edition> Load(std::vector<std::string>& lines);
+  std::shared_ptr<const GameVersion> Load(std::vector<std::string>& lines);
   void OpenSaves(const Game& game);
   void JoinOthers();
   void OpenAdmin();
@@ -61,7 +61,7 @@ class Service final : public Operations {
   FileWatch game_files_;
   bool edited_ = false;
   /// Kept until no room has them, so that no worker has the work of freeing one.
-  std::vector<std::shared_ptr<const Edition>> editions_;
+  std::vector<std::shared_ptr<const GameVersion>> game_versions_;
 
   std::mutex banning_;
   FileWatch ban_file_;
@@ -70,8 +70,8 @@ class Service final : public Operations {
   std::atomic<uint64_t> failed_reloads_ = 0;
 
   /// Each uses only those above it.
-  std::unique_ptr<Archive> archive_;
-  std::unique_ptr<Commons> commons_;
+  std::unique_ptr<RecordingWriter> recording_writer_;
+  std::unique_ptr<ServerState> server_;
   std::unique_ptr<RedisFleet> fleet_;
   std::unique_ptr<Workers> workers_;
   std::unique_ptr<Agones> agones_;

@@ -1,15 +1,16 @@
 #include "server/app/settings.h"
 
 #include <CLI/CLI.hpp>
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
 #include <deque>
 
-#include "shared/base/files.h"
+#include "shared/base/format.h"
 #include "shared/base/text.h"
 #include "shared/data/field.h"
+#include "shared/data_file/data_file.h"
+#include "shared/platform/files.h"
 
 namespace statecraft {
 namespace {
@@ -48,7 +49,7 @@ std::vector<std::string> ValuesOf(const Field& field, const CLI::Option& option,
     } else if (item.Is(Node::Type::kNumber)) {
       const double number = item.node().number;
       if (std::abs(number) > 0x1p53) item.Error("put so large a number in quotes");
-      values.push_back(fmt::format("{:.17g}", number));
+      values.push_back(Format("{:.17g}", number));
     } else {
       const std::string text = item.Text();
       const std::string type = option.get_type_name();

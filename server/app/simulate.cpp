@@ -1,13 +1,13 @@
-#include <fmt/core.h>
 
 #include <deque>
 #include <map>
 
 #include "server/app/commands.h"
-#include "server/behaviour/reasons.h"
+#include "shared/base/format.h"
 #include "shared/base/text.h"
-#include "shared/script/script.h"
-#include "shared/script/trace.h"
+#include "shared/input_script/input_script.h"
+#include "shared/machine/transition_explainer.h"
+#include "shared/trace/trace.h"
 
 namespace statecraft {
 namespace {
@@ -25,38 +25,38 @@ auto ChangedParameters(const Entity& entity) {
   return changed;
 }
 
-void PrintEntry(const Room& room, const Change& change, std::string_view why) {
+void PrintEntry(const Simulation& room, const Change& change, std::string_view why) {
   const Entity& entity = room.entities()[change.slot];
   const Behaviour& behaviour = *entity.behaviour;
   const Machine& machine = behaviour.layers[change.layer];
   const std::optional<size_t> clip = behaviour.animations[change.playback.animation].MainClip(
       change.playback.value, entity.facing);
-  fmt::print("{}\n", ToJson({.step = room.step(),
-                             .entity = entity.id,
-                             .kind = entity.kind->name,
-                             .self = entity.player != kNoPlayer,
-                             .layer = change.layer == 0 ? std::string_view() : machine.name,
-                             .state = machine.states[change.playback.state].name,
-                             .clip = clip ? behaviour.clips[*clip].name : std::string_view(),
-                             .since = change.playback.since,
-                             .feet = {entity.body.feet.x, entity.body.feet.y, entity.height()},
-                             .hp = entity.hp,
-                             .score = entity.score,
-                             .team = room.game().teams[entity.team],
-                             .name = entity.player != kNoPlayer ? room.NameOf(entity.player)
-                                                                : std::string_view(),
-                             .params = ChangedParameters(entity),
-                             .why = why}));
+  Print("{}\n", ToJson({.step = room.step(),
+                        .entity = entity.id,
+                        .kind = entity.kind->name,
+                        .self = entity.player != kNoPlayer,
+                        .layer = change.layer == 0 ? std::string_view() : machine.name,
+                        .state = machine.states[change.playback.state].name,
+                        .clip = clip ? behaviour.clips[*clip].name : std::string_view(),
+                        .since = change.playback.since,
+                        .feet = {entity.body.feet.x, entity.body.feet.y, entity.height()},
+                        .hp = entity.hp,
+                        .score = entity.score,
+                        .team = room.game().teams[entity.team],
+                        .name = entity.player != kNoPlayer ? room.NameOf(entity.player)
+                                                           : std::string_view(),
+                        .params = ChangedParameters(entity),
+                        .why = why}));
 }
 
 // After the trace so far, as both may go to one pipe.
-void Tell(const Room& room, const std::string& text) {
+void Tell(const Simulation& room, const std::string& text) {
   static_cast<void>(std::fflush(stdout));
-  fmt::print(stderr, "step {}: {}\n", room.step(), text);
+  Print(stderr, "step {}: {}\n", room.step(), text);
 }
 
 struct Actor {
-  Script script;
+  InputScript script;
   PlayerId id = kNoPlayer;
   Controls controls;
 };
@@ -64,26 +64,27 @@ struct Actor {
 }  // namespace
 
 int Simulate(const std::shared_ptr<const Game>& game, const SimulateOptions& options) {
-  Room room(game, RoomSeed(options.seed, "room-1"));
+  Simulation room(game, RoomSeed(options.seed, "room-1"));
   if (options.scripts.size() > game->room_size)
     throw std::runtime_error(
-        fmt::format("there are more scripts than the room's {} seats", game->room_size));
+        Format("there are more scripts than the room's {} seats", game->room_size));
   std::vector<Actor> actors(std::max<size_t>(options.scripts.size(), 1));
   uint32_t last_step = 0;
   for (size_t i = 0; i < actors.size(); ++i) {
-    if (i < options.scripts.size()) actors[i].script = Script::Load(options.scripts[i]);
+    if (i < options.scripts.size()) actors[i].script = InputScript::Load(options.scripts[i]);
     actors[i].script.Bind(NamesOf(game->buttons));
-    actors[i].id = room.AddPlayer(fmt::format("player{}", i + 1));
+    actors[i].id = room.AddPlayer(Format("player{}", i + 1));
     last_step = std::max(last_step, actors[i].script.last_step());
   }
   const uint32_t steps =
       options.seconds ? ToSteps(*options.seconds) : last_step + ToSteps(kSecondsAfterScript);
   // By entity and layer, for the step in progress.
   std::map<std::pair<uint32_t, size_t>, std::deque<std::string>> reasons;
-  Reasons explainer([&](const Agent& agent, size_t layer, const State& /*state*/, std::string why) {
-    reasons[{agent.id, layer}].push_back(std::move(why));
-  });
-  if (options.explain) room.set_witness(&explainer);
+  TransitionExplainer explainer(
+      [&](const Agent& agent, size_t layer, const State& /*state*/, std::string why) {
+        reasons[{agent.id, layer}].push_back(std::move(why));
+      });
+  if (options.explain) room.set_observer(&explainer);
   // The first step makes the entities, and the script's time starts after it.
   for (uint32_t step = 0; step <= steps; ++step) {
     for (auto& [script, id, controls] : actors) {
@@ -101,9 +102,9 @@ int Simulate(const std::shared_ptr<const Game>& game, const SimulateOptions& opt
     }
     reasons.clear();
     for (const std::string& text : room.announcements()) Tell(room, text);
-    for (const Ruling& ruling : room.rulings()) {
-      if (!ruling.refusal.empty())
-        Tell(room, fmt::format("'{}' was refused: {}", Printable(ruling.command), ruling.refusal));
+    for (const CommandResult& result : room.command_results()) {
+      if (!result.refusal.empty())
+        Tell(room, Format("'{}' was refused: {}", Printable(result.command), result.refusal));
     }
   }
   return 0;

@@ -1,7 +1,7 @@
-#include <fmt/core.h>
 
 #include "server/app/commands.h"
 #include "server/recording/verify.h"
+#include "shared/base/format.h"
 
 namespace statecraft {
 
@@ -10,10 +10,10 @@ int VerifyReplay(const std::filesystem::path& file, const Registry& registry) {
   const Verification outcome = Verify(file, registry);
   if (outcome.differs)
     throw std::runtime_error(
-        fmt::format("step {} is the first that differs from the recording", outcome.steps + 1));
+        Format("step {} is the first that differs from the recording", outcome.steps + 1));
   const double seconds = static_cast<double>(outcome.steps) / kStepsPerSecond;
-  fmt::print("{} steps ({:.1f} s) are as recorded, checked at {:.0f}x real time{}\n", outcome.steps,
-             seconds, seconds / ToSeconds(Clock::now() - began), EndingOf(outcome.fault));
+  Print("{} steps ({:.1f} s) are as recorded, checked at {:.0f}x real time{}\n", outcome.steps,
+        seconds, seconds / ToSeconds(Clock::now() - began), EndingOf(outcome.fault));
   return outcome.fault == ChunkReader::Fault::kDamaged ? 1 : 0;
 }
 

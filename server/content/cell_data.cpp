@@ -1,12 +1,12 @@
 #include "server/content/cell_data.h"
 
-#include <fmt/core.h>
 #include <sodium.h>
 #include <zlib.h>
 #include <zstd.h>
 
 #include <charconv>
 
+#include "shared/base/format.h"
 #include "shared/base/text.h"
 
 namespace statecraft {
@@ -82,10 +82,10 @@ std::vector<uint32_t> ReadCells(const Field& data, const Field& layer, size_t co
                                               : FromBinary(data, layer, count);
   }
   if (cells.size() == count && data.node().children.empty()) return cells;
-  data.Error(fmt::format(
-      "the layer '{}' should have {} tile ids here, but {}", layer["name"].Text(), count,
-      cells.empty() || cells.size() == count ? "its data is damaged or of another size"
-                                             : fmt::format("has {}", cells.size())));
+  data.Error(
+      Format("the layer '{}' should have {} tile ids here, but {}", layer["name"].Text(), count,
+             cells.empty() || cells.size() == count ? "its data is damaged or of another size"
+                                                    : Format("has {}", cells.size())));
   return {};
 }
 

@@ -1,5 +1,7 @@
 #include "server/content/documents.h"
 
+#include "shared/data_file/data_file.h"
+
 namespace statecraft {
 
 std::optional<Node> ReadJsonOrXml(const std::filesystem::path& path, Place named_at,

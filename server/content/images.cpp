@@ -1,8 +1,7 @@
 #include "server/content/images.h"
 
-#include <fmt/core.h>
-
-#include "shared/base/files.h"
+#include "shared/base/format.h"
+#include "shared/platform/files.h"
 
 namespace statecraft {
 
@@ -16,8 +15,8 @@ void Images::Add(const std::filesystem::path& path, Place named_at, Problems& pr
     // This also keeps a map from handing any other file of the server's to its clients.
     const std::optional<ImageSize> size = SizeOfPng(png);
     if (!size) {
-      throw std::runtime_error(fmt::format("{} is not a PNG of at most {} pixels a side",
-                                           path.string(), kLongestImageSide));
+      throw std::runtime_error(
+          Format("{} is not a PNG of at most {} pixels a side", path.string(), kLongestImageSide));
     }
     if (images_.size() + 1 == kMostAssets ||
         bytes_ + png.size() > kMostAssetBytes - kLargestAsset ||

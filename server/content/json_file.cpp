@@ -1,10 +1,10 @@
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <sstream>
 
 #include "server/content/documents.h"
+#include "shared/base/format.h"
 
 namespace statecraft {
 namespace {
@@ -45,7 +45,7 @@ class Builder final : public nlohmann::json::json_sax_t {
                    const nlohmann::json::exception& error) override {
     std::string_view message = error.what();
     message.remove_prefix(std::min(message.size(), message.find("] ") + 2));
-    return Fail(fmt::format("not valid JSON: {:.200}", message));
+    return Fail(Format("not valid JSON: {:.200}", message));
   }
 
  private:
@@ -73,7 +73,7 @@ class Builder final : public nlohmann::json::json_sax_t {
   }
 
   bool Add(Node node) {
-    if (++nodes_ > kMostNodes) return Fail(fmt::format("more than {} values", kMostNodes));
+    if (++nodes_ > kMostNodes) return Fail(Format("more than {} values", kMostNodes));
     node.place = Here();
     node.name = node.key = std::exchange(key_, {});
     open_.back().children.push_back(std::move(node));
@@ -81,8 +81,7 @@ class Builder final : public nlohmann::json::json_sax_t {
   }
 
   bool Open(Node::Type type) {
-    if (open_.size() > kDeepestNode)
-      return Fail(fmt::format("nested more than {} deep", kDeepestNode));
+    if (open_.size() > kDeepestNode) return Fail(Format("nested more than {} deep", kDeepestNode));
     if (!Add({.type = type})) return false;
     Node opened = std::move(open_.back().children.back());
     open_.push_back(std::move(opened));

@@ -1,12 +1,12 @@
 #include "server/content/kind_files.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 
+#include "shared/base/format.h"
 #include "shared/base/text.h"
 #include "shared/data/field.h"
+#include "shared/data_file/data_file.h"
 
 namespace statecraft {
 namespace {
@@ -25,15 +25,14 @@ std::map<std::string, fs::path> ListFiles(const fs::path& folder, Place game, Pr
     // Editors and macOS leave hidden files beside the real ones.
     if (name.starts_with('.') || Fold(entry.path().extension().string()) != ".toml") continue;
     if (!IsPlainText(name)) {
-      problems.Error(game, fmt::format("the name of the kind '{}' is not UTF-8 text", name));
+      problems.Error(game, Format("the name of the kind '{}' is not UTF-8 text", name));
     } else if (!files.emplace(Fold(name), entry.path()).second) {
-      problems.Error(game,
-                     fmt::format("two kinds are called '{}'; letter case does not count", name));
+      problems.Error(game, Format("two kinds are called '{}'; letter case does not count", name));
     }
   }
   if (files.empty() || files.size() > kMostKinds) {
-    problems.Error(game, fmt::format("{} must hold 1 to {} files such as player.toml, but has {}",
-                                     folder.string(), kMostKinds, files.size()));
+    problems.Error(game, Format("{} must hold 1 to {} files such as player.toml, but has {}",
+                                folder.string(), kMostKinds, files.size()));
     files.clear();
   }
   return files;
@@ -53,11 +52,11 @@ KindFile Extend(const std::vector<KindFile>& files, std::span<const std::string>
     if (!parent || files[*parent].root.type == Node::Type::kNothing) return {merged.name};
     if (std::ranges::count(lineage, *parent) != 0) {
       base.Error(
-          fmt::format("'{}' extends itself, through '{}'", names[lineage.back()], names[*parent]));
+          Format("'{}' extends itself, through '{}'", names[lineage.back()], names[*parent]));
       return {merged.name};
     }
     if (lineage.size() > kLongestLineage) {
-      base.Error(fmt::format("a kind extends at most {} others in a row", kLongestLineage));
+      base.Error(Format("a kind extends at most {} others in a row", kLongestLineage));
       return {merged.name};
     }
     lineage.push_back(*parent);

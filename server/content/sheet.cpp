@@ -1,12 +1,11 @@
 #include "server/content/sheet.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <numeric>
 
 #include "server/content/documents.h"
 #include "server/content/map_objects.h"
+#include "shared/base/format.h"
 
 namespace statecraft {
 namespace {
@@ -95,7 +94,7 @@ std::optional<Sheet> ReadSheet(const Node& root, Problems& problems) {
     }
     played += clip.frame_ms.size();
     if (played > kMostFramesPlayed) {
-      tag.Error(fmt::format("the tags play more than {} frames in all", kMostFramesPlayed));
+      tag.Error(Format("the tags play more than {} frames in all", kMostFramesPlayed));
       break;
     }
     for (const size_t frame : PlayOrder(tag, frame_ms.size(), 1)) clip.pass_ms += frame_ms[frame];

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "server/content/tile_map.h"
+#include "shared/motion/sheet_clip.h"
 
 namespace statecraft {
 
@@ -17,18 +18,6 @@ struct SheetFrame {
   int trim_y = 0;
   int canvas_width = 0;
   int canvas_height = 0;
-};
-
-/// A tag of an Aseprite sheet, laid out in order of play.
-struct SheetClip {
-  std::string name;
-  std::vector<uint32_t> frame_ms;
-  /// Indices into the sheet's frames; none for a clip that has no art.
-  std::vector<uint32_t> frames;
-  /// The tag has a repeat count, so it plays that often and stops.
-  bool one_shot = false;
-  /// The length of its frames, each shown once.
-  uint32_t pass_ms = 0;
 };
 
 /// A named rectangle of the canvas, which may move from frame to frame.

@@ -1,13 +1,12 @@
 #include "server/content/tile_map.h"
 
-#include <fmt/core.h>
-
 #include <charconv>
 #include <utility>
 
 #include "server/content/cell_data.h"
 #include "server/content/documents.h"
 #include "server/content/tilesets.h"
+#include "shared/base/format.h"
 #include "shared/base/text.h"
 
 namespace statecraft {
@@ -54,7 +53,7 @@ struct Budget {
   bool Afford(size_t amount, const Field& where) {
     if (spent > most) return false;
     spent += amount;
-    if (spent > most) where.Error(fmt::format(fmt::runtime(complaint), most));
+    if (spent > most) where.Error(FormatArguments(complaint, std::make_format_args(most)));
     return spent <= most;
   }
 };
@@ -113,8 +112,8 @@ class MapReader {
     map_.width = static_cast<int>(extent.Size().x);
     map_.height = static_cast<int>(extent.Size().y);
     if (map_.width > kLongestSide || map_.height > kLongestSide) {
-      file.Error(fmt::format("the map spans {} x {} tiles; the limit is {} a side", map_.width,
-                             map_.height, kLongestSide));
+      file.Error(Format("the map spans {} x {} tiles; the limit is {} a side", map_.width,
+                        map_.height, kLongestSide));
     }
   }
 
@@ -270,8 +269,7 @@ std::optional<TileMap> ReadTileMap(const Node& root, Problems& problems) {
     return std::nullopt;
   }
   if (const std::string way = Fold(file["orientation"].Text("orthogonal")); way != "orthogonal") {
-    file["orientation"].Error(
-        fmt::format("this map is {}; only orthogonal maps are supported", way));
+    file["orientation"].Error(Format("this map is {}; only orthogonal maps are supported", way));
     return std::nullopt;
   }
   TileMap map;

@@ -1,8 +1,7 @@
 #include "server/content/tilesets.h"
 
-#include <fmt/core.h>
-
 #include "server/content/documents.h"
+#include "shared/base/format.h"
 #include "shared/base/text.h"
 
 namespace statecraft {
@@ -88,7 +87,7 @@ uint32_t Tilesets::CellOf(uint32_t gid, const Field& where) {
   const auto after = by_first_gid_.upper_bound(gid & kIdBits);
   if (after != by_first_gid_.begin())
     return Use(*std::prev(after)->second, gid, std::prev(after)->first, where);
-  where.Error(fmt::format("the tile id {} is in none of the tilesets", gid & kIdBits));
+  where.Error(Format("the tile id {} is in none of the tilesets", gid & kIdBits));
   return 0;
 }
 
@@ -106,9 +105,9 @@ uint32_t Tilesets::Use(Set& set, uint32_t gid, uint32_t first_gid, const Field& 
   std::optional<Tile> tile = map_.tiles.size() < kMostTiles ? ReadTile(set, id) : std::nullopt;
   if (!tile) {
     where.Error(map_.tiles.size() < kMostTiles
-                    ? fmt::format("the tile id {} is out of range for the tileset '{}'",
-                                  gid & kIdBits, Field(*set.node, problems_)["name"].Text())
-                    : fmt::format("a map uses at most {} different tiles", kMostTiles));
+                    ? Format("the tile id {} is out of range for the tileset '{}'", gid & kIdBits,
+                             Field(*set.node, problems_)["name"].Text())
+                    : Format("a map uses at most {} different tiles", kMostTiles));
     return 0;
   }
   map_.tiles.push_back(std::move(*tile));

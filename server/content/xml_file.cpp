@@ -1,12 +1,12 @@
 // Tiled's XML, rewritten into the shape of its JSON, so that one reader serves both.
 
-#include <fmt/core.h>
 #include <pugixml.hpp>
 
 #include <algorithm>
 #include <sstream>
 
 #include "server/content/documents.h"
+#include "shared/base/format.h"
 #include "shared/base/text.h"
 
 namespace statecraft {
@@ -158,15 +158,15 @@ std::optional<Node> ParseTiledXml(std::string_view text, Place file, Problems& p
   if (const pugi::xml_parse_result result = document.load_buffer(text.data(), text.size());
       !result) {
     problems.Error(converter.PlaceAt(result.offset),
-                   fmt::format("not valid XML, or cut short: {}", result.description()));
+                   Format("not valid XML, or cut short: {}", result.description()));
     return std::nullopt;
   }
   try {
     return converter.Convert(document.document_element(), 0);
   } catch (const TooLarge& stop) {
     problems.Error(stop.place,
-                   fmt::format("nested more than {} deep, or over {} values, or {} in one element",
-                               kDeepestNode, kMostValues, kMostMembers));
+                   Format("nested more than {} deep, or over {} values, or {} in one element",
+                          kDeepestNode, kMostValues, kMostMembers));
     return std::nullopt;
   }
 }

@@ -1,10 +1,9 @@
 #include "server/host/directory.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "server/host/invite.h"
+#include "server/access/invite.h"
+#include "shared/base/format.h"
 #include "shared/base/text.h"
 
 namespace statecraft {
@@ -14,86 +13,84 @@ std::string RoomKey(const std::string& name, const std::string& invite) {
   return invite.empty() ? Fold(name) : "\n" + invite;
 }
 
-std::variant<Directory::Grant, Refusal> Directory::Claim(const Applicant& applicant) {
+std::variant<Directory::Grant, Refusal> Directory::Claim(const JoinRequest& request) {
   const std::scoped_lock lock(mutex_);
-  const auto found = holders_.find(applicant.player_id);
+  const auto found = holders_.find(request.player_id);
   Holder* holder = found != holders_.end() ? &found->second : nullptr;
-  const bool same_session = holder != nullptr && holder->session == applicant.session;
-  if (holder != nullptr &&
-      (same_session ? applicant.attempt < holder->attempt : applicant.attempt > 0))
+  const bool same_session = holder != nullptr && holder->session == request.session;
+  if (holder != nullptr && (same_session ? request.attempt < holder->attempt : request.attempt > 0))
     return Replaced();
-  const bool returns = holder != nullptr && Returns(applicant, *holder);
-  if (applicant.expired && !(returns && same_session))
+  const bool returns = holder != nullptr && Returns(request, *holder);
+  if (request.expired && !(returns && same_session))
     return Refusal{Denial::kToken, "the token has expired"};
   if (returns) {
-    *holder = {holder->seat, applicant.session, applicant.attempt};
+    *holder = {holder->seat, request.session, request.attempt};
     holder->seat.ticket = ++last_ticket_;
     return Grant{holder->seat};
   }
 
-  Entry* chosen = Choose(applicant);
-  if (auto refusal = Check(applicant, chosen, holder != nullptr)) return *refusal;
-  Entry& entry = chosen != nullptr ? *chosen : Open(applicant);
+  Entry* chosen = Choose(request);
+  if (auto refusal = Check(request, chosen, holder != nullptr)) return *refusal;
+  Entry& entry = chosen != nullptr ? *chosen : Open(request);
   RoomListing& room = entry.listing;
-  ++(applicant.spectator ? room.spectators : room.players);
+  ++(request.spectator ? room.spectators : room.players);
   ++loads_[room.worker];
   Recount(entry);
-  Grant grant{{room.id, room.name, entry.invite, room.worker, applicant.spectator,
-               applicant.player_id, ++last_ticket_}};
+  Grant grant{{room.id, room.name, entry.invite, room.worker, request.spectator, request.player_id,
+               ++last_ticket_}};
   if (holder != nullptr) Vacate(grant.former.emplace(holder->seat));
-  holders_[applicant.player_id] = {grant.seat, applicant.session, applicant.attempt};
+  holders_[request.player_id] = {grant.seat, request.session, request.attempt};
   return grant;
 }
 
-bool Directory::Returns(const Applicant& applicant, const Holder& holder) const {
+bool Directory::Returns(const JoinRequest& request, const Holder& holder) const {
   const Seat& seat = holder.seat;
-  if (applicant.spectator != seat.spectator) return false;
-  if (applicant.session == holder.session) return true;
-  const std::string key = RoomKey(applicant.room, applicant.invite);
-  return !applicant.make_private && (key.empty() || key == rooms_.at(seat.room).listing.key);
+  if (request.spectator != seat.spectator) return false;
+  if (request.session == holder.session) return true;
+  const std::string key = RoomKey(request.room, request.invite);
+  return !request.make_private && (key.empty() || key == rooms_.at(seat.room).listing.key);
 }
 
-Directory::Entry* Directory::Choose(const Applicant& applicant) {
-  if (applicant.make_private) return nullptr;
-  if (const std::string key = RoomKey(applicant.room, applicant.invite); !key.empty()) {
+Directory::Entry* Directory::Choose(const JoinRequest& request) {
+  if (request.make_private) return nullptr;
+  if (const std::string key = RoomKey(request.room, request.invite); !key.empty()) {
     const auto found = keys_.find(key);
     return found != keys_.end() ? &rooms_.at(found->second) : nullptr;
   }
-  if (!applicant.spectator) return with_space_.empty() ? nullptr : &rooms_.at(*with_space_.begin());
+  if (!request.spectator) return with_space_.empty() ? nullptr : &rooms_.at(*with_space_.begin());
   for (auto& [id, entry] : rooms_) {
     if (entry.open_to_all && entry.listing.spectators < limits_.spectators) return &entry;
   }
   return nullptr;
 }
 
-std::optional<Refusal> Directory::Check(const Applicant& applicant, const Entry* entry,
+std::optional<Refusal> Directory::Check(const JoinRequest& request, const Entry* entry,
                                         bool has_seat) const {
-  const uint32_t most = applicant.spectator ? limits_.spectators : limits_.players;
+  const uint32_t most = request.spectator ? limits_.spectators : limits_.players;
   if (draining_) return Refusal{Denial::kDraining, "the server is stopping"};
   if (!has_seat && holders_.size() >= limits_.total)
-    return Refusal{Denial::kFull,
-                   fmt::format("the server is full ({0} of {0} players)", limits_.total)};
+    return Refusal{Denial::kFull, Format("the server is full ({0} of {0} players)", limits_.total)};
   if (most == 0) return Refusal{Denial::kFull, "this game takes no spectators"};
   if (entry == nullptr) {
     // A party whose server has gone makes its room again.
-    if (!applicant.invite.empty() && applicant.attempt == 0)
+    if (!request.invite.empty() && request.attempt == 0)
       return Refusal{Denial::kInvite, "no room has this invite code"};
     if (rooms_.size() < limits_.rooms) return std::nullopt;
     return Refusal{Denial::kTooManyRooms,
-                   fmt::format("the server has its limit of {} rooms", limits_.rooms)};
+                   Format("the server has its limit of {} rooms", limits_.rooms)};
   }
   const RoomListing& room = entry->listing;
-  if (room.locked && !applicant.spectator)
-    return Refusal{Denial::kLocked, fmt::format("the room '{}' is locked", room.name)};
-  if ((applicant.spectator ? room.spectators : room.players) < most) return std::nullopt;
-  return Refusal{Denial::kFull, fmt::format("the room '{0}' is full ({1} of {1} {2})", room.name,
-                                            most, applicant.spectator ? "spectators" : "players")};
+  if (room.locked && !request.spectator)
+    return Refusal{Denial::kLocked, Format("the room '{}' is locked", room.name)};
+  if ((request.spectator ? room.spectators : room.players) < most) return std::nullopt;
+  return Refusal{Denial::kFull, Format("the room '{0}' is full ({1} of {1} {2})", room.name, most,
+                                       request.spectator ? "spectators" : "players")};
 }
 
-Directory::Entry& Directory::Open(const Applicant& applicant) {
+Directory::Entry& Directory::Open(const JoinRequest& request) {
   const uint64_t id = ++last_room_;
-  const std::string invite = applicant.make_private ? NewInvite() : applicant.invite;
-  std::string name = invite.empty() ? applicant.room : fmt::format("private-{}", id);
+  const std::string invite = request.make_private ? NewInvite() : request.invite;
+  std::string name = invite.empty() ? request.room : Format("private-{}", id);
   const bool open_to_all = name.empty();
   while (open_to_all && (name.empty() || keys_.contains(name)))
     name = prefix_ + std::to_string(++last_unnamed_);
@@ -152,11 +149,11 @@ bool Directory::Exists(uint64_t room) const {
   return rooms_.contains(room);
 }
 
-bool Directory::Knows(const Applicant& applicant) const {
+bool Directory::Knows(const JoinRequest& request) const {
   const std::scoped_lock lock(mutex_);
-  const auto holder = holders_.find(applicant.player_id);
-  return (holder != holders_.end() && Returns(applicant, holder->second)) ||
-         keys_.contains(RoomKey(applicant.room, applicant.invite));
+  const auto holder = holders_.find(request.player_id);
+  return (holder != holders_.end() && Returns(request, holder->second)) ||
+         keys_.contains(RoomKey(request.room, request.invite));
 }
 
 void Directory::Describe(uint64_t room, bool locked, std::string state) {
@@ -199,7 +196,7 @@ void Directory::Drain() {
   draining_ = true;
 }
 
-Directory::Census Directory::census() const {
+Directory::Occupancy Directory::occupancy() const {
   const std::scoped_lock lock(mutex_);
   return {static_cast<uint32_t>(holders_.size()), rooms_.size(), vacancies_};
 }

@@ -9,8 +9,8 @@
 #include <variant>
 #include <vector>
 
-#include "server/host/applicant.h"
-#include "server/host/counters.h"
+#include "server/access/join_request.h"
+#include "server/connections/counters.h"
 
 namespace statecraft {
 
@@ -66,7 +66,7 @@ class Directory {
     /// The seat that the player has given up for it, whose holder is to be told.
     std::optional<Seat> former;
   };
-  struct Census {
+  struct Occupancy {
     uint32_t players = 0;
     size_t rooms = 0;
     /// Free seats in the rooms that strangers are put in.
@@ -80,14 +80,14 @@ class Directory {
   /// The seat that the player has, unless another room is asked for; or else one in that room,
   /// which is made if need be. With no name, a seat in the oldest unnamed room that has one:
   /// strangers are never put in a room that somebody named.
-  std::variant<Grant, Refusal> Claim(const Applicant& applicant);
+  std::variant<Grant, Refusal> Claim(const JoinRequest& request);
   /// Whether no later claim has replaced it.
   bool Holds(const Seat& seat) const;
   /// Does nothing if it has been replaced. A room goes with its last seat.
   void Release(const Seat& seat);
   bool Exists(uint64_t room) const;
   /// Whether the applicant's seat or room is here already.
-  bool Knows(const Applicant& applicant) const;
+  bool Knows(const JoinRequest& request) const;
 
   /// A locked room takes no new players.
   void Describe(uint64_t room, bool locked, std::string state);
@@ -100,7 +100,7 @@ class Directory {
   /// From now on, gives players only the seats that they have.
   void Drain();
 
-  Census census() const;
+  Occupancy occupancy() const;
   /// The oldest first. Without `all`, those that anyone may know of, up to kMostListed.
   std::vector<RoomListing> List(bool all) const;
   std::optional<RoomListing> Find(uint64_t room) const;
@@ -120,10 +120,10 @@ class Directory {
   };
 
   /// Null if there is no such room yet.
-  Entry* Choose(const Applicant& applicant);
-  bool Returns(const Applicant& applicant, const Holder& holder) const;
-  std::optional<Refusal> Check(const Applicant& applicant, const Entry* entry, bool has_seat) const;
-  Entry& Open(const Applicant& applicant);
+  Entry* Choose(const JoinRequest& request);
+  bool Returns(const JoinRequest& request, const Holder& holder) const;
+  std::optional<Refusal> Check(const JoinRequest& request, const Entry* entry, bool has_seat) const;
+  Entry& Open(const JoinRequest& request);
   void Vacate(const Seat& seat);
   void Recount(Entry& entry);
 

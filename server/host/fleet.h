@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "server/host/directory.h"
-#include "shared/net/server_contact.h"
+#include "shared/transport/server_contact.h"
 
 namespace statecraft {
 
@@ -21,7 +21,7 @@ class Fleet {
 
   /// Finds the server for an applicant whose room is not on this one. A name that no room has yet
   /// becomes that server's.
-  virtual void Place(const Applicant& applicant, std::function<void(Placement)> answer) = 0;
+  virtual void Place(const JoinRequest& request, std::function<void(Placement)> answer) = 0;
   /// Gives the rooms that anyone may know of; nothing if the fleet cannot be asked.
   virtual void List(std::function<void(std::optional<std::vector<RoomListing>>)> answer) = 0;
   virtual void OnRoomOpened(uint64_t room) = 0;

@@ -4,45 +4,45 @@
 #include <utility>
 
 #include "proto/play.pb.h"
-#include "server/behaviour/timeline.h"
-#include "server/host/notices.h"
+#include "server/stream/server_messages.h"
+#include "shared/machine/timeline.h"
 
 namespace statecraft {
 
-HostedRoom::HostedRoom(Commons& commons, Outlet& outlet, const Seat& seat)
-    : commons_(commons),
-      outlet_(outlet),
-      edition_(commons.edition()),
-      room_(edition_->game, RoomSeed(commons.settings.seed, seat.room_name)),
+HostedRoom::HostedRoom(ServerState& server, SnapshotSender& sender, const Seat& seat)
+    : server_(server),
+      sender_(sender),
+      game_version_(server.game_version()),
+      room_(game_version_->game, RoomSeed(server.settings.seed, seat.room_name)),
       feed_(room_),
       id_(seat.room),
       name_(seat.room_name) {
-  if (commons.archive != nullptr)
-    recorder_ =
-        std::make_unique<Recorder>(*commons.archive, name_, feed_, outlet.writer(), edition_);
+  if (server.recording_writer != nullptr)
+    recorder_ = std::make_unique<Recorder>(*server.recording_writer, name_, feed_, sender.writer(),
+                                           game_version_);
 }
 
-PlayerId HostedRoom::Tell(const Cue& cue) {
-  const PlayerId player = cue.GiveTo(room_);
-  if (recorder_) recorder_->OnCue(cue, player);
+PlayerId HostedRoom::Tell(const RoomInput& input) {
+  const PlayerId player = input.GiveTo(room_);
+  if (recorder_) recorder_->OnRoomInput(input, player);
   return player;
 }
 
-Lookout& HostedRoom::Look() {
+TransitionLog& HostedRoom::Look() {
   look_until_ = ticks_ + 5 * kStepsPerSecond;
-  if (!lookout_) lookout_ = std::make_unique<Lookout>(room_);
-  return *lookout_;
+  if (!transition_log_) transition_log_ = std::make_unique<TransitionLog>(room_);
+  return *transition_log_;
 }
 
 void HostedRoom::Reload(Time now) {
   outdated_ = false;
-  std::shared_ptr<const Edition> edition = commons_.edition();
-  if (edition == edition_) return;
-  room_.Reload(edition->game);
-  edition_ = std::move(edition);
+  std::shared_ptr<const GameVersion> game_version = server_.game_version();
+  if (game_version == game_version_) return;
+  room_.Reload(game_version->game);
+  game_version_ = std::move(game_version);
   described_.second = -2;
   feed_.Capture();
-  if (recorder_) recorder_->OnReload(edition_);
+  if (recorder_) recorder_->OnReload(game_version_);
   BeginScene(now);
 }
 
@@ -66,8 +66,8 @@ void HostedRoom::Add(Peer& peer, Peer* before, Time now) {
   std::erase(ousted_, before);
   before->room = nullptr;
   peer.player = std::exchange(before->player, kNoPlayer);
-  peer.locker = std::move(before->locker);
-  peer.restored = peer.locker && peer.locker->Refresh() && before->restored;
+  peer.save_lease = std::move(before->save_lease);
+  peer.restored = peer.save_lease && peer.save_lease->Refresh() && before->restored;
   peer.watching = before->watching;
   peer.name = before->name;
   peer.away = before->away;
@@ -77,10 +77,11 @@ void HostedRoom::Add(Peer& peer, Peer* before, Time now) {
 
 void HostedRoom::Remove(Peer& peer) {
   if (peer.player != kNoPlayer) {
-    if (peer.restored) peer.locker->Write(room_.Unsaved(peer.player, peer.locker->values()));
-    Tell({Cue::Type::kLeave, std::exchange(peer.player, kNoPlayer)});
+    if (peer.restored)
+      peer.save_lease->Write(room_.Unsaved(peer.player, peer.save_lease->values()));
+    Tell({RoomInput::Type::kLeave, std::exchange(peer.player, kNoPlayer)});
   }
-  peer.locker.reset();
+  peer.save_lease.reset();
   roster_readers_ -= peer.wants_roster ? 1 : 0;
   std::erase(peers_, &peer);
   std::erase(ousted_, &peer);
@@ -89,7 +90,8 @@ void HostedRoom::Remove(Peer& peer) {
 
 void HostedRoom::SetAway(Peer& peer, bool away) {
   peer.away = away;
-  if (peer.player != kNoPlayer) Tell({away ? Cue::Type::kAway : Cue::Type::kBack, peer.player});
+  if (peer.player != kNoPlayer)
+    Tell({away ? RoomInput::Type::kAway : RoomInput::Type::kBack, peer.player});
 }
 
 void HostedRoom::BeginScene(Time now) {
@@ -102,7 +104,7 @@ void HostedRoom::BeginScene(Time now) {
 
 void HostedRoom::SendScene(Peer& peer, Time now) {
   peer.scene = scene_;
-  SendManifest(peer, edition_->StagingOf(room_.map()), now);
+  SendManifest(peer, game_version_->PackageOf(room_.map()), now);
 }
 
 void HostedRoom::Admit(Peer& peer, Time now) {
@@ -119,25 +121,25 @@ void HostedRoom::Admit(Peer& peer, Time now) {
 }
 
 bool HostedRoom::SyncProgress(Peer& peer) {
-  using Access = SaveStore::Locker::State;
-  if (!peer.locker) {
-    SaveStore* store = room_.game().saves && !peer.seat.spectator ? commons_.saves() : nullptr;
+  using Access = SaveStore::Lease::State;
+  if (!peer.save_lease) {
+    SaveStore* store = room_.game().saves && !peer.seat.spectator ? server_.saves() : nullptr;
     if (store == nullptr) return true;
-    peer.locker = std::make_unique<SaveStore::Locker>(*store, peer.seat.player_id);
+    peer.save_lease = std::make_unique<SaveStore::Lease>(*store, peer.seat.player_id);
   }
-  const SaveStore::Locker::News news = peer.locker->Poll();
+  const SaveStore::Lease::News news = peer.save_lease->Poll();
   if (news.state == Access::kTaken && std::ranges::count(ousted_, &peer) == 0)
     ousted_.push_back(&peer);
   if (news.state == Access::kOpening || peer.player == kNoPlayer)
     return news.state != Access::kOpening;
   if (!std::exchange(peer.restored, true) || news.replaced) {
-    Tell({Cue::Type::kSaved, peer.player, {}, peer.locker->values()});
+    Tell({RoomInput::Type::kSaved, peer.player, {}, peer.save_lease->values()});
     if (news.state == Access::kUnavailable)
       Notify(peer, "your progress could not be loaded, so none will be saved until you join again",
-             outlet_.counters());
+             sender_.counters());
   }
-  if (!news.confirmed.empty()) Offer(peer, SavedMessage(news.confirmed), outlet_.counters());
-  peer.locker->Write(room_.Unsaved(peer.player, peer.locker->values()));
+  if (!news.confirmed.empty()) Offer(peer, SavedMessage(news.confirmed), sender_.counters());
+  peer.save_lease->Write(room_.Unsaved(peer.player, peer.save_lease->values()));
   return true;
 }
 
@@ -163,11 +165,11 @@ bool HostedRoom::TakeInput(Peer& peer, const wire::Input& input, Time now) {
 
 void HostedRoom::TakeCommand(Peer& peer, CommandText command) {
   if (peer.seat.spectator) {
-    Rule(peer, command.name, "spectators cannot send commands", outlet_.counters());
+    Rule(peer, command.name, "spectators cannot send commands", sender_.counters());
   } else if (peer.player == kNoPlayer) {
     peer.early_commands.push_back(std::move(command));
   } else {
-    Tell({Cue::Type::kCommand, peer.player, std::move(command)});
+    Tell({RoomInput::Type::kCommand, peer.player, std::move(command)});
   }
 }
 
@@ -183,10 +185,10 @@ void HostedRoom::Watch(Peer& spectator, bool backward) {
 
 void HostedRoom::Say(std::string_view name, std::string_view text) {
   const SharedMessage message = ChatMessage(name, text, name.empty());
-  for (Peer* peer : peers_) Offer(*peer, message, outlet_.counters());
+  for (Peer* peer : peers_) Offer(*peer, message, sender_.counters());
 }
 
-void HostedRoom::TakeSteps(StepFigures& figures, Time due, Time now) {
+void HostedRoom::TakeSteps(StepStats& figures, Time due, Time now) {
   Prefetch(this, this + 1);
   for (uint32_t i = 0; i < kStepsPerSnapshot; ++i) {
     lateness_ = figures.BeginStep(due);
@@ -207,7 +209,7 @@ void HostedRoom::BeginTurn(Time now) {
   for (const Peer* peer : first_peers) PrefetchAll(peer->viewpoint.in_view);
 }
 
-void HostedRoom::Step(StepFigures& figures, Time now) {
+void HostedRoom::Step(StepStats& figures, Time now) {
   ++ticks_;
   if (waiting_) {
     for (Peer* peer : peers_) peer->inputs.Next();
@@ -222,7 +224,7 @@ void HostedRoom::Step(StepFigures& figures, Time now) {
   feed_.Capture();
   if (recorder_) recorder_->OnStep();
   Report();
-  figures.Lap(StepFigures::kCapture);
+  figures.Lap(StepStats::kCapture);
   if (room_.scene() == scene_) return;
   wait_until_ = ticks_ + room_.game().load_steps;
   BeginScene(now);
@@ -250,19 +252,19 @@ void HostedRoom::FeedInputs() {
 }
 
 void HostedRoom::Report() {
-  for (const Ruling& ruling : room_.rulings())
-    Rule(**std::ranges::find(peers_, ruling.player, &Peer::player), ruling.command, ruling.refusal,
-         outlet_.counters());
+  for (const CommandResult& result : room_.command_results())
+    Rule(**std::ranges::find(peers_, result.player, &Peer::player), result.command, result.refusal,
+         sender_.counters());
   for (const std::string& text : room_.announcements()) Say("", text);
   const Entity* own = room_.own();
   const std::pair description(room_.locked(), own != nullptr ? own->layers[0].playback.state : -1);
   if (std::exchange(described_, description) != description)
-    commons_.directory.Describe(id_, room_.locked(), own != nullptr ? StateIn(*own, 0).name : "");
+    server_.directory.Describe(id_, room_.locked(), own != nullptr ? StateIn(*own, 0).name : "");
 }
 
 void HostedRoom::Tend(Time now) {
   if (outdated_) Reload(now);
-  if (lookout_ && ticks_ >= look_until_) lookout_.reset();
+  if (transition_log_ && ticks_ >= look_until_) transition_log_.reset();
   if (recorder_ && recorder_->stopped()) recorder_.reset();
   if (roster_readers_ > 0) roster_.Send(room_, peers_);
   if (!room_.game().saves) return;
@@ -280,7 +282,7 @@ void HostedRoom::SendSnapshot(Peer& peer) {
   if (!plays && CharacterOf(peer) == nullptr) Watch(peer, false);
   const Entity* character = CharacterOf(peer);
   if (!plays || character != nullptr)
-    outlet_.SendSnapshot(peer, room_, feed_, character, lateness_);
+    sender_.SendSnapshot(peer, room_, feed_, character, lateness_);
 }
 
 }  // namespace statecraft

@@ -5,12 +5,12 @@
 #include <utility>
 #include <vector>
 
-#include "server/host/commons.h"
-#include "server/host/lookout.h"
-#include "server/host/outlet.h"
 #include "server/host/roster.h"
-#include "server/host/step_figures.h"
+#include "server/host/server_state.h"
+#include "server/host/step_stats.h"
+#include "server/host/transition_log.h"
 #include "server/recording/recorder.h"
+#include "server/stream/snapshot_sender.h"
 
 namespace statecraft {
 
@@ -26,17 +26,17 @@ class HostedRoom {
   static constexpr size_t kWarmAhead = 16;
 
   /// `seat` is the first that was claimed in it.
-  HostedRoom(Commons& commons, Outlet& outlet, const Seat& seat);
+  HostedRoom(ServerState& server, SnapshotSender& sender, const Seat& seat);
 
-  const std::shared_ptr<const Edition>& edition() const { return edition_; }
+  const std::shared_ptr<const GameVersion>& game_version() const { return game_version_; }
   /// Has it go over to the commons' edition, at one of its next steps.
   void Outdate() { outdated_ = true; }
   /// Has transitions noted, for the next few seconds.
-  Lookout& Look();
+  TransitionLog& Look();
 
   uint64_t id() const { return id_; }
   const std::string& name() const { return name_; }
-  Room& room() { return room_; }
+  Simulation& room() { return room_; }
   const std::vector<Peer*>& peers() const { return peers_; }
   Peer* Find(const std::string& player_id) const;
 
@@ -56,19 +56,19 @@ class HostedRoom {
   /// Takes the steps up to the next snapshot, which is `due`. After a change of map
   /// the room stands still until its players have loaded it, or the game's time for that is up.
   /// Throws whatever a user's action does, after which its peers can only be removed.
-  void TakeSteps(StepFigures& figures, Time due, Time now);
+  void TakeSteps(StepStats& figures, Time due, Time now);
   void SendSnapshot(Peer& peer);
   /// The peers that another server has taken the progress of. They must go.
   std::vector<Peer*> TakeOusted() { return std::exchange(ousted_, {}); }
 
  private:
-  PlayerId Tell(const Cue& cue);
+  PlayerId Tell(const RoomInput& input);
   void Reload(Time now);
   void BeginScene(Time now);
   void SendScene(Peer& peer, Time now);
   void Admit(Peer& peer, Time now);
   void BeginTurn(Time now);
-  void Step(StepFigures& figures, Time now);
+  void Step(StepStats& figures, Time now);
   bool WaitsForLoading();
   void FeedInputs();
   void Report();
@@ -77,13 +77,13 @@ class HostedRoom {
   bool SyncProgress(Peer& peer);
   const Entity* CharacterOf(const Peer& peer);
 
-  Commons& commons_;
-  Outlet& outlet_;
-  std::shared_ptr<const Edition> edition_;
-  Room room_;
+  ServerState& server_;
+  SnapshotSender& sender_;
+  std::shared_ptr<const GameVersion> game_version_;
+  Simulation room_;
   Feed feed_;
   std::unique_ptr<Recorder> recorder_;
-  std::unique_ptr<Lookout> lookout_;
+  std::unique_ptr<TransitionLog> transition_log_;
   uint32_t look_until_ = 0;
   std::vector<Peer*> peers_;
   /// Of the last step.

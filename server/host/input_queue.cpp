@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "shared/motion/steps.h"
-#include "shared/net/input_runs.h"
+#include "shared/protocol/input_runs.h"
 
 namespace statecraft {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "shared/motion/input_frame.h"
-#include "shared/net/words.h"
+#include "shared/protocol/words.h"
 
 namespace statecraft {
 

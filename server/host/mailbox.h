@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "server/host/peer.h"
+#include "server/connections/client_connection.h"
 
 namespace statecraft {
 

@@ -4,7 +4,7 @@
 
 #include "proto/connection.pb.h"
 #include "server/host/hosted_room.h"
-#include "server/host/notices.h"
+#include "server/stream/server_messages.h"
 #include "shared/base/text.h"
 
 namespace statecraft {
@@ -16,11 +16,11 @@ constexpr Rate kCommands{4, 10};
 enum class Haste : uint8_t { kNone, kTooFast, kFlooding };
 
 // What comes too fast is paid for too, so that a client which goes on regardless runs up a debt.
-Haste Pay(Allowance& allowance, Rate rate, Time now) {
-  const bool allowed = allowance.Has(rate, now);
-  allowance.Spend(rate, now);
+Haste Pay(TokenBucket& bucket, Rate rate, Time now) {
+  const bool allowed = bucket.Has(rate, now);
+  bucket.Spend(rate, now);
   rate.burst *= 6;
-  return allowed ? Haste::kNone : allowance.Has(rate, now) ? Haste::kTooFast : Haste::kFlooding;
+  return allowed ? Haste::kNone : bucket.Has(rate, now) ? Haste::kTooFast : Haste::kFlooding;
 }
 
 std::optional<Refusal> Chat(std::string_view text, Peer& peer, Counters& counters, Time now) {
@@ -62,7 +62,7 @@ std::optional<Refusal> Download(const wire::Download& request, Peer& peer, Addre
   if (!request.assets().empty() && peer.epoch == 0 &&
       !addresses.MayDownload(peer.connection.route().remote, now))
     return Refusal{Denial::kDownloads, "too many downloads from this address; wait a little"};
-  const std::vector<SharedMessage>& assets = peer.staging->assets;
+  const std::vector<SharedMessage>& assets = peer.package->assets;
   peer.downloaded.resize(assets.size());
   for (const uint32_t index : request.assets()) {
     if (index >= assets.size() || peer.downloaded[index]) return Unexpected();

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "server/host/counters.h"
-#include "server/host/peer.h"
+#include "server/connections/client_connection.h"
+#include "server/connections/counters.h"
 
 namespace statecraft {
 

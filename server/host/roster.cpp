@@ -4,7 +4,7 @@
 
 namespace statecraft {
 
-void Roster::Send(const Room& room, std::span<Peer* const> peers) {
+void Roster::Send(const Simulation& room, std::span<Peer* const> peers) {
   constexpr size_t kBytesPerStep = 4000 / kStepsPerSecond;
   const auto character = [&](const Peer& peer) {
     return peer.player != kNoPlayer ? room.player(peer.player).character.id : 0;

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "server/host/peer.h"
-#include "server/world/room.h"
+#include "server/connections/client_connection.h"
+#include "server/world/simulation.h"
 
 namespace statecraft {
 
@@ -11,7 +11,7 @@ namespace statecraft {
 class Roster {
  public:
   /// Call a few times a second. It waits longer after a long list, and for a peer with a backlog.
-  void Send(const Room& room, std::span<Peer* const> peers);
+  void Send(const Simulation& room, std::span<Peer* const> peers);
 
  private:
   uint64_t version_ = 0;

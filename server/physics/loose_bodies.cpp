@@ -56,7 +56,7 @@ struct LooseBodies::World {
     Vec2 centre_offset;
     bool has_gravity = false;
     /// The part of the map that is known to be in the world.
-    Box surveyed{{1, 1}, {0, 0}};
+    Box copied_around{{1, 1}, {0, 0}};
     float radius = 0;
 
     Vec2 Feet() const { return FromBox2d(body->GetPosition()) - centre_offset; }
@@ -73,12 +73,12 @@ struct LooseBodies::World {
   }
 
   // Copying a whole map into every room would cost far more than its few crates do.
-  void Survey(Loose& it) {
+  void CopyMapAround(Loose& it) {
     const Vec2 centre = FromBox2d(it.body->GetPosition());
     const float reach = it.radius + b2_maxTranslation;
-    if (it.surveyed.Contains(centre)) return;
-    it.surveyed = Box::Around(centre, {2, 2});
-    level.ListNear(it.surveyed.Grown({reach, reach}), near);
+    if (it.copied_around.Contains(centre)) return;
+    it.copied_around = Box::Around(centre, {2, 2});
+    level.ListNear(it.copied_around.Grown({reach, reach}), near);
     for (const uint32_t index : near) {
       if (!copied.insert(index).second) continue;
       const Solid& solid = level.solids()[index];
@@ -197,7 +197,7 @@ void LooseBodies::Step() {
   for (auto& [slot, loose] : it.loose) {
     if (!loose.body->IsAwake()) continue;
     awake = true;
-    it.Survey(loose);
+    it.CopyMapAround(loose);
   }
   if (awake) it.world.Step(kStepSeconds, kVelocityIterations, kPositionIterations);
 }

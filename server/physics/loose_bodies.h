@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "server/physics/mover.h"
+#include "shared/collision/mover.h"
 
 namespace statecraft {
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "server/physics/level.h"
+#include "shared/collision/level.h"
 
 namespace statecraft {
 

@@ -1,6 +1,5 @@
 #include "server/recording/chunks.h"
 
-#include <fmt/format.h>
 #include <zstd.h>
 
 #include <array>
@@ -8,6 +7,7 @@
 #include <stdexcept>
 
 #include "proto/recording.pb.h"
+#include "shared/base/format.h"
 
 namespace statecraft {
 namespace {
@@ -37,7 +37,7 @@ std::string PackChunk(const wire::Chunk& chunk) {
 
 ChunkReader::ChunkReader(const std::filesystem::path& file) : offset_(kRecordingHeader.size()) {
   const auto fail = [&](std::string_view why) {
-    return std::runtime_error(fmt::format("cannot read {}: {}", file.string(), why));
+    return std::runtime_error(Format("cannot read {}: {}", file.string(), why));
   };
   std::error_code error;
   size_ = file_size(file, error);

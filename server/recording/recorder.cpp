@@ -3,42 +3,42 @@
 #include <utility>
 
 #include "proto/recording.pb.h"
-#include "shared/net/input_runs.h"
+#include "shared/protocol/input_runs.h"
 
 namespace statecraft {
 namespace {
 
 constexpr uint32_t kStepsPerKeyframe = 5 * kStepsPerSecond;
 
-static_assert(static_cast<int>(Cue::Type::kSaved) == wire::Cue::SAVED);
+static_assert(static_cast<int>(RoomInput::Type::kSaved) == wire::RoomInput::SAVED);
 
 }  // namespace
 
-Recorder::Recorder(Archive& archive, const std::string& name, Feed& feed, SnapshotWriter& writer,
-                   const std::shared_ptr<const Edition>& edition)
-    : archive_(archive),
-      reel_(archive.Begin(name, feed.room().seed())),
+Recorder::Recorder(RecordingWriter& recording_writer, const std::string& name, Feed& feed,
+                   SnapshotWriter& writer, const std::shared_ptr<const GameVersion>& game_version)
+    : recording_writer_(recording_writer),
+      file_(recording_writer.Begin(name, feed.room().seed())),
       feed_(feed),
       room_(feed.room()),
       writer_(writer),
-      edition_(edition) {
+      game_version_(game_version) {
   Flush();
-  archive_.AddContent(reel_, edition);
-  archive_.AddScene(reel_, edition->StagingOf(room_.map()));
+  recording_writer_.AddContent(file_, game_version);
+  recording_writer_.AddScene(file_, game_version->PackageOf(room_.map()));
 }
 
-Recorder::~Recorder() { archive_.Add(reel_, std::move(chunk_)); }
+Recorder::~Recorder() { recording_writer_.Add(file_, std::move(chunk_)); }
 
-void Recorder::OnCue(const Cue& cue, PlayerId player) {
-  wire::Cue& it = *chunk_->mutable_stretch()->add_cues();
-  it.set_type(static_cast<wire::Cue::Type>(cue.type));
+void Recorder::OnRoomInput(const RoomInput& input, PlayerId player) {
+  wire::RoomInput& it = *chunk_->mutable_stretch()->add_room_inputs();
+  it.set_type(static_cast<wire::RoomInput::Type>(input.type));
   it.set_step(room_.step());
   it.set_player(player);
-  it.set_name(cue.text.name);
-  it.set_argument(cue.text.argument);
-  it.mutable_saved()->insert(cue.saved.begin(), cue.saved.end());
+  it.set_name(input.text.name);
+  it.set_argument(input.text.argument);
+  it.mutable_saved()->insert(input.saved.begin(), input.saved.end());
   inputs_.resize(room_.players().size());
-  if (cue.type == Cue::Type::kJoin) inputs_[player] = {};
+  if (input.type == RoomInput::Type::kJoin) inputs_[player] = {};
 }
 
 void Recorder::AddInput(PlayerId player, const InputFrame& frame, uint32_t view_gap) {
@@ -65,17 +65,17 @@ void Recorder::OnStep() {
   if (chunk_->stretch().hashes_size() >= static_cast<int>(kStepsPerSecond)) Flush();
 }
 
-void Recorder::OnReload(const std::shared_ptr<const Edition>& edition) {
+void Recorder::OnReload(const std::shared_ptr<const GameVersion>& game_version) {
   Flush();
-  edition_ = edition;
-  archive_.AddContent(reel_, edition);
+  game_version_ = game_version;
+  recording_writer_.AddContent(file_, game_version);
   BeginScene();
 }
 
 void Recorder::BeginScene() {
   scene_ = room_.scene();
   viewpoint_ = {};
-  archive_.AddScene(reel_, edition_->StagingOf(room_.map()));
+  recording_writer_.AddScene(file_, game_version_->PackageOf(room_.map()));
   // Frames are of the same steps as the players' snapshots.
   if (room_.step() == 0 || room_.step() % kStepsPerSnapshot != 0) return;
   AddFrame(false);
@@ -108,7 +108,7 @@ void Recorder::AddFrame(bool as_keyframe) {
 }
 
 void Recorder::Flush() {
-  if (chunk_) archive_.Add(reel_, std::move(chunk_));
+  if (chunk_) recording_writer_.Add(file_, std::move(chunk_));
   chunk_ = std::make_unique<wire::Chunk>();
   chunk_->mutable_stretch()->set_first_step(room_.step() + 1);
 }

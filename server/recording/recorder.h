@@ -3,9 +3,9 @@
 #include <memory>
 #include <vector>
 
-#include "server/recording/archive.h"
+#include "server/recording/recording_writer.h"
 #include "server/replication/snapshot_writer.h"
-#include "server/world/cue.h"
+#include "server/world/room_input.h"
 
 namespace statecraft {
 
@@ -21,15 +21,15 @@ class Recorder {
  public:
   /// The room has not stepped yet. All of them must outlive it; the writer is only borrowed in
   /// calls.
-  Recorder(Archive& archive, const std::string& name, Feed& feed, SnapshotWriter& writer,
-           const std::shared_ptr<const Edition>& edition);
+  Recorder(RecordingWriter& recording_writer, const std::string& name, Feed& feed,
+           SnapshotWriter& writer, const std::shared_ptr<const GameVersion>& game_version);
   ~Recorder();
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
 
-  bool stopped() const { return reel_->stopped; }
+  bool stopped() const { return file_->stopped; }
 
-  void OnCue(const Cue& cue, PlayerId player);
+  void OnRoomInput(const RoomInput& input, PlayerId player);
   void OnInput(PlayerId player, const InputFrame& frame, uint32_t view_gap) {
     StandingInput& standing = inputs_[player];
     if (frame != standing.frame || view_gap != standing.view_gap) AddInput(player, frame, view_gap);
@@ -37,7 +37,7 @@ class Recorder {
   }
   /// These two come after the feed has captured.
   void OnStep();
-  void OnReload(const std::shared_ptr<const Edition>& edition);
+  void OnReload(const std::shared_ptr<const GameVersion>& game_version);
 
  private:
   void AddInput(PlayerId player, const InputFrame& frame, uint32_t view_gap);
@@ -45,12 +45,12 @@ class Recorder {
   void AddFrame(bool as_keyframe);
   void Flush();
 
-  Archive& archive_;
-  std::shared_ptr<Archive::Reel> reel_;
+  RecordingWriter& recording_writer_;
+  std::shared_ptr<RecordingWriter::RecordingFile> file_;
   Feed& feed_;
-  const Room& room_;
+  const Simulation& room_;
   SnapshotWriter& writer_;
-  std::shared_ptr<const Edition> edition_;
+  std::shared_ptr<const GameVersion> game_version_;
   std::unique_ptr<wire::Chunk> chunk_;
   std::vector<StandingInput> inputs_;
   uint32_t scene_ = 0;

@@ -1,15 +1,13 @@
 #include "server/recording/verify.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <stdexcept>
 
 #include "proto/recording.pb.h"
 #include "server/recording/recorder.h"
-#include "shared/base/temp_folder.h"
-#include "shared/net/input_runs.h"
+#include "shared/base/format.h"
+#include "shared/platform/temp_folder.h"
+#include "shared/protocol/input_runs.h"
 
 namespace statecraft {
 namespace {
@@ -39,32 +37,33 @@ std::shared_ptr<const Game> Unpack(const wire::Content& content, const Vocabular
   std::erase_if(lines,
                 [](const std::string& line) { return line.find(": note: ") != std::string::npos; });
   throw std::runtime_error(
-      fmt::format("this build cannot load the recording's game:\n{}", fmt::join(lines, "\n")));
+      Format("this build cannot load the recording's game:\n{}", Join(lines, "\n")));
 }
 
 class Rerun {
  public:
   Rerun(std::shared_ptr<const Game> game, uint64_t seed) : room_(std::move(game), seed) {}
 
-  Room& room() { return room_; }
+  Simulation& room() { return room_; }
 
   /// False once a step differs.
   bool Play(const wire::Stretch& stretch) {
     Require(stretch.first_step() == room_.step() + 1);
-    auto cue = stretch.cues().begin();
-    const auto give_cues = [&] {
-      for (; cue != stretch.cues().end() && cue->step() == room_.step(); ++cue) Give(*cue);
+    auto input = stretch.room_inputs().begin();
+    const auto give_room_inputs = [&] {
+      for (; input != stretch.room_inputs().end() && input->step() == room_.step(); ++input)
+        Give(*input);
     };
     WordReader inputs({stretch.inputs().data(), static_cast<size_t>(stretch.inputs_size())});
     for (uint32_t index = 0; std::cmp_less(index, stretch.hashes_size()); ++index) {
-      give_cues();
+      give_room_inputs();
       while (!inputs.done() && WordReader(inputs).Get() == index) ReadInput(inputs);
       Step();
       if (static_cast<uint32_t>(room_.Hash()) != stretch.hashes(static_cast<int>(index)))
         return false;
     }
-    give_cues();
-    Require(cue == stretch.cues().end());
+    give_room_inputs();
+    Require(input == stretch.room_inputs().end());
     return true;
   }
 
@@ -73,16 +72,16 @@ class Rerun {
     return id < room_.players().size() && room_.player(id).seated;
   }
 
-  void Give(const wire::Cue& it) {
+  void Give(const wire::RoomInput& it) {
     constexpr size_t kMostPlayers = 4096;
-    const bool joins = it.type() == wire::Cue::JOIN;
-    Require(wire::Cue::Type_IsValid(it.type()) && it.player() < kMostPlayers &&
+    const bool joins = it.type() == wire::RoomInput::JOIN;
+    Require(wire::RoomInput::Type_IsValid(it.type()) && it.player() < kMostPlayers &&
             (joins || IsSeated(it.player())));
-    const Cue cue{static_cast<Cue::Type>(it.type()),
-                  it.player(),
-                  {it.name(), it.argument()},
-                  {it.saved().begin(), it.saved().end()}};
-    Require(cue.GiveTo(room_) == it.player());
+    const RoomInput input{static_cast<RoomInput::Type>(it.type()),
+                          it.player(),
+                          {it.name(), it.argument()},
+                          {it.saved().begin(), it.saved().end()}};
+    Require(input.GiveTo(room_) == it.player());
     inputs_.resize(room_.players().size());
     if (joins) inputs_[it.player()] = {};
   }
@@ -105,7 +104,7 @@ class Rerun {
     room_.Step();
   }
 
-  Room room_;
+  Simulation room_;
   std::vector<StandingInput> inputs_;
 };
 

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "server/behaviour/registry.h"
 #include "server/recording/chunks.h"
+#include "shared/machine_compiler/registry.h"
 
 namespace statecraft {
 

@@ -5,7 +5,7 @@
 
 #include "shared/base/prefetch.h"
 #include "shared/base/ring.h"
-#include "shared/net/records.h"
+#include "shared/protocol/records.h"
 
 namespace statecraft {
 

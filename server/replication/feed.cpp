@@ -26,7 +26,7 @@ int32_t ToUnits(float value, int units) {
 void Feed::Restart() {
   scene_ = room_.scene();
   log_ = {};
-  tracks_.clear();
+  beliefs_.clear();
   details_.clear();
   brief_.clear();
   grid_step_ = 0;
@@ -82,13 +82,13 @@ void Feed::Take(const Change& change) {
 }
 
 void Feed::Open(const Entity& entity) {
-  if (entity.slot >= tracks_.size()) {
-    tracks_.resize(room_.entities().size());
+  if (entity.slot >= beliefs_.size()) {
+    beliefs_.resize(room_.entities().size());
     details_.resize(room_.entities().size());
   }
   const Kind& kind = *entity.kind;
   roster_step_ = room_.step();
-  tracks_[entity.slot] = {.gravity = GravityOf(kind), .stats = UsualStats(kind)};
+  beliefs_[entity.slot] = {.gravity = GravityOf(kind), .stats = UsualStats(kind)};
   Detail& detail = details_[entity.slot];
   detail.life = {entity.id, room_.step()};
   detail.layers.assign(kind.behaviour.layers.size(), {});
@@ -102,25 +102,25 @@ void Feed::Open(const Entity& entity) {
 }
 
 void Feed::Check(const Entity& entity) {
-  Track& track = tracks_[entity.slot];
-  const Position believed = track.segment.At(room_.step(), track.gravity);
+  Belief& belief = beliefs_[entity.slot];
+  const Position believed = belief.segment.At(room_.step(), belief.gravity);
   const double dx = believed[0] - entity.body.feet.x;
   const double dy = believed[1] - entity.body.feet.y;
   const double dz = believed[2] - entity.body.z;
   if (dx * dx + dy * dy + dz * dz > kToleranceMetres * kToleranceMetres ||
-      entity.facing != track.segment.facing || entity.placed_step != track.placed_step) {
-    StartSegment(entity, track);
+      entity.facing != belief.segment.facing || entity.placed_step != belief.placed_step) {
+    StartSegment(entity, belief);
   }
   const Stats stats = StatsOf(entity);
   for (uint32_t index = 0; index < kBuiltInValues; ++index) {
-    if (stats[index] == track.stats[index]) continue;
-    track.stats[index] = stats[index];
+    if (stats[index] == belief.stats[index]) continue;
+    belief.stats[index] = stats[index];
     PutValue(entity, {index, Steady(stats[index])}, 0);
   }
   if (!entity.kind->shared.empty()) CheckShared(entity);
 }
 
-void Feed::StartSegment(const Entity& entity, Track& track) {
+void Feed::StartSegment(const Entity& entity, Belief& belief) {
   const Mover& body = entity.body;
   const auto place = [](float metres) { return ToUnits(metres, Segment::kUnitsPerMetre); };
   const auto speed = [](float rate) {
@@ -135,10 +135,10 @@ void Feed::StartSegment(const Entity& entity, Track& track) {
                    speed(body.vz)},
       .falling = body.falling,
       .facing = entity.facing};
-  MotionRecord record = MotionRecord::Between(track.segment, next, track.gravity);
-  record.teleported = entity.placed_step != track.placed_step;
-  track.segment = next;
-  track.placed_step = entity.placed_step;
+  MotionRecord record = MotionRecord::Between(belief.segment, next, belief.gravity);
+  record.teleported = entity.placed_step != belief.placed_step;
+  belief.segment = next;
+  belief.placed_step = entity.placed_step;
   PutMotion(entity, record, 0);
 }
 
@@ -157,9 +157,9 @@ void Feed::AddReset(uint32_t slot) {
   if (std::exchange(detail.reset_step, room_.step()) == room_.step()) return;
   const Entity& entity = room_.entities()[slot];
   const Kind& kind = *entity.kind;
-  const Track& track = tracks_[slot];
+  const Belief& belief = beliefs_[slot];
   PutAppear(entity, ChangeLog::kReset);
-  PutMotion(entity, MotionRecord::Between({}, track.segment, track.gravity), ChangeLog::kReset);
+  PutMotion(entity, MotionRecord::Between({}, belief.segment, belief.gravity), ChangeLog::kReset);
   uint8_t layer = 0;
   for (const LayerPlayback& shown : detail.layers) {
     const bool fading = shown.FadeAt(room_.step()) < 1;
@@ -172,8 +172,8 @@ void Feed::AddReset(uint32_t slot) {
                 ChangeLog::kReset);
   }
   for (uint32_t index = 0; index < kBuiltInValues; ++index) {
-    if (track.stats[index] == UsualStats(kind)[index]) continue;
-    PutValue(entity, {index, Steady(track.stats[index])}, ChangeLog::kReset);
+    if (belief.stats[index] == UsualStats(kind)[index]) continue;
+    PutValue(entity, {index, Steady(belief.stats[index])}, ChangeLog::kReset);
   }
   for (uint32_t i = 0; i < detail.shared.size(); ++i) {
     if (detail.shared[i].step != 0)

@@ -5,7 +5,7 @@
 
 #include "server/physics/point_grid.h"
 #include "server/replication/change_log.h"
-#include "server/world/room.h"
+#include "server/world/simulation.h"
 
 namespace statecraft {
 
@@ -21,17 +21,17 @@ class Feed {
   };
 
   /// The room must outlive the feed, and not have stepped yet.
-  explicit Feed(const Room& room) : room_(room), scene_(room.scene()) {}
+  explicit Feed(const Simulation& room) : room_(room), scene_(room.scene()) {}
 
   /// Call after each of the room's steps, and after a reload. When a new scene has begun, it starts
   /// afresh, and so must every Viewpoint.
   void Capture();
   void Warm() const {
-    PrefetchAll(tracks_);
+    PrefetchAll(beliefs_);
     log_.Warm();
   }
 
-  const Room& room() const { return room_; }
+  const Simulation& room() const { return room_; }
   const ChangeLog& log() const { return log_; }
   const Life& life(uint32_t slot) const { return details_[slot].life; }
   /// The last step at which an entity came or went.
@@ -58,7 +58,7 @@ class Feed {
 
  private:
   /// What clients believe, of the things that every step must check.
-  struct Track {
+  struct Belief {
     Segment segment;
     Gravity gravity;
     uint32_t placed_step = 0;
@@ -76,7 +76,7 @@ class Feed {
   void Take(const Change& change);
   void Open(const Entity& entity);
   void Check(const Entity& entity);
-  void StartSegment(const Entity& entity, Track& track);
+  void StartSegment(const Entity& entity, Belief& belief);
   void CheckShared(const Entity& entity);
   void BuildGrid();
 
@@ -85,10 +85,10 @@ class Feed {
   void PutValue(const Entity& entity, const ValueRecord& record, uint8_t flags);
   void PutMotion(const Entity& entity, const MotionRecord& record, uint8_t flags);
 
-  const Room& room_;
+  const Simulation& room_;
   uint32_t scene_;
   ChangeLog log_;
-  std::vector<Track> tracks_;
+  std::vector<Belief> beliefs_;
   std::vector<Detail> details_;
   std::vector<uint32_t> brief_;
   uint32_t roster_step_ = 0;

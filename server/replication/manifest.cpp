@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "proto/manifest.pb.h"
-#include "shared/net/keys.h"
+#include "shared/transport/keys.h"
 
 namespace statecraft {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "server/world/game.h"
-#include "shared/net/keys.h"
+#include "server/game/game.h"
+#include "shared/transport/keys.h"
 
 namespace statecraft {
 

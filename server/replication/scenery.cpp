@@ -3,7 +3,7 @@
 #include <zlib.h>
 
 #include "proto/scenery.pb.h"
-#include "server/world/map_selectors.h"
+#include "server/game/map_selectors.h"
 
 namespace statecraft {
 namespace {

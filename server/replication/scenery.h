@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "server/world/game.h"
+#include "server/game/game.h"
 
 namespace statecraft {
 

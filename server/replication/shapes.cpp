@@ -1,8 +1,8 @@
 #include "server/replication/shapes.h"
 
-#include "server/physics/probes.h"
 #include "server/world/circles.h"
 #include "shared/base/text.h"
+#include "shared/collision/probes.h"
 
 namespace statecraft {
 namespace {
@@ -12,7 +12,7 @@ using Type = Shape::Type;
 // More than a datagram has room for.
 constexpr size_t kMostEntities = 64;
 
-void AddHits(Room& room, const Entity& entity, std::vector<Shape>& shapes) {
+void AddHits(Simulation& room, const Entity& entity, std::vector<Shape>& shapes) {
   const size_t first = shapes.size();
   for (const std::vector<Hit>& hits : room.combat().recent()) {
     for (const Hit& hit : hits) {
@@ -30,7 +30,7 @@ void AddHits(Room& room, const Entity& entity, std::vector<Shape>& shapes) {
   }
 }
 
-void AddProbes(Room& room, const Entity& entity, std::vector<Shape>& shapes) {
+void AddProbes(Simulation& room, const Entity& entity, std::vector<Shape>& shapes) {
   const Terrain terrain = room.obstacles().Around(entity);
   const float side = entity.heading.x;
   const float x = side * (entity.body.shape.high.x + kProbeAhead);
@@ -45,7 +45,7 @@ void AddProbes(Room& room, const Entity& entity, std::vector<Shape>& shapes) {
 
 }  // namespace
 
-std::vector<Shape> ShapesOf(Room& room, std::span<const uint32_t> slots, Vec2 eye) {
+std::vector<Shape> ShapesOf(Simulation& room, std::span<const uint32_t> slots, Vec2 eye) {
   std::vector<uint32_t> nearest(std::min(slots.size(), kMostEntities));
   const auto distance = [&](uint32_t slot) {
     return LengthSquared(room.entities()[slot].body.feet - eye);

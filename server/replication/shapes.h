@@ -3,12 +3,12 @@
 #include <span>
 #include <vector>
 
-#include "server/world/room.h"
-#include "shared/net/shapes.h"
+#include "server/world/simulation.h"
+#include "shared/protocol/shapes.h"
 
 namespace statecraft {
 
 /// The hit boxes, circles and probes of the entities in some slots, nearest to `eye` first.
-std::vector<Shape> ShapesOf(Room& room, std::span<const uint32_t> slots, Vec2 eye);
+std::vector<Shape> ShapesOf(Simulation& room, std::span<const uint32_t> slots, Vec2 eye);
 
 }  // namespace statecraft

@@ -69,7 +69,7 @@ void SnapshotWriter::TakeAcknowledgements() {
 }
 
 void SnapshotWriter::UpdateView() {
-  const Room& room = feed_->room();
+  const Simulation& room = feed_->room();
   std::vector<uint32_t>& in_view = viewpoint_->in_view;
   if (call_ > UINT32_MAX - 2) {
     for (Mark& mark : marks_) mark.stamp = 0;

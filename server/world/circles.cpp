@@ -1,6 +1,6 @@
 #include "server/world/circles.h"
 
-#include "server/world/room.h"
+#include "server/world/simulation.h"
 
 namespace statecraft {
 
@@ -10,7 +10,7 @@ float RadiusOf(Entity& self, size_t circle) {
 }
 
 void SenseCircles(Entity& self) {
-  Room& room = self.room();
+  Simulation& room = self.room();
   const std::vector<Circle>& circles = self.kind->circles;
   const Vec2 feet = self.body.feet;
   std::array<float, kMostCircles> radii;

@@ -1,6 +1,6 @@
 #include "server/world/combat.h"
 
-#include "server/world/built_ins.h"
+#include "server/actions/built_ins.h"
 
 namespace statecraft {
 namespace {
@@ -49,7 +49,7 @@ void KnockBack(const Entity& attacker, Vec2 speed, Entity& target, uint32_t now)
   target.driven_step = now + 1;
 }
 
-void Wound(Room& room, const Hit& hit, Entity& attacker, Entity& target) {
+void Wound(Simulation& room, const Hit& hit, Entity& attacker, Entity& target) {
   const uint32_t now = room.step();
   target.damage_taken =
       (target.hurt_step == now ? target.damage_taken : 0) - target.AddHp(-hit.damage);
@@ -73,7 +73,7 @@ Box Hit::AreaFor(const Entity& self) const {
   return Box::Around(self.body.shape.Centre() + offset, extent * 0.5F);
 }
 
-void Combat::Remember(const Room& room) {
+void Combat::Remember(const Simulation& room) {
   if (!remembering_) return;
   if (first_step_ == 0) first_step_ = room.step();
   const Moment& before = past_[(room.step() - 1) % past_.size()];
@@ -96,7 +96,7 @@ Combat::Pose Combat::PoseOf(const Entity& entity, uint32_t step, uint32_t now) c
   return past_[step % past_.size()].poses[entity.slot];
 }
 
-void Combat::Resolve(Room& room) {
+void Combat::Resolve(Simulation& room) {
   for (const Hit& hit : hits_) {
     if (Entity* attacker = room.Find(hit.attacker)) ResolveHit(room, hit, *attacker);
   }
@@ -104,7 +104,7 @@ void Combat::Resolve(Room& room) {
   hits_.clear();
 }
 
-void Combat::ResolveHit(Room& room, const Hit& hit, Entity& attacker) {
+void Combat::ResolveHit(Simulation& room, const Hit& hit, Entity& attacker) {
   const Strike& strike = *hit.strike;
   const uint32_t now = room.step();
   const uint32_t gap = attacker.player == kNoPlayer ? 0 : room.player(attacker.player).view_gap;

@@ -54,10 +54,10 @@ class Combat {
 
   /// Keeps where everyone is, for players whose screens show others in the past. It costs nothing
   /// until one reports such a gap.
-  void Remember(const Room& room);
+  void Remember(const Simulation& room);
   void NoteGap(uint32_t steps) { remembering_ = remembering_ || steps > 0; }
 
-  void Resolve(Room& room);
+  void Resolve(Simulation& room);
   /// The hits of the last kStepsPerSnapshot steps, whether or not they landed.
   const std::array<std::vector<Hit>, kStepsPerSnapshot>& recent() const { return recent_; }
 
@@ -73,7 +73,7 @@ class Combat {
     float travel = 0;
   };
 
-  void ResolveHit(Room& room, const Hit& hit, Entity& attacker);
+  void ResolveHit(Simulation& room, const Hit& hit, Entity& attacker);
   Pose PoseOf(const Entity& entity, uint32_t step, uint32_t now) const;
 
   std::vector<Hit> hits_;

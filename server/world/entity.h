@@ -4,14 +4,14 @@
 #include <string_view>
 #include <vector>
 
-#include "server/behaviour/agent.h"
-#include "server/world/game.h"
+#include "server/game/game.h"
+#include "shared/machine/agent.h"
 
 namespace statecraft {
 
-class Room;
+class Simulation;
 
-/// Names an entity that may since have gone. Room::Find gives it back.
+/// Names an entity that may since have gone. Simulation::Find gives it back.
 struct EntityRef {
   uint32_t slot = 0;
   /// 0 for nobody.
@@ -48,9 +48,9 @@ struct Struck {
 
 /// A way to somewhere, for the centre of a body.
 struct Path {
-  enum class Stage : uint8_t { kNone, kSearching, kReady };
+  enum class Progress : uint8_t { kNone, kSearching, kReady };
 
-  Stage stage = Stage::kNone;
+  Progress progress = Progress::kNone;
   Vec2 goal;
   uint32_t asked_step = 0;
   uint32_t used_step = 0;
@@ -119,7 +119,7 @@ struct Entity : Agent {
   std::vector<Struck> struck;
   Path path;
 
-  Room& room() const;
+  Simulation& room() const;
   EntityRef ref() const { return {slot, id}; }
   /// Whom its hits and offspring belong to: a projectile's owner, and otherwise itself.
   EntityRef principal() const { return kind->max_hp == 0 && owner.id != 0 ? owner : ref(); }

@@ -1,11 +1,11 @@
 #include "server/world/navigator.h"
 
-#include "server/world/room.h"
+#include "server/world/simulation.h"
 
 namespace statecraft {
 namespace {
 
-using PathStage = Path::Stage;
+using PathProgress = Path::Progress;
 
 constexpr float kArrived = 0.005F;
 // A monster that follows something moving plans this often. A player's click is planned at once.
@@ -27,8 +27,8 @@ void Navigator::Plan(Entity& entity, Vec2 goal) {
   path.asked_step = entity.stage->step();
   if (grid == nullptr || grid->CanGoStraight(entity.body.Centre(), goal)) {
     path.corners = {goal};
-    path.stage = PathStage::kReady;
-  } else if (std::exchange(path.stage, PathStage::kSearching) != PathStage::kSearching) {
+    path.progress = PathProgress::kReady;
+  } else if (std::exchange(path.progress, PathProgress::kSearching) != PathProgress::kSearching) {
     lanes_[entity.player == kNoPlayer ? 1 : 0].waiting.Push(entity.ref());
   }
 }
@@ -44,7 +44,7 @@ Status Navigator::Steer(Entity& entity, Vec2 goal, float speed) {
   const bool due = now >= path.asked_step + kReplanSteps;
   const bool moved =
       goal != path.goal && (due || entity.player != kNoPlayer || path.corners.empty());
-  const bool stuck = due && entity.body.bumped && path.stage == PathStage::kReady;
+  const bool stuck = due && entity.body.bumped && path.progress == PathProgress::kReady;
   if (resumed || moved || stuck) Plan(entity, goal);
 
   std::vector<Vec2>& corners = path.corners;
@@ -54,7 +54,7 @@ Status Navigator::Steer(Entity& entity, Vec2 goal, float speed) {
   while (!corners.empty() && Length(corners.back() - centre) <= kArrived) corners.pop_back();
   if (corners.empty()) {
     entity.Drive({});
-    return path.stage == PathStage::kSearching ? Status::kRunning : Status::kSuccess;
+    return path.progress == PathProgress::kSearching ? Status::kRunning : Status::kSuccess;
   }
   const Vec2 gap = corners.back() - centre;
   entity.Drive(Unit(gap) * std::min(speed, Length(gap) * kStepsPerSecond));
@@ -62,20 +62,20 @@ Status Navigator::Steer(Entity& entity, Vec2 goal, float speed) {
   return Status::kRunning;
 }
 
-void Navigator::Search(Room& room) {
+void Navigator::Search(Simulation& room) {
   spent_ = 0;
   for (Lane& lane : lanes_) {
     if (!lane.waiting.empty()) Search(room, lane);
   }
 }
 
-void Navigator::Search(Room& room, Lane& lane) {
+void Navigator::Search(Simulation& room, Lane& lane) {
   if (!lane.search) lane.search = std::make_unique<PathSearch>();
   int budget = kBudget;
   while (!lane.waiting.empty() && budget > 0) {
     const EntityRef ref = lane.waiting.front();
     Entity* entity = room.Find(ref);
-    if (entity != nullptr && entity->path.stage == PathStage::kSearching) {
+    if (entity != nullptr && entity->path.progress == PathProgress::kSearching) {
       Path& path = entity->path;
       if (!std::exchange(lane.started, true)) {
         lane.goal = path.goal;
@@ -86,7 +86,7 @@ void Navigator::Search(Room& room, Lane& lane) {
       lane.search->TakePath(path.corners);
       // A goal that moved meanwhile needs another turn; this path serves until then.
       if (path.goal == lane.goal) {
-        path.stage = PathStage::kReady;
+        path.progress = PathProgress::kReady;
       } else {
         lane.waiting.Push(ref);
       }

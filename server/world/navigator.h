@@ -21,7 +21,7 @@ class Navigator {
   Status Steer(Entity& entity, Vec2 goal, float speed);
 
   /// Works on the searches that are waiting.
-  void Search(Room& room);
+  void Search(Simulation& room);
 
   /// How many nodes the last call to Search spent.
   int spent() const { return spent_; }
@@ -36,7 +36,7 @@ class Navigator {
   };
 
   void Plan(Entity& entity, Vec2 goal);
-  void Search(Room& room, Lane& lane);
+  void Search(Simulation& room, Lane& lane);
 
   std::array<Lane, 2> lanes_;
   int spent_ = 0;

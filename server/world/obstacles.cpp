@@ -12,11 +12,11 @@ constexpr size_t kMostNear = 24;
 // Deeper than this inside a platform, with nowhere to go, a body is crushed.
 constexpr float kCrushDepth = 0.2F;
 
-bool IsScenery(const Entity& entity) { return !entity.kind->mover.collides(); }
+bool IsProp(const Entity& entity) { return !entity.kind->mover.collides(); }
 
 bool Blocks(const Entity& obstacle, const Entity& entity) {
   if (&obstacle == &entity || !obstacle.present || obstacle.dead()) return false;
-  return IsScenery(obstacle) || (entity.kind->solid && !entity.dead());
+  return IsProp(obstacle) || (entity.kind->solid && !entity.dead());
 }
 
 Vec2 HalfExtent(const Entity& entity) {
@@ -103,10 +103,10 @@ Terrain Obstacles::Around(const Entity& entity) {
   return {level_, near_};
 }
 
-void Obstacles::MoveScenery(std::span<const uint32_t> present) {
+void Obstacles::MoveProps(std::span<const uint32_t> present) {
   for (const uint32_t slot : slots_) {
     Entity& entity = entities_[slot];
-    if (!IsScenery(entity) || entity.kind->mover.loose()) continue;
+    if (!IsProp(entity) || entity.kind->mover.loose()) continue;
     const Vec2 start = entity.body.feet;
     SweepMover(entity.body, entity.kind->mover, level_);
     entity.travel = entity.body.feet - start;
@@ -121,7 +121,7 @@ void Obstacles::StepLooseBodies(std::span<const uint32_t> present) {
   }
   for (const uint32_t slot : present) {
     const Entity& entity = entities_[slot];
-    const bool scenery = entity.kind->solid && IsScenery(entity) && !entity.kind->mover.loose();
+    const bool scenery = entity.kind->solid && IsProp(entity) && !entity.kind->mover.loose();
     const bool walker = entity.near_obstacles && entity.kind->mover.type == Type::kWalking;
     if ((!scenery && !walker) || entity.dead()) continue;
     Gather(entity, ReachOf(entity));
@@ -149,7 +149,7 @@ Entity* Obstacles::OwnerOf(const Brush* brush) {
 }
 
 bool Obstacles::Move(Entity& entity) {
-  if (entity.kind->mover.type == Type::kFixed || (entity.kind->solid && IsScenery(entity)))
+  if (entity.kind->mover.type == Type::kFixed || (entity.kind->solid && IsProp(entity)))
     return true;
   const bool was_near = entity.near_obstacles;
   if (entity.kind->mover.collides()) Gather(entity, ReachOf(entity));
@@ -186,11 +186,11 @@ bool Obstacles::PushOut(Entity& entity) {
   bool fits = true;
   for (size_t i = 0; i < near_.size(); ++i) {
     const Entity& other = entities_[near_slots_[i]];
-    if (other.ref() == entity.carrier && IsScenery(other) && body.grounded) shove(i, other.travel);
+    if (other.ref() == entity.carrier && IsProp(other) && body.grounded) shove(i, other.travel);
   }
   for (size_t i = 0; i < near_.size(); ++i) {
     const Entity& other = entities_[near_slots_[i]];
-    if (!IsScenery(other)) continue;
+    if (!IsProp(other)) continue;
     if (other.kind->one_way) {
       // A rising platform picks up a walker whose feet it has passed.
       const float sunk = near_[i].bounds.high.y - body.feet.y;

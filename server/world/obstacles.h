@@ -23,7 +23,7 @@ class Obstacles {
   void Remove(const Entity& entity);
 
   /// Moves the platforms and the loose bodies. `present` is every entity's slot.
-  void MoveScenery(std::span<const uint32_t> present);
+  void MoveProps(std::span<const uint32_t> present);
   /// Then this moves any other body, among them. False if it has been crushed.
   [[nodiscard]] bool Move(Entity& entity);
 

@@ -3,9 +3,9 @@
 #include <array>
 #include <string>
 
-#include "server/world/commands.h"
+#include "server/game/commands.h"
 #include "server/world/entity.h"
-#include "server/world/keepsakes.h"
+#include "server/world/kept_values.h"
 #include "shared/base/ring.h"
 #include "shared/motion/input_frame.h"
 
@@ -26,9 +26,9 @@ struct Player {
 };
 
 /// The rest of a player, which a step seldom reads.
-struct Dossier {
+struct PlayerRecord {
   std::string name;
-  Keepsakes keepsakes;
+  KeptValues kept_values;
   /// Of the next character; nothing for the game's choice.
   const Kind* kind = nullptr;
   std::optional<uint8_t> team;

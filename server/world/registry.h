@@ -1,7 +1,7 @@
 #pragma once
 
-#include "server/behaviour/registry.h"
-#include "server/world/room.h"
+#include "server/world/simulation.h"
+#include "shared/machine_compiler/registry.h"
 
 namespace statecraft {
 

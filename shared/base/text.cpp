@@ -1,6 +1,5 @@
 #include "shared/base/text.h"
 
-#include <fmt/format.h>
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -10,6 +9,8 @@
 #include <memory>
 #include <numeric>
 #include <vector>
+
+#include "shared/base/format.h"
 
 namespace statecraft {
 namespace {
@@ -96,14 +97,14 @@ bool IsSlipFor(std::string_view name, std::span<const std::string> known) {
 std::string UnknownName(std::string_view what, std::string_view name,
                         std::span<const std::string> known) {
   const std::string opening =
-      fmt::format("unknown {} '{}'", what, Printable(name.substr(0, kLongestCompared)));
+      Format("unknown {} '{}'", what, Printable(name.substr(0, kLongestCompared)));
   if (const std::string* nearest = NearestName(name, known)) {
-    return fmt::format("{}; did you mean '{}'?", opening, *nearest);
+    return Format("{}; did you mean '{}'?", opening, *nearest);
   }
   if (known.empty()) return opening + "; there are none";
-  return fmt::format("{}; expected one of: {}{}", opening,
-                     fmt::join(known.first(std::min(known.size(), kMostListed)), ", "),
-                     known.size() > kMostListed ? ", ..." : "");
+  return Format("{}; expected one of: {}{}", opening,
+                Join(known.first(std::min(known.size(), kMostListed)), ", "),
+                known.size() > kMostListed ? ", ..." : "");
 }
 
 bool IsPlainText(std::string_view text) { return Printable(text) == text; }

@@ -1,7 +1,6 @@
 # For the build, and for whoever links the installed libraries.
 find_package(box2d 2.4 REQUIRED)
 find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Protobuf REQUIRED)

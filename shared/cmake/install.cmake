@@ -10,9 +10,10 @@ if(STATECRAFT_VIEWER)
   statecraft_install_programs(client statecraft-client)
 endif()
 
-foreach(name options proto base data motion net lookup token script program content behaviour physics world
-             replication recording host admin app server core client)
-  set_target_properties(statecraft_${name} PROPERTIES EXPORT_NAME ${name})
+foreach(name options proto base data motion transport protocol collision machine machine_compiler platform key_file
+             input_script trace data_file token program log content physics game world actions replication recording
+             access connections udp stream redis saves replay host fleet admin app server replica core native client)
+set_target_properties(statecraft_${name} PROPERTIES EXPORT_NAME ${name})
   install(TARGETS statecraft_${name} EXPORT statecraft-targets COMPONENT dev)
 endforeach()
 install(TARGETS statecraft-c COMPONENT dev)

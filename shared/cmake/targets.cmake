@@ -9,20 +9,19 @@ function(statecraft_warnings target)
     $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endfunction()
 
-# The library statecraft::NAME, from SOURCES and all of FOLDER's sources but a main.cpp. PUBLIC lists
-# what its headers need, and PRIVATE what its sources need. A COLD module is off the path of steps
-# and packets, so it is optimised less and compiles in half the time.
+# The static library statecraft_NAME, from the folder NAME but for a main.cpp. PUBLIC lists what its
+# headers need and PRIVATE what its sources need: modules by their names, and other targets. A COLD module
+# is off the path of steps and packets, so it is optimised less and compiles in half the time.
 function(statecraft_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg COLD FOLDER "SOURCES;PUBLIC;PRIVATE")
-  if(arg_FOLDER)
-    file(GLOB sources CONFIGURE_DEPENDS ${arg_FOLDER}/*.cpp)
-    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  endif()
-  add_library(statecraft_${name} STATIC ${sources} ${arg_SOURCES})
-  add_library(statecraft::${name} ALIAS statecraft_${name})
+  cmake_parse_arguments(PARSE_ARGV 1 arg COLD "" "PUBLIC;PRIVATE")
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  list(TRANSFORM arg_PUBLIC PREPEND statecraft_ REGEX "^[a-z_]+$")
+  list(TRANSFORM arg_PRIVATE PREPEND statecraft_ REGEX "^[a-z_]+$")
+  add_library(statecraft_${name} STATIC ${sources})
   target_link_libraries(statecraft_${name}
     PUBLIC statecraft_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-  statecraft_warnings(statecraft_${name})
+statecraft_warnings(statecraft_${name})
   if(arg_COLD)
     target_compile_options(statecraft_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
   endif()

@@ -1,9 +1,8 @@
 #include "shared/data/field.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
+#include "shared/base/format.h"
 #include "shared/base/text.h"
 
 namespace statecraft {
@@ -16,11 +15,11 @@ std::string Describe(const Node& node) {
     case Type::kFlag:
       return node.number != 0 ? "true" : "false";
     case Type::kNumber:
-      return fmt::format("{}", node.number);
+      return Format("{}", node.number);
     case Type::kText:
-      return fmt::format("\"{}\"", node.text.substr(0, 60));
+      return Format("\"{}\"", node.text.substr(0, 60));
     case Type::kList:
-      return fmt::format("a list of {}", node.children.size() + node.cells.size());
+      return Format("a list of {}", node.children.size() + node.cells.size());
     case Type::kTable:
       return "a table";
     case Type::kNothing:
@@ -46,12 +45,12 @@ std::optional<double> WrittenSeconds(const Node& node) {
 }  // namespace
 
 void Field::Expected(std::string_view what) const {
-  Error(fmt::format("{} must be {}, but is {}", name_.empty() ? "this" : "'" + name() + "'", what,
-                    node_ != nullptr ? Describe(*node_) : "missing"));
+  Error(Format("{} must be {}, but is {}", name_.empty() ? "this" : "'" + name() + "'", what,
+               node_ != nullptr ? Describe(*node_) : "missing"));
 }
 
 const Field& Field::Required() const {
-  if (node_ == nullptr) Error(fmt::format("'{}' is missing", name_));
+  if (node_ == nullptr) Error(Format("'{}' is missing", name_));
   return *this;
 }
 
@@ -97,7 +96,7 @@ bool Field::Flag(bool fallback) const {
 double Field::Within(std::optional<double> value, double fallback, Range range,
                      std::string_view what, std::string_view unit) const {
   if (value && *value >= range.least && *value <= range.most) return *value;
-  Expected(value ? fmt::format("from {}{} to {}{}", range.least, unit, range.most, unit)
+  Expected(value ? Format("from {}{} to {}{}", range.least, unit, range.most, unit)
                  : std::string(what));
   return fallback;
 }

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "shared/base/clip_time.h"
 #include "shared/base/geometry.h"
 #include "shared/data/node.h"
 
@@ -17,15 +18,6 @@ namespace statecraft {
 struct Range {
   double least = -1e9;
   double most = 1e9;
-};
-
-/// A point or a stretch of a clip: "0.2s" or "50%".
-struct ClipTime {
-  double amount = 0;
-  bool is_share = false;
-
-  /// As a share of a clip that lasts `clip_seconds`.
-  double ShareOf(double clip_seconds) const { return is_share ? amount : amount / clip_seconds; }
 };
 
 /// A value that may be absent. Cheap to copy; the node and the Problems must outlive it.

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,12 +30,6 @@ struct Node {
 
   const Node* Find(std::string_view wanted_key) const;
 };
-
-/// Each of these gives nothing, after reporting why, if the file cannot be read or parsed.
-/// `named_at` is where the file was asked for.
-std::optional<Node> ReadToml(const std::filesystem::path& path, Place named_at, Problems& problems);
-std::optional<std::string> ReadContentFile(const std::filesystem::path& path, size_t most_bytes,
-                                           Place named_at, Problems& problems);
 
 /// Gives `table` whatever `base` has and it lacks. Tables merge key by key; lists do not.
 void Inherit(Node& table, const Node& base);

@@ -1,11 +1,9 @@
 #include "shared/data/problems.h"
 
-#include <fmt/core.h>
-#include <fmt/ranges.h>
-
 #include <stdexcept>
 #include <tuple>
 
+#include "shared/base/format.h"
 #include "shared/base/text.h"
 
 namespace statecraft {
@@ -15,7 +13,7 @@ constexpr size_t kMostProblems = 1000;
 
 }  // namespace
 
-std::string Place::ToString() const { return fmt::format("{}:{}", *file, line); }
+std::string Place::ToString() const { return Format("{}:{}", *file, line); }
 
 bool Problems::Problem::operator<(const Problem& other) const {
   return std::tie(file, line, message) < std::tie(other.file, other.line, other.message);
@@ -41,14 +39,14 @@ void Problems::Note(Place place, std::string_view message) {
 }
 
 void Problems::ThrowIfAny() const {
-  if (any()) throw std::runtime_error(fmt::format("{}", fmt::join(Lines(), "\n")));
+  if (any()) throw std::runtime_error(Join(Lines(), "\n"));
 }
 
 std::vector<std::string> Problems::Lines() const {
   std::vector<std::string> lines;
   lines.reserve(problems_.size());
   for (const Problem& problem : problems_) {
-    lines.push_back(fmt::format("{}:{}: {}", problem.file, problem.line, problem.message));
+    lines.push_back(Format("{}:{}: {}", problem.file, problem.line, problem.message));
   }
   return lines;
 }

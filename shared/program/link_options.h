@@ -1,7 +1,7 @@
 #pragma once
 
-#include "shared/net/link.h"
 #include "shared/program/program.h"
+#include "shared/transport/link.h"
 
 namespace statecraft {
 

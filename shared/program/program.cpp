@@ -1,8 +1,8 @@
 #include "shared/program/program.h"
 
-#include <fmt/core.h>
 #include <sched.h>
 
+#include "shared/base/format.h"
 #include "shared/base/text.h"
 
 namespace statecraft {
@@ -16,8 +16,8 @@ CLI::Validator Between(double least, double most) {
   return {[=](const std::string& text) {
             const std::optional<double> number = ParseNumber(text);
             if (number && *number >= least && *number <= most) return std::string();
-            return fmt::format("expected a number from {} to {}, found '{}'", least, most,
-                               Printable(text));
+            return Format("expected a number from {} to {}, found '{}'", least, most,
+                          Printable(text));
           },
           ""};
 }
@@ -30,10 +30,10 @@ int RunProgram(CLI::App& app, int argc, char** argv, const std::function<int()>&
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
-    fmt::print(stderr, "{}: {} (see --help)\n", app.get_name(), error.what());
+    Print(stderr, "{}: {} (see --help)\n", app.get_name(), error.what());
     return 2;
   } catch (const std::exception& error) {
-    fmt::print(stderr, "{}: {}\n", app.get_name(), error.what());
+    Print(stderr, "{}: {}\n", app.get_name(), error.what());
     return 1;
   }
 }

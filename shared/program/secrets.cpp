@@ -2,8 +2,8 @@
 
 #include <stdexcept>
 
-#include "shared/base/files.h"
 #include "shared/base/text.h"
+#include "shared/platform/files.h"
 #include "shared/program/program.h"
 #include "shared/token/token.h"
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "shared/net/keys.h"
+#include "shared/transport/keys.h"
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;

@@ -9,7 +9,7 @@
 #include <stdexcept>
 
 #include "shared/base/text.h"
-#include "shared/net/packet.h"
+#include "shared/transport/packet.h"
 
 namespace statecraft {
 namespace {

@@ -1,6 +1,6 @@
 #include <benchmark/benchmark.h>
 
-#include "server/behaviour/runner.h"
+#include "shared/machine/runner.h"
 #include "tests/support/arena.h"
 
 namespace statecraft {
@@ -30,7 +30,7 @@ constexpr const char* kTree = R"toml(
 void StepEach(benchmark::State& state, const char* kind) {
   TestGame source{.kinds = {{"thing", kind}}};
   source.objects.assign(state.range(0), R"({"type": "thing", "x": 30, "y": 3})");
-  Room room(source.Load(), 1);
+  Simulation room(source.Load(), 1);
   room.Step();
   std::vector<Entity*> entities;
   for (const Entity& entity : room.entities()) entities.push_back(room.Find(entity.ref()));

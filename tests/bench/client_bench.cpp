@@ -4,7 +4,7 @@
 
 #include "client/bindings/statecraft.h"
 #include "client/core/scene.h"
-#include "client/core/udp_client.h"
+#include "client/native/udp_client.h"
 #include "tests/support/process.h"
 #include "tests/support/test_game.h"
 

@@ -2,7 +2,7 @@
 
 #include <semaphore>
 
-#include "server/admin/redis_fleet.h"
+#include "server/fleet/redis_fleet.h"
 #include "tests/support/redis_process.h"
 #include "tests/support/test_game.h"
 
@@ -11,14 +11,14 @@ namespace {
 
 // A server's directory and its link to the fleet, with no workers.
 struct Member {
-  Member(const RedisProcess& redis, const std::shared_ptr<const Edition>& edition,
+  Member(const RedisProcess& redis, const std::shared_ptr<const GameVersion>& game_version,
          const std::string& id)
-      : commons(edition, {.most_players = 1'000'000, .most_rooms = 1'000'000}),
-        fleet(RedisUrl::Parse(redis.url()), commons, id) {
+      : server(game_version, {.most_players = 1'000'000, .most_rooms = 1'000'000}),
+        fleet(RedisUrl::Parse(redis.url()), server, id) {
     fleet.SetAddress({"127.0.0.1", 1});
   }
 
-  Commons commons;
+  ServerState server;
   RedisFleet fleet;
 };
 
@@ -27,13 +27,13 @@ struct Member {
 void JoinThroughTheDirectory(benchmark::State& state) {
   const int64_t rooms = state.range(0);
   const RedisProcess redis;
-  const auto edition = std::make_shared<const Edition>(TestGame().Load());
+  const auto game_version = std::make_shared<const GameVersion>(TestGame().Load());
   std::deque<Member> owners;
-  for (int i = 0; i < 10; ++i) owners.emplace_back(redis, edition, std::to_string(i));
+  for (int i = 0; i < 10; ++i) owners.emplace_back(redis, game_version, std::to_string(i));
   for (int64_t room = 0; room < rooms; ++room)
-    owners[room % 10].commons.directory.Claim(
+    owners[room % 10].server.directory.Claim(
         {.player_id = std::to_string(room), .room = std::to_string(room)});
-  Member asker(redis, edition, "a");
+  Member asker(redis, game_version, "a");
   // For each to have said twice what it has.
   std::this_thread::sleep_for(std::chrono::milliseconds(2500));
 

@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
 
-#include "server/replication/edition.h"
+#include "server/replication/game_version.h"
+#include "shared/base/format.h"
 #include "tests/support/arena.h"
 
 namespace statecraft {
@@ -24,8 +24,8 @@ void LoadMap(benchmark::State& state) {
       R"("type": "solid", "width": 2, "height": 1)", R"("type": "goblin")",
       R"("type": "solid", "polygon": [{"x": 0, "y": 0}, {"x": 2, "y": -1}, {"x": 2, "y": 0}])"};
   for (int i = 0; i < state.range(1); ++i) {
-    game.objects.push_back(fmt::format(R"({{"id": {}, "x": {}, "y": {}, {}}})", i + 1,
-                                       random.Next() % side, random.Next() % side, kSorts[i % 3]));
+    game.objects.push_back(Format(R"({{"id": {}, "x": {}, "y": {}, {}}})", i + 1,
+                                  random.Next() % side, random.Next() % side, kSorts[i % 3]));
   }
   const TempFolder folder;
   game.WriteTo(folder);
@@ -34,7 +34,7 @@ void LoadMap(benchmark::State& state) {
     Problems problems;
     const auto loaded = LoadGame({folder.path()}, registry, problems);
     if (!loaded) return state.SkipWithError(problems.Lines().front().c_str());
-    const Edition ready(loaded);
+    const GameVersion ready(loaded);
   }
 }
 
@@ -47,8 +47,8 @@ void StepCrates(benchmark::State& state) {
   rows.back() = std::string(52, '#');
   TestGame game = BundledOn("platformer", rows);
   for (int i = 0; i < state.range(0); ++i) {
-    game.objects.push_back(fmt::format(R"({{"type": "crate", "x": {}, "y": {}}})",
-                                       4 + i % 40 * 1.15, 28 - i / 40 * 2));
+    game.objects.push_back(
+        Format(R"({{"type": "crate", "x": {}, "y": {}}})", 4 + i % 40 * 1.15, 28 - i / 40 * 2));
   }
   Arena arena(game);
   uint32_t next = 0;

@@ -42,7 +42,7 @@ class BusyRoom {
     Viewpoint viewpoint;
   };
 
-  Room room_;
+  Simulation room_;
   Feed feed_;
   Catalog catalog_;
   std::vector<Seat> seats_;

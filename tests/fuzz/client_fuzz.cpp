@@ -1,7 +1,7 @@
 // Whatever a server can send to a client: manifests, art, snapshots and messages.
 #include "client/core/scene.h"
-#include "client/core/scenery.h"
-#include "client/core/tracing.h"
+#include "client/replica/scenery.h"
+#include "client/replica/tracing.h"
 #include "proto/connection.pb.h"
 #include "proto/play.pb.h"
 #include "tests/fuzz/pieces.h"
@@ -16,7 +16,7 @@ struct Sound : Served {
   Sound()
       : Served("shared/games/platformer"),
         scenery(DecodeScenery(catalog, assets).SerializeAsString()) {
-    Room room(edition.game, 1);
+    Simulation room(game_version.game, 1);
     Feed feed(room);
     SnapshotWriter writer;
     Viewpoint viewpoint;
@@ -79,7 +79,7 @@ void Try(Bytes input) {
   wire::ServerMessage joined;
   joined.mutable_joined()->set_grace_seconds(60);
   server.SendReliably(joined);
-  say(pieces.Damage(*sound.edition.stagings[0]->manifest));
+  say(pieces.Damage(*sound.game_version.packages[0]->manifest));
 
   std::vector<EntityPose> poses;
   size_t snapshots = 0;

@@ -28,7 +28,7 @@ void Try(Bytes input) {
     }
   }
   match.Run(1);
-  if (player->ending() || match.census().players != 1) std::abort();
+  if (player->ending() || match.occupancy().players != 1) std::abort();
 }
 
 }  // namespace

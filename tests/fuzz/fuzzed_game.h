@@ -3,9 +3,9 @@
 #include <string>
 #include <string_view>
 
-#include "server/replication/edition.h"
 #include "server/replication/feed.h"
-#include "shared/net/keys.h"
+#include "server/replication/game_version.h"
+#include "shared/transport/keys.h"
 #include "tests/support/test_game.h"
 
 namespace statecraft {
@@ -22,8 +22,8 @@ class FuzzedGame {
     const std::shared_ptr<const Game> game = LoadGame({folder_.path()}, registry_, problems);
     problems.Lines();
     if (!game) return;
-    const Edition edition(game);
-    Room room(game, 1);
+    const GameVersion game_version(game);
+    Simulation room(game, 1);
     Feed feed(room);
     const PlayerId player = room.AddPlayer("");
     for (uint16_t step = 0; step < 16; ++step) {

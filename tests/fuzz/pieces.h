@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "shared/net/keys.h"
+#include "shared/transport/keys.h"
 
 namespace statecraft {
 

@@ -1,4 +1,4 @@
-#include "shared/net/cipher.h"
+#include "shared/transport/cipher.h"
 
 #include <gtest/gtest.h>
 #include <sodium.h>

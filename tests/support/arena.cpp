@@ -1,8 +1,8 @@
 #include "tests/support/arena.h"
 
-#include "server/behaviour/scope.h"
-#include "server/behaviour/timeline.h"
 #include "shared/base/text.h"
+#include "shared/machine/timeline.h"
+#include "shared/machine_compiler/scope.h"
 
 namespace statecraft {
 
@@ -12,7 +12,7 @@ const Kind& KindNamed(const Game& game, std::string_view name) {
   return game.kinds[FindName(NamesOf(game.kinds), name).value()];
 }
 
-Entity& FirstOf(Room& room, std::string_view kind) {
+Entity& FirstOf(Simulation& room, std::string_view kind) {
   for (const uint32_t slot : room.present()) {
     const Entity& entity = room.entities()[slot];
     if (entity.kind->name == kind) return *room.Find(entity.ref());
@@ -22,7 +22,7 @@ Entity& FirstOf(Room& room, std::string_view kind) {
 
 Arena::Arena(std::shared_ptr<const Game> game, uint64_t seed)
     : room_(std::move(game), seed), player_(room_.AddPlayer("tester")) {
-  room_.set_witness(this);
+  room_.set_observer(this);
   Step();
 }
 
@@ -38,7 +38,7 @@ void Arena::Step(int steps) {
 std::string Arena::Command(const std::string& name, const std::string& argument) {
   room_.AddCommand(player_, {name, argument});
   Step();
-  return room_.rulings().front().refusal;
+  return room_.command_results().front().refusal;
 }
 
 int Arena::StepUntil(const std::function<bool()>& done, int most) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "shared/script/controls.h"
+#include "shared/protocol/controls.h"
 #include "tests/support/test_game.h"
 
 namespace statecraft {
@@ -14,17 +14,17 @@ namespace statecraft {
 std::string StateName(const Entity& entity, size_t layer = 0);
 
 /// The first entity of a kind that is present. Throws if there is none.
-Entity& FirstOf(Room& room, std::string_view kind);
+Entity& FirstOf(Simulation& room, std::string_view kind);
 const Kind& KindNamed(const Game& game, std::string_view name);
 
 /// A room with one player and no network, which notes what every machine does.
-class Arena : private Witness {
+class Arena : private MachineObserver {
  public:
   /// Takes the first step, so that everything is there.
   explicit Arena(std::shared_ptr<const Game> game, uint64_t seed = 1);
   explicit Arena(const TestGame& game, uint64_t seed = 1) : Arena(game.Load(), seed) {}
 
-  Room& room() { return room_; }
+  Simulation& room() { return room_; }
   Entity& player() { return *room_.Find(room_.player(player_).character); }
   Entity& operator[](std::string_view kind) { return FirstOf(room_, kind); }
   int Count(std::string_view kind) { return room_.CountOf(KindNamed(room_.game(), kind).index); }
@@ -56,7 +56,7 @@ class Arena : private Witness {
   void NoteEvents();
   size_t ButtonIndex(std::string_view button) const;
 
-  Room room_;
+  Simulation room_;
   PlayerId player_;
   Controls controls_;
   uint32_t view_gap_ = 0;

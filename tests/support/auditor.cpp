@@ -26,8 +26,8 @@ void Compare(const Entity& entity, const RemoteEntity& copy, uint32_t step) {
 
 Auditor::Auditor(Match& match) : match_(match) {
   match.on_step = [this] {
-    if (match_.census().rooms == 0) return;
-    const Room& room = match_.room();
+    if (match_.occupancy().rooms == 0) return;
+    const Simulation& room = match_.room();
     // A test may have changed the room since that step.
     if (truth_.contains(room.step())) return;
     std::vector<Entity>& present = truth_[room.step()];

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "shared/net/connection.h"
+#include "shared/transport/connection.h"
 
 namespace statecraft {
 

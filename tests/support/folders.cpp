@@ -1,6 +1,6 @@
 #include "tests/support/folders.h"
 
-#include "shared/base/files.h"
+#include "shared/platform/files.h"
 
 namespace statecraft {
 

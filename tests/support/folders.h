@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "shared/base/temp_folder.h"
+#include "shared/platform/temp_folder.h"
 
 namespace statecraft {
 

@@ -48,8 +48,8 @@ std::function<void(Client&, uint32_t frame)> RandomPlay(uint64_t seed) {
 }
 
 struct Match::Worker {
-  Worker(Commons& commons, uint8_t index, const Time& now)
-      : shard(commons, index, outbox, [&now] { return now; }) {}
+  Worker(ServerState& server, uint8_t index, const Time& now)
+      : shard(server, index, outbox, [&now] { return now; }) {}
 
   Outbox outbox;
   Shard shard;
@@ -67,10 +67,10 @@ HostSettings SettingsOf(const MatchOptions& options) {
 
 }  // namespace
 
-Match::Match(std::shared_ptr<const Edition> edition, const MatchOptions& options)
-    : options_(options), commons_(std::move(edition), SettingsOf(options)) {
+Match::Match(std::shared_ptr<const GameVersion> game_version, const MatchOptions& options)
+    : options_(options), server_(std::move(game_version), SettingsOf(options)) {
   for (size_t i = 0; i < options.workers; ++i)
-    workers_.push_back(std::make_unique<Worker>(commons_, i, now_));
+    workers_.push_back(std::make_unique<Worker>(server_, i, now_));
 }
 
 Match::~Match() = default;
@@ -135,14 +135,14 @@ void Match::RunServer() {
       // A hello's id is random, so it is steered by the client's number to keep runs repeatable.
       const bool hello = datagram->front() == static_cast<uint8_t>(PacketType::kHello);
       const size_t steering = hello ? client.route.port : (*datagram)[kSteeringOffset];
-      workers_[steering % workers_.size()]->shard.switchboard().Receive(*datagram, client.route,
+      workers_[steering % workers_.size()]->shard.connections().Receive(*datagram, client.route,
                                                                         now_);
       for (const auto& worker : workers_) worker->shard.ReadMail(now_);
     }
   }
   // To the end of the step, so that the rooms of every slice take theirs.
   const auto advance = [this](size_t index) {
-    workers_[index]->shard.Advance(now_ + kStepDuration - Timetable::kSlice / 2);
+    workers_[index]->shard.Advance(now_ + kStepDuration - TurnScheduler::kSlice / 2);
   };
   {
     std::vector<std::jthread> threads;
@@ -156,7 +156,7 @@ void Match::RunServer() {
   }
 }
 
-Room& Match::room(std::string_view name) {
+Simulation& Match::room(std::string_view name) {
   for (const auto& worker : workers_) {
     for (auto& [id, hosted] : worker->shard.rooms()) {
       if (Fold(hosted.name()) == Fold(name)) return hosted.room();
@@ -168,13 +168,13 @@ Room& Match::room(std::string_view name) {
 Shard& Match::shard(size_t worker) { return workers_[worker]->shard; }
 
 Entity& Match::CharacterOf(TestClient& client) {
-  Room& its = room(client->room());
+  Simulation& its = room(client->room());
   return *its.Find(std::ranges::find(its.entities(), client.id(), &Entity::id)->ref());
 }
 
 std::vector<std::vector<uint8_t>> Match::Inject(std::vector<uint8_t> datagram, const Route& route) {
   Worker& worker = *workers_[0];
-  worker.shard.switchboard().Receive(datagram, route, now_);
+  worker.shard.connections().Receive(datagram, route, now_);
   std::vector<std::vector<uint8_t>> answers;
   if (addresses_.contains(route.port)) return answers;
   if (clients_.empty()) worker.shard.Advance(now_);

@@ -8,7 +8,7 @@
 
 #include "client/core/client.h"
 #include "server/host/shard.h"
-#include "shared/net/link.h"
+#include "shared/transport/link.h"
 #include "tests/support/arena.h"
 #include "tests/support/copying_sink.h"
 
@@ -80,8 +80,8 @@ struct MatchOptions {
 class Match {
  public:
   explicit Match(std::shared_ptr<const Game> game, const MatchOptions& options = {})
-      : Match(std::make_shared<const Edition>(std::move(game)), options) {}
-  explicit Match(std::shared_ptr<const Edition> edition, const MatchOptions& options = {});
+      : Match(std::make_shared<const GameVersion>(std::move(game)), options) {}
+  explicit Match(std::shared_ptr<const GameVersion> game_version, const MatchOptions& options = {});
   ~Match();
 
   /// Starts to connect.
@@ -93,10 +93,10 @@ class Match {
   void Run(int steps);
 
   Time now() const { return now_; }
-  Room& room(std::string_view name = "room-1");
+  Simulation& room(std::string_view name = "room-1");
   Shard& shard(size_t worker = 0);
-  Commons& commons() { return commons_; }
-  Directory::Census census() const { return commons_.directory.census(); }
+  ServerState& server() { return server_; }
+  Directory::Occupancy occupancy() const { return server_.directory.occupancy(); }
   /// Of all the workers.
   Counters counters();
   uint64_t Count(Drop why) { return counters().drops[static_cast<size_t>(why)]; }
@@ -118,7 +118,7 @@ class Match {
 
   MatchOptions options_;
   Time now_ = Time() + std::chrono::hours(1);
-  Commons commons_;
+  ServerState server_;
   std::vector<std::unique_ptr<Worker>> workers_;
   std::deque<TestClient> clients_;
   /// By port, which each address has one of its own of.

@@ -9,7 +9,7 @@
 #include <csignal>
 #include <thread>
 
-#include "shared/base/files.h"
+#include "shared/platform/files.h"
 
 namespace statecraft {
 namespace {

@@ -1,19 +1,19 @@
 #include "tests/support/raw_client.h"
 
 #include "proto/connection.pb.h"
-#include "shared/net/player_key.h"
+#include "shared/transport/player_key.h"
 
 namespace statecraft {
 
 RawClient::RawClient(Match& match) : match_(match), links_(match.Connect()) {
   links_.paused = true;
-  Greeter greeter({});
+  HandshakeInitiator handshake({});
   while (!connection_) {
-    greeter.Update(match.now(), links_);
+    handshake.Update(match.now(), links_);
     match.Run(1);
     while (const auto datagram = links_.down.Receive(match.now())) {
-      const Greeter::Outcome outcome = greeter.Receive(*datagram, match.now(), links_);
-      if (const auto* welcome = std::get_if<Greeter::Welcomed>(&outcome)) {
+      const HandshakeInitiator::Outcome outcome = handshake.Receive(*datagram, match.now(), links_);
+      if (const auto* welcome = std::get_if<HandshakeInitiator::Welcomed>(&outcome)) {
         handshake_hash_ = welcome->handshake.hash;
         connection_ =
             Connection::ToServer(welcome->handshake, welcome->connection_id, {}, match.now());

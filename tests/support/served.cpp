@@ -18,11 +18,11 @@ wire::ServerMessage Opened(const SharedMessage& bytes) {
 }  // namespace
 
 Served::Served(const std::string& folder)
-    : edition(LoadFromSource(folder)),
-      manifest(Opened(edition.stagings[0]->manifest).manifest()),
+    : game_version(LoadFromSource(folder)),
+      manifest(Opened(game_version.packages[0]->manifest).manifest()),
       catalog(Catalog::Decode(manifest)) {
-  assets.reserve(edition.stagings[0]->assets.size());
-  for (const SharedMessage& asset : edition.stagings[0]->assets)
+  assets.reserve(game_version.packages[0]->assets.size());
+  for (const SharedMessage& asset : game_version.packages[0]->assets)
     assets.push_back(Opened(asset).asset());
 }
 

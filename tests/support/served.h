@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "client/core/catalog.h"
-#include "server/replication/edition.h"
+#include "client/replica/catalog.h"
+#include "server/replication/game_version.h"
 
 namespace statecraft {
 
@@ -14,7 +14,7 @@ struct Served {
   /// `folder` is in the checkout.
   explicit Served(const std::string& folder);
 
-  Edition edition;
+  GameVersion game_version;
   /// An encoded wire::Manifest.
   std::string manifest;
   Catalog catalog;

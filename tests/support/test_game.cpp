@@ -1,9 +1,9 @@
 #include "tests/support/test_game.h"
 
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "shared/base/files.h"
+#include "shared/base/format.h"
+#include "shared/platform/files.h"
 
 namespace statecraft {
 namespace {
@@ -57,7 +57,7 @@ std::string MapOf(const TestGame& game) {
 std::shared_ptr<const Game> LoadOrThrow(const fs::path& folder, const Registry& registry) {
   Problems problems;
   std::shared_ptr<const Game> game = LoadGame({folder}, registry, problems);
-  if (!game) throw std::runtime_error(fmt::format("{}", fmt::join(problems.Lines(), "\n")));
+  if (!game) throw std::runtime_error(Join(problems.Lines(), "\n"));
   return game;
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "server/world/load_game.h"
+#include "server/game/load_game.h"
 #include "server/world/registry.h"
 #include "tests/support/folders.h"
 

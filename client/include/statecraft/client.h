@@ -1,8 +1,8 @@
 // All that a C++ client includes. docs/client-library.md says what it may rely on.
 #pragma once
 
-#include "client/core/known_servers.h"
-#include "client/core/profile.h"
 #include "client/core/scene.h"
-#include "client/core/scenery.h"
-#include "client/core/udp_client.h"
+#include "client/native/known_servers.h"
+#include "client/native/profile.h"
+#include "client/native/udp_client.h"
+#include "client/replica/scenery.h"

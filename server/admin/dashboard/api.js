@@ -6,7 +6,7 @@ import { byId } from "./dom.js";
  * @typedef {{id: number, name: string, players: number, seats: number, private: boolean, locked: boolean, state: string}} Listing
  * @typedef {{name: string, id: string, address: string, entity: number, round_trip_ms: number, spectator: boolean, away: boolean}} Player
  * @typedef {{id: number, kind: string, state: string, hp: number, team: number, box: number[]}} Body
- * @typedef {{step: number, scene: number, map: string, players: Player[], entities: Body[]}} Room
+ * @typedef {{step: number, scene: number, map: string, players: Player[], entities: Body[]}} Simulation
  * @typedef {{scene: number, width: number, height: number, solids: number[][][]}} Level
  * @typedef {{label: string, running: boolean, children: TreeNode[]}} TreeNode
  * @typedef {{name: string, path: string, active: boolean, initial: number, parent: number | null, tree?: TreeNode}} State

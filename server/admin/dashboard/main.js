@@ -68,7 +68,7 @@ function showPlayers(players) {
 
 async function showRoom() {
   const path = `rooms/${chosen.room}`;
-  /** @type {import("./api.js").Room | null} */
+  /** @type {import("./api.js").Simulation | null} */
   const room = chosen.room === null ? null : await get(path);
   showPlayers(room?.players ?? []);
   showSection("map", room !== null);

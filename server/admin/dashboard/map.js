@@ -36,7 +36,7 @@ export class MapView {
   }
 
   /**
-   * @param {import("./api.js").Room} room
+   * @param {import("./api.js").Simulation} room
    * @param {number | null} chosen
    */
   draw(room, chosen) {

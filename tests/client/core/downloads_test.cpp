@@ -67,7 +67,7 @@ TEST(Downloads, ADamagedCacheIsFetchedAgainAndAWrongAssetIsRefused) {
 TEST(Assets, OnlyPngFilesLeaveTheServer) {
   TestGame game = WithArt(100);
   game.files["hero.png"] = "statecraft-secret-key 1 ...";
-  EXPECT_EQ(Edition(game.Load()).stagings[0]->assets.size(), 1);
+  EXPECT_EQ(GameVersion(game.Load()).packages[0]->assets.size(), 1);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "client/core/tracing.h"
+#include "client/replica/tracing.h"
 
 #include <gtest/gtest.h>
 

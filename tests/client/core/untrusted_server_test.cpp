@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "client/core/scene.h"
-#include "client/core/scenery.h"
-#include "client/core/tracing.h"
+#include "client/replica/scenery.h"
+#include "client/replica/tracing.h"
 #include "proto/manifest.pb.h"
 #include "tests/support/match.h"
 #include "tests/support/property.h"
@@ -57,7 +57,7 @@ TEST(UntrustedServer, InconsistentOrOversizedArtIsRefusedByName) {
 
 TEST(UntrustedServer, ADamagedSnapshotIsRefusedOrSafeToDraw) {
   const Served served(kGame);
-  Room room(served.edition.game, 1);
+  Simulation room(served.game_version.game, 1);
   Feed feed(room);
   for (int step = 0; step < 200; ++step) {
     room.Step();

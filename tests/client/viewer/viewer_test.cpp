@@ -4,8 +4,8 @@
 #include <csignal>
 
 #include "client/viewer/input_map.h"
-#include "shared/base/files.h"
 #include "shared/base/png.h"
+#include "shared/platform/files.h"
 #include "tests/support/process.h"
 
 namespace statecraft {

@@ -1,10 +1,10 @@
 #include <asio/io_context.hpp>
 #include <asio/ip/tcp.hpp>
-#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <csignal>
 
+#include "shared/base/format.h"
 #include "tests/support/eventually.h"
 #include "tests/support/http.h"
 #include "tests/support/process.h"
@@ -131,10 +131,10 @@ TEST(Metrics, PassPromtoolAndARealPrometheusScrapesThem) {
   EXPECT_EQ(promtool.Wait(), 0) << promtool.err();
 
   const Http query{FreePort()};
-  const std::string settings = home.Write(
-      "prometheus.yml", fmt::format("scrape_configs: [{{job_name: game, scrape_interval: 1s, "
-                                    "static_configs: [{{targets: ['127.0.0.1:{}']}}]}}]",
-                                    server.admin_port()));
+  const std::string settings =
+      home.Write("prometheus.yml", Format("scrape_configs: [{{job_name: game, scrape_interval: 1s, "
+                                          "static_configs: [{{targets: ['127.0.0.1:{}']}}]}}]",
+                                          server.admin_port()));
   const Process prometheus(
       {"prometheus", "--config.file", settings, "--storage.tsdb.path", home.path() / "data",
        "--web.listen-address", "127.0.0.1:" + query.port},

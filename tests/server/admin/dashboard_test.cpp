@@ -2,8 +2,8 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
-#include "client/core/udp_client.h"
-#include "shared/base/files.h"
+#include "client/native/udp_client.h"
+#include "shared/platform/files.h"
 #include "tests/support/eventually.h"
 #include "tests/support/http.h"
 #include "tests/support/process.h"

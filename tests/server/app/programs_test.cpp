@@ -3,7 +3,7 @@
 
 #include <csignal>
 
-#include "shared/base/files.h"
+#include "shared/platform/files.h"
 #include "tests/support/eventually.h"
 #include "tests/support/http.h"
 #include "tests/support/json_lines.h"

@@ -1,6 +1,6 @@
-#include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "shared/base/format.h"
 #include "tests/support/json_lines.h"
 #include "tests/support/process.h"
 
@@ -36,9 +36,8 @@ TEST(Siege, TwoScriptedClientsChooseReadyUpCrossAndReachAResultWhichALateJoinerS
   ServerProcess server({"siege", "--seed", "1"}, home);
   // They fight for long enough to clear the yard, and then let themselves be overrun.
   const auto play = [&](const std::string& kind, const std::string& more) {
-    std::string script = fmt::format("0.5 command choose {}\n3 command ready\n{}", kind, more);
-    for (int tick = 12; tick < 4 * 30; ++tick)
-      script += fmt::format("{} press attack\n", tick / 4.0);
+    std::string script = Format("0.5 command choose {}\n3 command ready\n{}", kind, more);
+    for (int tick = 12; tick < 4 * 30; ++tick) script += Format("{} press attack\n", tick / 4.0);
     return std::vector<std::string>{
         "statecraft-client", server.address(),         "--headless", "--trace", "--name", kind,
         "--script",          home.Write(kind, script), "--seconds",  "200"};

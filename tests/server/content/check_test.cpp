@@ -1,7 +1,6 @@
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "shared/base/files.h"
+#include "shared/platform/files.h"
 #include "tests/support/arena.h"
 #include "tests/support/property.h"
 

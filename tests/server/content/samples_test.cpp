@@ -6,8 +6,8 @@
 #include <sstream>
 
 #include "client/load/random_player.h"
-#include "shared/base/files.h"
 #include "shared/base/text.h"
+#include "shared/platform/files.h"
 #include "tests/support/arena.h"
 #include "tests/support/process.h"
 
@@ -46,7 +46,7 @@ class Samples : public testing::Test {
     ASSERT_FALSE(problems.any()) << testing::PrintToString(problems.Lines());
 
     constexpr size_t kBots = 16;
-    Room room(game, 1);
+    Simulation room(game, 1);
     const Catalog catalog{.top_down = game->top_down,
                           .buttons = std::vector<std::string>(game->buttons.size())};
     std::vector<RandomPlayer> bots;

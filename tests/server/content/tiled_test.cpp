@@ -1,7 +1,7 @@
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "server/content/sheet.h"
+#include "shared/base/format.h"
 #include "tests/support/arena.h"
 
 namespace statecraft {
@@ -16,9 +16,8 @@ constexpr const char* kTileset =
 
 std::string Tmx(const std::string& body,
                 const std::string& attributes = R"(width="2" height="2")") {
-  return fmt::format(
-      "<?xml version=\"1.0\"?>\n<map {} tilewidth=\"10\" tileheight=\"10\">\n{}\n</map>",
-      attributes, body);
+  return Format("<?xml version=\"1.0\"?>\n<map {} tilewidth=\"10\" tileheight=\"10\">\n{}\n</map>",
+                attributes, body);
 }
 
 struct Reading {
@@ -36,7 +35,7 @@ struct Reading {
 
 std::string Text(std::span<const Vec2> points) {
   std::string text;
-  for (const Vec2 p : points) text += fmt::format("({:g},{:g})", p.x + 0.0F, p.y + 0.0F);
+  for (const Vec2 p : points) text += Format("({:g},{:g})", p.x + 0.0F, p.y + 0.0F);
   return text;
 }
 
@@ -49,7 +48,7 @@ TEST(Tiled, EveryEncodingAndCompressionGivesTheSameCells) {
        R"(<data encoding="base64" compression="zlib">eJxjZIAAJgaGBkYgDQACtACF</data>)",
        R"(<data encoding="base64" compression="gzip">H4sIAAAAAAACA2NkgAAmBoYGRiANAE4KrAkQAAAA</data>)",
        R"(<data encoding="base64" compression="zstd">KLUv/SAQgQAAAQAAAAAAAAACAACAAQAAAA==</data>)"}) {
-    const Reading it(Tmx(fmt::format(R"({}<layer name="a">{}</layer>)", kTileset, data)));
+    const Reading it(Tmx(Format(R"({}<layer name="a">{}</layer>)", kTileset, data)));
     ASSERT_TRUE(it.map) << it.errors();
     EXPECT_THAT(it.map->layers[0].cells, ElementsAre(8, 0, 16 | Cell::kFlipAcross, 8)) << data;
     EXPECT_EQ(it.map->tiles[1].source.x, 10);
@@ -82,7 +81,7 @@ TEST(Tiled, AnElementWithEndlessMembersIsRefused) {
 
 TEST(Tiled, AnInfiniteMapCoversItsNegativeChunksAndGroupsAddUp) {
   const Reading it(Tmx(
-      fmt::format(
+      Format(
           R"({}<group name="g" offsetx="10" visible="0" class="wall"><layer name="a" offsety="5">
     <data encoding="csv"><chunk x="-2" y="-1" width="2" height="1">1,0</chunk><chunk x="0" y="1" width="2" height="1">0,1</chunk></data>
     </layer><objectgroup><object x="0" y="0"><point/></object></objectgroup></group>)",
@@ -122,7 +121,7 @@ TEST(Tiled, ObjectsInheritFromTemplatesAndTilesInAnyMixOfSyntaxes) {
 
 TEST(Tiled, BadInputNamesTheFileAndThePlace) {
   const auto layer = [](const std::string& data) {
-    return Tmx(fmt::format("{}\n<layer name=\"a\">{}</layer>", kTileset, data));
+    return Tmx(Format("{}\n<layer name=\"a\">{}</layer>", kTileset, data));
   };
   const std::vector<std::pair<std::string, std::string>> cases = {
       {layer(R"(<data encoding="csv">1,1,1,1</data>)").substr(0, 230),
@@ -161,7 +160,7 @@ TestGame On(const std::string& body, const std::string& select = "") {
 }
 
 std::string Layer(const std::string& name, const std::string& cells) {
-  return fmt::format(R"(<layer name="{}"><data encoding="csv">{}</data></layer>)", name, cells);
+  return Format(R"(<layer name="{}"><data encoding="csv">{}</data></layer>)", name, cells);
 }
 
 std::string SolidsOf(const TestGame& game) {
@@ -254,7 +253,7 @@ TEST(Aseprite, ASliceIsAHitBoxThatFollowsTheFrameAndMirrors) {
                   {"dummy", "hp = 9\nsize = [0.2, 1]\n[states.a]"}},
         .files = {
             {"s.json",
-             fmt::format(
+             Format(
                  R"({{"frames": [{0}, {0}], "meta": {{"frameTags": [{{"name": "Swing", "from": 0, "to": 1}}],
       "slices": [{{"name": "Blade", "keys": [{{"frame": 1, "bounds": {{"x": 45, "y": 10, "w": 10, "h": 5}}}}]}}]}}}})",
                  frame)}}};

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "proto/play.pb.h"
-#include "shared/net/input_runs.h"
+#include "shared/protocol/input_runs.h"
 #include "tests/support/raw_client.h"
 
 namespace statecraft {

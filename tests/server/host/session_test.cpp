@@ -29,7 +29,7 @@ TEST(Sessions, AfterAnOutageOfAnyLengthWithinTheGraceTheSameCharacterGoesOn) {
     ASSERT_TRUE(IsFresh(match, client)) << seconds;
     EXPECT_FALSE(client->reconnecting());
     EXPECT_EQ(client.id(), id);
-    EXPECT_EQ(match.census().players, 2);
+    EXPECT_EQ(match.occupancy().players, 2);
   }
   EXPECT_EQ(other.HeardOf(Happening::Type::kAppeared, "player").size(), 2);
 }
@@ -51,7 +51,7 @@ TEST(Sessions, ANewConnectionTakesOverWhenTheOldOneIsNeverHeardAgain) {
   match.Run(30);
   EXPECT_EQ(client->scene(), 2);
   EXPECT_EQ(client.id(), id);
-  EXPECT_EQ(match.census().players, 1);
+  EXPECT_EQ(match.occupancy().players, 1);
 }
 
 TEST(Sessions, BothEndsGiveUpAfterTheGraceTime) {
@@ -60,10 +60,10 @@ TEST(Sessions, BothEndsGiveUpAfterTheGraceTime) {
   client.SetLoss(1);
   match.Run(19 * 60);
   EXPECT_FALSE(client->ending());
-  EXPECT_EQ(match.census().players, 1);
+  EXPECT_EQ(match.occupancy().players, 1);
   match.Run(4 * 60);
   EXPECT_EQ(client->ending()->message, "timed out: the server has been silent for 20 s");
-  EXPECT_EQ(match.census().rooms, 0);
+  EXPECT_EQ(match.occupancy().rooms, 0);
   EXPECT_EQ(match.shard().NextDue(), Time::max());
 }
 
@@ -83,7 +83,7 @@ TEST(Sessions, APlayerWhoStartsAgainGetsTheirCharacterAndHasOnlyOneSeat) {
   match.Run(4);
   EXPECT_EQ(again->ending()->reason, Reason::kKicked);
   EXPECT_FALSE(namesake.Sees(id));
-  EXPECT_EQ(match.census().players, 2);
+  EXPECT_EQ(match.occupancy().players, 2);
 }
 
 TEST(Sessions, APacketSentOnFromElsewhereRedirectsNothing) {
@@ -154,7 +154,7 @@ TEST(Sessions, AHundredClientsThatNeverAcknowledgeLevelOffAndDisturbNobody) {
   };
   const size_t settled = play(20);
   EXPECT_LE(play(20), settled + settled / 20);
-  EXPECT_EQ(match.census().players, 101);
+  EXPECT_EQ(match.occupancy().players, 101);
   EXPECT_GT(match.Count(Denial::kBacklog), 0);
 }
 

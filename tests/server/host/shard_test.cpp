@@ -32,7 +32,7 @@ TEST(Handshake, KeepsNothingUntilTheAddressIsProvenAndSeatsNobodyUntilJoin) {
   const auto welcome = match.Inject(Hello(1, cookie), kStranger);
   EXPECT_EQ(welcome.at(0)[0], static_cast<uint8_t>(PacketType::kWelcome));
   EXPECT_EQ(match.Inject(Hello(1, cookie), kStranger), welcome) << "a repeat gets the same answer";
-  EXPECT_EQ(match.census().players, 0);
+  EXPECT_EQ(match.occupancy().players, 0);
   match.Run(31 * 60);
   EXPECT_EQ(match.shard().NextDue(), Time::max());
   ChallengeFor(match, Hello(1, cookie), kStranger);
@@ -40,7 +40,7 @@ TEST(Handshake, KeepsNothingUntilTheAddressIsProvenAndSeatsNobodyUntilJoin) {
 
 TEST(Handshake, HandshakesThatGoNoFurtherCannotShutOthersOut) {
   Match match(RoomsOf(4), {.host = {.admission = {.trusted = {AddressRange::Parse("::/64")}}}});
-  for (size_t key = 0; key < Switchboard::kMostInLobby + 100; ++key) {
+  for (size_t key = 0; key < ConnectionTable::kMostInLobby + 100; ++key) {
     const int number = static_cast<int>(key);
     match.Inject(Hello(1, ChallengeFor(match, Hello(1, "", number), kStranger).cookie(), number),
                  kStranger);
@@ -49,7 +49,7 @@ TEST(Handshake, HandshakesThatGoNoFurtherCannotShutOthersOut) {
     match.Inject({}, kStranger);
   }
   match.Run(2);
-  EXPECT_EQ(match.shard().switchboard().lobby_size(), Switchboard::kMostInLobby);
+  EXPECT_EQ(match.shard().connections().lobby_size(), ConnectionTable::kMostInLobby);
   EXPECT_TRUE(match.Join()->joined());
 }
 
@@ -111,7 +111,7 @@ TEST(Rooms, AreMadeAndRemovedOnDemand) {
   EXPECT_TRUE(guest.Sees(host.id()));
   EXPECT_EQ((*strangers[1])->room(), "room-1");
   EXPECT_EQ((*strangers[2])->room(), "room-2");
-  EXPECT_EQ(match.census().rooms, 3);
+  EXPECT_EQ(match.occupancy().rooms, 3);
 
   const uint32_t gone = host.id();
   host->Leave();
@@ -119,7 +119,7 @@ TEST(Rooms, AreMadeAndRemovedOnDemand) {
   (*strangers[2])->Leave();
   match.Run(4);
   EXPECT_FALSE(guest.Sees(gone));
-  EXPECT_EQ(match.census().rooms, 2);
+  EXPECT_EQ(match.occupancy().rooms, 2);
   EXPECT_EQ(match.Join()->room(), "room-1");
 }
 
@@ -199,12 +199,13 @@ TEST(Errors, AnExceptionFromAUsersActionClosesThatRoomAlone) {
       .kinds = {{"player", "states.a.step = [{ do = 'explode', when = 'pressed(jump)' }]"}}}
                   .Load(registry));
   TestClient& culprit = match.Join({.room = "a"});
-  TestClient& witness = match.Join({.room = "a"});
+  TestClient& observer = match.Join({.room = "a"});
   TestClient& elsewhere = match.Join({.room = "b"});
   culprit->controls().Tap(0);
   match.Run(10);
-  EXPECT_EQ(witness->ending()->message, "the room has closed on an error in the game");
-  EXPECT_EQ(std::tuple(match.census().rooms, match.shard().totals().room_errors), std::tuple(1, 1));
+  EXPECT_EQ(observer->ending()->message, "the room has closed on an error in the game");
+  EXPECT_EQ(std::tuple(match.occupancy().rooms, match.shard().totals().room_errors),
+            std::tuple(1, 1));
   EXPECT_GE(elsewhere->replica().step() + 2, match.room("b").step());
   EXPECT_EQ(match.Join({.room = "a"})->replica().entities().size(), 1);
 }

@@ -3,7 +3,7 @@
 
 #include <list>
 
-#include "shared/base/files.h"
+#include "shared/platform/files.h"
 #include "tests/support/auditor.h"
 #include "tests/support/property.h"
 

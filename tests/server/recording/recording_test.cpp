@@ -3,10 +3,10 @@
 #include <csignal>
 
 #include "client/core/scene.h"
-#include "client/core/udp_client.h"
-#include "server/host/errands.h"
+#include "client/native/udp_client.h"
+#include "server/host/host.h"
 #include "server/recording/verify.h"
-#include "shared/base/files.h"
+#include "shared/platform/files.h"
 #include "tests/support/eventually.h"
 #include "tests/support/http.h"
 #include "tests/support/match.h"
@@ -21,13 +21,13 @@ using std::chrono::milliseconds;
 using testing::HasSubstr;
 using Fault = ChunkReader::Fault;
 
-std::shared_ptr<const Edition> EditionOf(const fs::path& folder,
-                                         const Registry& registry = BuiltIns()) {
+std::shared_ptr<const GameVersion> EditionOf(const fs::path& folder,
+                                             const Registry& registry = BuiltIns()) {
   Problems problems;
   problems.contents().emplace();
   std::shared_ptr<const Game> game = LoadGame({folder}, registry, problems);
   problems.ThrowIfAny();
-  return std::make_shared<const Edition>(game, Sources{{folder}, *problems.contents()});
+  return std::make_shared<const GameVersion>(game, Sources{{folder}, *problems.contents()});
 }
 
 fs::path OnlyFileIn(const fs::path& folder) { return fs::directory_iterator(folder)->path(); }
@@ -37,10 +37,11 @@ class Recorded : public testing::Test {
  protected:
   void Record(int seconds) {
     fs::copy(SourceFolder() / "shared/games/siege", game, fs::copy_options::recursive);
-    Archive archive(home.path() / "matches",
-                    [](const fs::path& /*file*/, const std::string& why) { ADD_FAILURE() << why; });
+    RecordingWriter recording_writer(
+        home.path() / "matches",
+        [](const fs::path& /*file*/, const std::string& why) { ADD_FAILURE() << why; });
     Match match(EditionOf(game), {.faults = {milliseconds(30), milliseconds(30), 0.1}});
-    match.commons().archive = &archive;
+    match.server().recording_writer = &recording_writer;
     match.Join({.spectate = true});
     match.on_step = [&] {
       for (const uint32_t slot : match.room().present()) {
@@ -66,7 +67,7 @@ class Recorded : public testing::Test {
       if (second == seconds / 2) {
         std::string text = ReadFile(game / "kinds/skeleton.toml", 9999);
         WriteFile(game / "kinds/skeleton.toml", text.replace(text.find("2.8"), 3, "1.5"));
-        SetEdition(match.commons(), EditionOf(game));
+        SetGameVersion(match.server(), EditionOf(game));
       }
       match.Run(60);
     }
@@ -182,9 +183,9 @@ TEST(Recordings, ABuildWhoseSimulationDiffersNamesTheFirstStep) {
   const TempFolder home;
   TestGame{.kinds = {{"player", "states.a.step = [{ do = 'drift' }]"}}}.WriteTo(home);
   {
-    Archive archive(home.path() / "matches", nullptr);
+    RecordingWriter recording_writer(home.path() / "matches", nullptr);
     Match match(EditionOf(home.path(), with_drift_from(9999)));
-    match.commons().archive = &archive;
+    match.server().recording_writer = &recording_writer;
     match.Join();
     match.Run(200);
   }
@@ -211,7 +212,10 @@ TEST(Recordings, OneThatAKillCutsShortVerifies) {
 TEST(Recordings, TheEndOfTheDiskIsLeftForSaves) {
   const TempFolder home;
   EXPECT_THAT(
-      [&] { const Archive archive(home.path(), nullptr, 2 * fs::space(home.path()).capacity); },
+      [&] {
+        const RecordingWriter recording_writer(home.path(), nullptr,
+                                               2 * fs::space(home.path()).capacity);
+      },
       testing::ThrowsMessage<std::runtime_error>(HasSubstr("kept for saves")));
   EXPECT_TRUE(fs::is_empty(home.path()));
 }

@@ -1,7 +1,7 @@
-#include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "client/core/pose.h"
+#include "client/replica/pose.h"
+#include "shared/base/format.h"
 #include "tests/support/match.h"
 
 namespace statecraft {
@@ -31,10 +31,10 @@ TestGame With(const std::string& kind) {
 }
 
 std::string Describe(const LayerPose& pose) {
-  std::string text = fmt::format("{} since {} speed {} phase {} fade {}", pose.state->name,
-                                 pose.since, pose.speed, pose.phase, pose.fade);
+  std::string text = Format("{} since {} speed {} phase {} fade {}", pose.state->name, pose.since,
+                            pose.speed, pose.phase, pose.fade);
   for (const ClipPose& it : pose.clips())
-    text += fmt::format(", {} x{} at {} frame {}", it.clip->name, it.weight, it.phase, it.frame);
+    text += Format(", {} x{} at {} frame {}", it.clip->name, it.weight, it.phase, it.frame);
   return text;
 }
 

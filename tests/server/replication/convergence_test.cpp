@@ -24,7 +24,7 @@ TEST_P(Convergence, EveryReplicaMatchesTheTruthAtEverySnapshotForAMinuteOnABadLi
     match.Run(45);
   }
   // Scattered, so that they meet every kind of monster.
-  Room& room = match.room();
+  Simulation& room = match.room();
   match.Run(300);
   for (size_t i = 0; i < clients.size(); ++i) {
     room.Teleport(match.CharacterOf(*clients[i]),

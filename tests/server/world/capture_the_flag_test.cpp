@@ -1,7 +1,7 @@
 // The capture-the-flag of docs/matches.md.
 #include <gmock/gmock.h>
 
-#include "shared/base/files.h"
+#include "shared/platform/files.h"
 #include "tests/support/arena.h"
 #include "tests/support/process.h"
 

@@ -49,7 +49,7 @@ TEST(Surveys, MonstersOfANewMapCanCountTheParty) {
   EXPECT_EQ(arena["slime"].Get("n"), 1);
 }
 
-TEST(Keepsakes, OneThatIsSpentDownToAnotherKindsDefaultIsStillSaved) {
+TEST(KeptValues, OneThatIsSpentDownToAnotherKindsDefaultIsStillSaved) {
   TestGame game{.kinds = {{"player",
                            "params.gold = { value = 10, save = true }\nstates.a.step = [{ do = "
                            "'set', param = 'gold', value = 0 }, { do = 'become', kind = 'mage' }]"},
@@ -101,11 +101,12 @@ TEST(RoomMachine, SpawnsAtEachObjectOfANameAndSeesWhatItSpawnedBeforeDeciding) {
 }
 
 TEST(RoomMachine, WaitsWhileNobodyPlays) {
-  Room room(TestGame{.kinds = {{"room",
-                                "states.a.transitions = [{ to = 'b', when = 'all(players, hp == "
-                                "0)' }]\n[states.b]"}}}
-                .Load(),
-            1);
+  Simulation room(
+      TestGame{.kinds = {{"room",
+                          "states.a.transitions = [{ to = 'b', when = 'all(players, hp == "
+                          "0)' }]\n[states.b]"}}}
+          .Load(),
+      1);
   for (int step = 0; step < 10; ++step) room.Step();
   EXPECT_EQ(StateName(*room.own()), "a");
 }
@@ -214,7 +215,7 @@ TEST(Travel, AWrongMapOrEntranceIsNamed) {
 
 TEST(Siege, AFallenPlayerIsRaisedByATeammateOrElseSpendsALife) {
   Arena arena(LoadFromSource("shared/games/siege"));
-  Room& room = arena.room();
+  Simulation& room = arena.room();
   const PlayerId other = room.AddPlayer("friend");
   arena.Step();
   const auto fall = [&] {

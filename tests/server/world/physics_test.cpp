@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "client/core/pose.h"
+#include "client/replica/pose.h"
 #include "tests/support/match.h"
 #include "tests/support/property.h"
 

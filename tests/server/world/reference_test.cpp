@@ -4,8 +4,8 @@
 
 #include <sstream>
 
-#include "server/behaviour/parser.h"
-#include "shared/base/files.h"
+#include "shared/machine_compiler/parser.h"
+#include "shared/platform/files.h"
 #include "tests/support/arena.h"
 
 namespace statecraft {
@@ -83,9 +83,9 @@ TEST(Reference, HasARowForEachActionWithItsKeysAndNoOthers) {
   for (const auto& action : registry.actions()) {
     Problems problems;
     Behaviour behaviour;
-    Glossary glossary;
+    SharedNames shared_names;
     Scope scope{
-        registry, behaviour, glossary, {{"action", NamesOf(registry.actions())}, {"map", {}}}};
+        registry, behaviour, shared_names, {{"action", NamesOf(registry.actions())}, {"map", {}}}};
     const Place place = problems.StartOf("");
     const Node node{
         .type = Node::Type::kTable,
@@ -111,7 +111,7 @@ TEST(Reference, HasARowForEachSenseAndNoOthers) {
   std::map<std::string, std::string> rows = RowsUnder("### Senses");
   const Registry registry = BuiltIns();
   for (const auto& sense : registry.senses()) EXPECT_EQ(rows.erase(sense.name), 1) << sense.name;
-  for (const std::string& word : SurveyWords()) EXPECT_EQ(rows.erase(word), 1) << word;
+  for (const std::string& word : GroupQueryWords()) EXPECT_EQ(rows.erase(word), 1) << word;
   for (const std::string& word : ExpressionWords()) {
     EXPECT_THAT(Page(), HasSubstr("`" + word));
     rows.erase(word);

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "server/behaviour/timeline.h"
-#include "server/host/errands.h"
+#include "server/host/host.h"
+#include "shared/machine/timeline.h"
 #include "tests/support/auditor.h"
 
 namespace statecraft {
@@ -102,13 +102,12 @@ TEST(Reload, EvenToAWhollyDifferentGameDisconnectsNobodyAndReplicasAgree) {
   uint64_t seed = 0;
   for (TestClient*& joined : clients) joined = &match.Join({.before_frame = RandomPlay(seed++)});
   // The auditor's copies point into them.
-  std::vector<std::shared_ptr<const Edition>> kept = {match.commons().edition()};
+  std::vector<std::shared_ptr<const GameVersion>> kept = {match.server().game_version()};
   for (const std::string name :
        {"platformer", "dungeon", "dungeon", "siege", "siege", "platformer"}) {
     match.Run(200);
-    SetEdition(
-        match.commons(),
-        kept.emplace_back(std::make_shared<const Edition>(LoadFromSource("shared/games/" + name))));
+    SetGameVersion(match.server(), kept.emplace_back(std::make_shared<const GameVersion>(
+                                       LoadFromSource("shared/games/" + name))));
     match.Run(120);
     for (TestClient* client : clients) {
       ASSERT_EQ((*client)->catalog().game, name);

@@ -18,7 +18,7 @@ TestGame Duel() {
   return game;
 }
 
-TEST(Room, TheSameSeedAndInputsGiveTheSameHashAtEveryStep) {
+TEST(Simulation, TheSameSeedAndInputsGiveTheSameHashAtEveryStep) {
   for (const char* folder : {"shared/games/platformer", "shared/games/dungeon"}) {
     const auto hashes = [&](uint64_t seed) {
       Arena arena(LoadFromSource(folder), seed);
@@ -93,7 +93,7 @@ TEST(LagCompensation, GoesBackAQuarterOfASecondAtMost) {
 
 TEST(LagCompensation, NeverGoesBackAcrossATeleport) { EXPECT_FALSE(SwingLands(6, 3, true)); }
 
-TEST(Room, ARunawaySpawnerStopsAtTheLimits) {
+TEST(Simulation, ARunawaySpawnerStopsAtTheLimits) {
   TestGame game{.settings = "spawn_limit = 1500"};
   game.kinds["rabbit"] =
       "hp = 1\nstates.breed.step = [{ do = 'spawn', kind = 'rabbit', count = 1e9 }, { do = 'heal', "
@@ -101,12 +101,12 @@ TEST(Room, ARunawaySpawnerStopsAtTheLimits) {
   Arena arena(game);
   arena.Spawn("rabbit", {20, 1});
   arena.Step();
-  EXPECT_EQ(arena.Count("rabbit"), 1 + Room::kMostSpawnsPerStep);
+  EXPECT_EQ(arena.Count("rabbit"), 1 + Simulation::kMostSpawnsPerStep);
   arena.Step(8);
   EXPECT_EQ(arena.Count("rabbit"), 1500);
 }
 
-TEST(Room, WildArithmeticStaysFinite) {
+TEST(Simulation, WildArithmeticStaysFinite) {
   TestGame game;
   game.kinds["wild"] = R"(
     params = { n = 9, zero = 0 }

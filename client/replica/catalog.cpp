@@ -1,0 +1,153 @@
+#include "client/replica/catalog.h"
+
+#include <stdexcept>
+
+#include "proto/manifest.pb.h"
+#include "shared/base/png.h"
+#include "shared/base/text.h"
+#include "shared/motion/input_frame.h"
+#include "shared/protocol/records.h"
+#include "shared/transport/packet.h"
+
+namespace statecraft {
+namespace {
+
+void Require(bool holds, const char* part) {
+  if (!holds) throw std::runtime_error(std::string("the server's manifest has a wrong ") + part);
+}
+
+float Within(double number, double least, double most, const char* part) {
+  Require(number >= least && number <= most, part);
+  return static_cast<float>(number);
+}
+
+float ReadEase(float ease) {
+  return ease == 0 ? 0 : Within(ease, kSlowestEase, kFastestEase, "rate of easing");
+}
+
+template <typename List>
+std::vector<std::string> ReadNames(const List& list) {
+  std::vector<std::string> names;
+  for (const std::string& name : list) names.push_back(Printable(name));
+  return names;
+}
+
+Animation ReadAnimation(const wire::Animation& source, size_t clips) {
+  Require(source.points_size() <= 64, "blend tree");
+  Animation animation{.loop = source.loop(), .ease = ReadEase(source.ease())};
+  for (const wire::Animation::Point& it : source.points()) {
+    Animation::Point point{.at = Within(it.at(), -2e9, 2e9, "blend value"),
+                           .length_ms = it.length_ms(),
+                           .mirrored = static_cast<uint8_t>(it.mirrored())};
+    Require(point.length_ms > 0 && it.clips_size() == kFacings, "animation");
+    Require(animation.points.empty() || animation.points.back().at < point.at, "blend tree");
+    for (int facing = 0; facing < it.clips_size(); ++facing) {
+      Require(it.clips(facing) < clips, "clip index");
+      point.clips[facing] = it.clips(facing);
+    }
+    animation.points.push_back(point);
+  }
+  return animation;
+}
+
+Catalog::Layer ReadLayer(const wire::Layer& source, size_t animations) {
+  Require(source.states_size() > 0, "layer");
+  Catalog::Layer layer{Printable(source.name())};
+  for (const wire::State& it : source.states()) {
+    Require(it.animation() < animations, "animation index");
+    layer.states.push_back({Printable(it.name()), Printable(it.path()), it.hash(),
+                            static_cast<uint16_t>(it.animation()),
+                            Within(it.speed(), 0, 2e15, "speed")});
+  }
+  return layer;
+}
+
+Catalog::Kind ReadKind(const wire::Kind& source, bool top_down) {
+  Require(source.layers_size() >= 1 && source.layers_size() <= static_cast<int>(kMostLayers),
+          "number of layers");
+  Require(source.values_size() >= kBuiltInValues && source.values_size() <= 256,
+          "number of values");
+  Require(source.clips_size() <= UINT16_MAX && source.animations_size() <= UINT16_MAX,
+          "number of clips");
+  Catalog::Kind kind{
+      .name = Printable(source.name()),
+      .size = {Within(source.width(), 0, 1e5, "size"), Within(source.height(), 0, 1e5, "size")},
+      .max_hp = source.max_hp(),
+      .gravity = {source.gravity(), top_down},
+      .turns = source.turns(),
+      .solid = source.solid(),
+      .is_room = source.is_room(),
+      .events = ReadNames(source.events())};
+  for (const wire::Clip& it : source.clips()) {
+    Require(it.frame_ms_size() > 0, "clip");
+    kind.clips.push_back(
+        {Printable(it.name()), it.hash(), {it.frame_ms().begin(), it.frame_ms().end()}});
+  }
+  for (const wire::Animation& it : source.animations()) {
+    kind.animations.push_back(ReadAnimation(it, kind.clips.size()));
+  }
+  for (const wire::Layer& it : source.layers())
+    kind.layers.push_back(ReadLayer(it, kind.animations.size()));
+  for (const wire::Value& it : source.values()) {
+    Require(wire::Value::Type_IsValid(it.type()) && std::isfinite(it.initial()), "value");
+    kind.values.push_back({Printable(it.name()), static_cast<Catalog::Value::Type>(it.type()),
+                           it.initial(), ReadEase(it.ease())});
+  }
+  return kind;
+}
+
+Catalog::Command ReadCommand(const wire::CommandType& source) {
+  const bool chooses = source.takes() == wire::CommandType::CHOICE;
+  Require(wire::CommandType::Takes_IsValid(source.takes()) && source.choices_size() <= 64 &&
+              chooses != source.choices().empty(),
+          "command");
+  Require(source.least() >= -2e9 && source.least() <= source.most() && source.most() <= 2e9,
+          "command");
+  return {Printable(source.name()), static_cast<Catalog::Command::Takes>(source.takes()),
+          ReadNames(source.choices()), source.least(), source.most()};
+}
+
+std::vector<Catalog::Asset> ReadAssets(const wire::Manifest& source) {
+  Require(source.images_size() < static_cast<int>(kMostAssets), "number of images");
+  std::vector<Catalog::Asset> assets;
+  size_t bytes = 0;
+  const auto add = [&](const wire::Asset& it) {
+    Require(it.hash().size() == sizeof(Key), "hash");
+    Require(it.size() <= kLargestAsset && (bytes += it.size()) <= kMostAssetBytes, "size of art");
+    std::ranges::copy(AsBytes(it.hash()),
+                      assets.emplace_back(Catalog::Asset{.size = it.size()}).hash.begin());
+  };
+  add(source.scenery());
+  std::ranges::for_each(source.images(), add);
+  return assets;
+}
+
+}  // namespace
+
+Catalog Catalog::Decode(std::string_view manifest) {
+  wire::Manifest source;
+  Require(Parse(AsBytes(manifest), source), "encoding");
+  Require(source.kinds_size() <= 1024, "number of kinds");
+  Require(source.buttons_size() <= static_cast<int>(kMostButtons), "number of buttons");
+  Catalog catalog{.game = Printable(source.game()),
+                  .map = Printable(source.map()),
+                  .top_down = source.top_down(),
+                  .map_size = {Within(source.width(), 1, 1e5, "map size"),
+                               Within(source.height(), 1, 1e5, "map size")},
+                  .teams = ReadNames(source.teams()),
+                  .uses_aim = source.uses_aim(),
+                  .uses_clicks = source.uses_clicks(),
+                  .assets = ReadAssets(source)};
+  for (const wire::Button& button : source.buttons()) {
+    catalog.buttons.push_back(Printable(button.name()));
+    catalog.bindings.push_back(ReadNames(button.bindings()));
+  }
+  Require(source.commands_size() <= 64, "number of commands");
+  for (const wire::CommandType& command : source.commands())
+    catalog.commands.push_back(ReadCommand(command));
+  for (const wire::Kind& kind : source.kinds())
+    catalog.kinds.push_back(ReadKind(kind, catalog.top_down));
+  return catalog;
+}
+
+}  // namespace statecraft

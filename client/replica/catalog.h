@@ -1,0 +1,93 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "shared/base/geometry.h"
+#include "shared/motion/animation.h"
+#include "shared/transport/keys.h"
+
+namespace statecraft {
+
+/// A server's manifest, checked, so that every index in it is in range and every name is plain
+/// text. proto/manifest.proto says what the fields mean.
+struct Catalog {
+  struct Clip {
+    std::string name;
+    int32_t hash = 0;
+    std::vector<uint32_t> frame_ms;
+  };
+
+  struct State {
+    std::string name;
+    std::string path;
+    int32_t hash = 0;
+    uint16_t animation = 0;
+    float speed = 1;
+  };
+
+  struct Layer {
+    std::string name;
+    std::vector<State> states;
+  };
+
+  struct Value {
+    enum class Type : uint8_t { kInt, kFloat, kBool, kCooldown };
+
+    std::string name;
+    Type type = Type::kInt;
+    double initial = 0;
+    float ease = 0;
+  };
+
+  struct Asset {
+    Key hash{};
+    uint32_t size = 0;
+  };
+
+  struct Kind {
+    std::string name;
+    Vec2 size;
+    int32_t max_hp = 0;
+    Gravity gravity;
+    bool turns = false;
+    bool solid = false;
+    bool is_room = false;
+    std::vector<Clip> clips;
+    std::vector<Animation> animations;
+    std::vector<Layer> layers;
+    std::vector<Value> values;
+    std::vector<std::string> events;
+  };
+
+  struct Command {
+    enum class Takes : uint8_t { kNothing, kChoice, kInt, kFloat, kBool };
+    std::string name;
+    Takes takes = Takes::kNothing;
+    std::vector<std::string> choices;
+    double least = 0;
+    double most = 0;
+  };
+
+  std::string game;
+  std::string map;
+  bool top_down = false;
+  Vec2 map_size;
+  std::vector<std::string> buttons;
+  std::vector<std::string> teams;
+  std::vector<Kind> kinds;
+  std::vector<Command> commands;
+  bool uses_aim = false;
+  bool uses_clicks = false;
+  /// By button.
+  std::vector<std::vector<std::string>> bindings;
+  /// The scenery, and then each image.
+  std::vector<Asset> assets;
+
+  /// Throws std::runtime_error, naming the part that is wrong.
+  static Catalog Decode(std::string_view manifest);
+};
+
+}  // namespace statecraft

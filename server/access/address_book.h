@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <variant>
+#include <vector>
+
+#include "server/access/address_range.h"
+#include "shared/base/token_bucket.h"
+
+namespace statecraft {
+
+/// The limits on each address that has proved itself. Safe from any thread.
+class AddressBook {
+ public:
+  /// Counts as one of its address's connections for as long as it lives.
+  using Lease = std::shared_ptr<void>;
+  enum class Excess : uint8_t { kHandshakes, kConnections };
+
+  /// Wrong passwords and invite codes.
+  static constexpr Rate kFailures{1, 30};
+
+  /// An address may also shake hands, and download, twice `most_connections` times at once.
+  /// Loopback and the `trusted` have no limits.
+  AddressBook(uint32_t most_connections, std::vector<AddressRange> trusted);
+
+  std::variant<Lease, Excess> Connect(const Ip& ip, Time now);
+  bool MayTry(const Ip& ip, Time now);
+  void NoteFailure(const Ip& ip, Time now);
+  bool MayDownload(const Ip& ip, Time now);
+
+  uint32_t most_connections() const { return most_connections_; }
+
+ private:
+  struct Entry {
+    /// Its other owners are the leases.
+    Lease lease = std::make_shared<char>();
+    TokenBucket handshakes;
+    TokenBucket failures;
+    TokenBucket downloads;
+  };
+
+  /// Null for an address that has no limits. Needs the lock.
+  Entry* Find(const Ip& ip, Time now);
+
+  const uint32_t most_connections_;
+  const Rate handshakes_;
+  const Rate downloads_;
+  const std::vector<AddressRange> trusted_;
+  std::mutex mutex_;
+  std::map<AddressRange, Entry> entries_;
+  size_t sweep_at_ = 0;
+};
+
+}  // namespace statecraft

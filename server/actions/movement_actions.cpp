@@ -1,0 +1,101 @@
+// Actions that drive a body by input or in a straight line.
+
+#include "server/actions/built_ins.h"
+#include "shared/collision/probes.h"
+
+namespace statecraft {
+namespace {
+
+// Drives toward `wanted`, at once or at `rate` m/s².
+void Accelerate(Entity& self, Vec2 wanted, const std::optional<Expression>& rate) {
+  if (!rate) return self.Drive(wanted);
+  Vec2 velocity = self.body.velocity;
+  if (!self.roams()) velocity.y = wanted.y = 0;
+  self.Drive(Approach(velocity, wanted, rate->Within(self, 0, 1e6) * kStepSeconds));
+}
+
+auto Move(Arguments& args) {
+  StopOnHalt(args);
+  return [speed = Speed(args), rate = args.OptionalNumber("acceleration"),
+          turns = args["turn"].Flag(true)](Entity& self) {
+    Accelerate(self, self.input.stick * speed(self), rate);
+    if (turns) self.Turn(self.input.stick);
+    return Status::kRunning;
+  };
+}
+
+auto Stop(Arguments& args) {
+  return [rate = args.OptionalNumber("acceleration")](Entity& self) {
+    Accelerate(self, {}, rate);
+    const bool still = self.body.velocity.x == 0 && (!self.roams() || self.body.velocity.y == 0);
+    return still ? Status::kSuccess : Status::kRunning;
+  };
+}
+
+auto Jump(Arguments& args) {
+  return [speed = Speed(args), anywhere = args["in_air"].Flag(false)](Entity& self) {
+    if (!anywhere && !self.CanJump()) return Status::kFailure;
+    self.Launch(speed(self));
+    return Status::kSuccess;
+  };
+}
+
+auto LimitRise(Arguments& args) {
+  return [speed = Speed(args)](Entity& self) {
+    float& rise = self.kind->mover.top_down ? self.body.vz : self.body.velocity.y;
+    rise = std::min(rise, speed(self));
+  };
+}
+
+auto Climb(Arguments& args) {
+  return [speed = Speed(args)](Entity& self) {
+    if (self.roams() ||
+        !(OnLadder(self.body, self.room().level()) || OverLadder(self.body, self.room().level()))) {
+      return Status::kFailure;
+    }
+    self.Drive(self.input.stick * speed(self));
+    self.body.velocity.y = self.input.stick.y * speed(self);
+    self.body.climbing = true;
+    // A ladder is as good as the ground to jump from.
+    self.grounded_step = self.stage->step();
+    return Status::kRunning;
+  };
+}
+
+auto Drop(Arguments& /*args*/) {
+  return [](Entity& self) {
+    if (self.roams() || !DropThrough(self.body, self.room().obstacles().Around(self)))
+      return Status::kFailure;
+    self.grounded_step = 0;
+    return Status::kSuccess;
+  };
+}
+
+auto Dash(Arguments& args) {
+  return [speed = Speed(args), toward = Toward(args, Toward::Way::kFacing),
+          turns = args["turn"].Flag(true)](Entity& self) {
+    Vec2 direction = toward(self);
+    if (!self.roams()) direction = Unit({direction.x, 0}, self.heading);
+    self.Drive(direction * speed(self));
+    if (turns) self.Face(direction);
+  };
+}
+
+auto Face(Arguments& args) {
+  return [toward = Toward(args, Toward::Way::kTarget)](Entity& self) { self.Face(toward(self)); };
+}
+
+}  // namespace
+
+void AddMovementActions(Registry& registry) {
+  registry.AddAction("move", Move);
+  registry.AddAction("stop", Stop);
+  registry.AddAction("jump", Jump);
+  registry.AddAction("limit_rise", LimitRise);
+  registry.AddAction("climb", Climb);
+  registry.AddAction("drop", Drop);
+  registry.AddAction("dash", Dash);
+  registry.AddAction("face", Face);
+}
+
+}  // namespace statecraft

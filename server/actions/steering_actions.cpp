@@ -1,0 +1,189 @@
+// Actions by which a body finds its own way.
+
+#include <numbers>
+
+#include "server/actions/built_ins.h"
+#include "shared/collision/probes.h"
+
+namespace statecraft {
+namespace {
+
+void Steers(Arguments& args) {
+  args.Need("motion");
+  StopOnHalt(args);
+  args.Need("wall_ahead");
+}
+
+bool Blocked(Entity& self, Vec2 direction) {
+  const Terrain terrain = self.room().obstacles().Around(self);
+  return self.roams() ? WallAhead(self.body, self.kind->mover, terrain, direction)
+                      : BlockedAhead(self.body, self.kind->mover, terrain, direction.x);
+}
+
+// A walker in the air keeps the speed that it has, so that a throw carries it.
+bool Airborne(const Entity& self) {
+  return self.kind->mover.type == MoverDefinition::Type::kWalking && !self.body.grounded;
+}
+
+// In a side view, walks the way that it faces. Returns false, standing still, at a wall or ledge.
+bool WalkOn(Entity& self, float speed) {
+  const bool blocked = Blocked(self, self.heading);
+  self.Drive(blocked ? Vec2{} : self.heading * speed);
+  return !blocked;
+}
+
+void PaceBackAndForth(Entity& self, float speed) {
+  if (Airborne(self) || WalkOn(self, speed)) return;
+  // On a perch too small to walk on it stands, rather than flipping on every step.
+  constexpr float kLeastRoom = 0.4F;
+  const Terrain terrain = self.room().obstacles().Around(self);
+  if (WallAhead(self.body, self.kind->mover, terrain, -self.heading, kLeastRoom) ||
+      (!self.roams() && LedgeAhead(self.body, terrain, -self.heading.x, kLeastRoom))) {
+    return;
+  }
+  self.Face(-self.heading);
+  self.Drive(self.heading * speed);
+}
+
+auto Patrol(Arguments& args) {
+  Steers(args);
+  return [speed = Speed(args)](Entity& self) {
+    PaceBackAndForth(self, speed(self));
+    return Status::kRunning;
+  };
+}
+
+auto Wander(Arguments& args) {
+  Steers(args);
+  return [speed = Speed(args), radius = args.OptionalNumber("radius"), began = args.Began(),
+          until = args.Memory(), angle = args.Memory()](Entity& self) {
+    const double now = self.stage->step();
+    Random& random = self.stage->random();
+    const auto direction = [&] {
+      const Vec2 way = FromAngle(static_cast<float>(self.values[angle]));
+      return self.roams() ? way : Vec2{way.x < 0 ? -1.0F : 1.0F, 0};
+    };
+    const Vec2 to_home = self.home - self.body.feet;
+    const bool strayed = radius && Length(to_home) > (*radius)(self);
+    const bool choose = self.values[began] == now || now >= self.values[until] ||
+                        (self.roams() && self.body.bumped) ||
+                        (strayed && Dot(to_home, direction()) < 0);
+    if (choose) {
+      self.values[until] = now + ToSteps(random.Between(1, 2.5));
+      self.values[angle] = strayed && !self.body.bumped ? std::atan2(to_home.y, to_home.x)
+                                                        : random.Between(0, 2 * std::numbers::pi);
+    }
+    if (self.roams()) {
+      self.Drive(direction() * speed(self));
+      self.Turn(direction());
+    } else if (!Airborne(self)) {
+      if (choose && !Blocked(self, direction())) self.Face(direction());
+      PaceBackAndForth(self, speed(self));
+    }
+    return Status::kRunning;
+  };
+}
+
+// Heads for `goal`: by a path if it roams, and otherwise across, stopping at walls and ledges.
+Status HeadFor(Entity& self, Vec2 goal, float speed, float slack) {
+  if (self.roams()) return self.room().navigator().Steer(self, goal, speed);
+  if (Airborne(self)) return Status::kRunning;
+  const float gap = goal.x - self.body.feet.x;
+  if (std::abs(gap) < slack) {
+    self.Drive({});
+    return Status::kSuccess;
+  }
+  self.Face({gap, 0});
+  return WalkOn(self, std::min(speed, std::abs(gap) * kStepsPerSecond)) ? Status::kRunning
+                                                                        : Status::kSuccess;
+}
+
+Status Fail(Entity& self) {
+  if (!Airborne(self)) self.Drive({});
+  return Status::kFailure;
+}
+
+auto Chase(Arguments& args) {
+  Steers(args);
+  args.Need("target");
+  args.Need("paths");
+  return [speed = Speed(args), stop_at = args.Number("stop_at", 0)](Entity& self) {
+    // Under a target that is straight above, a walker would otherwise turn on every step.
+    constexpr float kSlack = 0.1F;
+    const Entity* target = self.room().Find(self.target);
+    if (target == nullptr) return Fail(self);
+    if (self.target_distance <= stop_at(self)) {
+      if (!Airborne(self)) self.Drive({});
+      self.Turn(target->body.feet - self.body.feet);
+      return Status::kSuccess;
+    }
+    const Vec2 level_with_it = target->body.Centre() - self.body.shape.Centre();
+    HeadFor(self, level_with_it, speed(self), kSlack);
+    return Status::kRunning;
+  };
+}
+
+auto GoTo(Arguments& args) {
+  Steers(args);
+  args.Need("paths");
+  return [speed = Speed(args), destination = Destination(args)](Entity& self) {
+    const std::optional<Vec2> goal = destination(self);
+    const Status status = goal ? HeadFor(self, *goal, speed(self), 0.005F) : Fail(self);
+    if (status != Status::kRunning) self.arrived_step = self.stage->step();
+    return status;
+  };
+}
+
+auto FollowPath(Arguments& args) {
+  StopOnHalt(args);
+  return [speed = Speed(args), wait = args.Number("wait", 0), leg = args.Memory(),
+          until = args.Memory()](Entity& self) {
+    if (self.track == nullptr || self.track->points.size() < 2) return Fail(self);
+    const std::vector<Vec2>& points = self.track->points;
+    // There and back is a round of twice the legs.
+    const size_t legs = self.track->closed ? points.size() : 2 * points.size() - 2;
+    const size_t next = (static_cast<size_t>(self.values[leg]) + 1) % legs;
+    Vec2 gap = self.home + points[next < points.size() ? next : legs - next] - self.body.feet;
+    if (!self.roams()) gap.y = 0;
+    const double now = self.stage->step();
+    const float pace = now < self.values[until] ? 0 : speed(self);
+    self.Drive(Approach({}, gap, pace * kStepSeconds) * kStepsPerSecond);
+    if (self.kind->mover.collides() && pace > 0) self.Turn(gap);
+    if (pace > 0 && Length(gap) <= pace * kStepSeconds) {
+      self.values[leg] = static_cast<double>(next);
+      self.values[until] = now + 1 + ToSteps(wait(self));
+    }
+    return Status::kRunning;
+  };
+}
+
+auto Flee(Arguments& args) {
+  Steers(args);
+  args.Need("target");
+  return [speed = Speed(args)](Entity& self) {
+    const Entity* target = self.room().Find(self.target);
+    if (target == nullptr) return Fail(self);
+    const Vec2 away = Unit(self.body.feet - target->body.feet, self.heading);
+    if (self.roams()) {
+      self.Drive(away * speed(self));
+      self.Turn(away);
+    } else if (!Airborne(self)) {
+      self.Face(away);
+      WalkOn(self, speed(self));
+    }
+    return Status::kRunning;
+  };
+}
+
+}  // namespace
+
+void AddSteeringActions(Registry& registry) {
+  registry.AddAction("patrol", Patrol);
+  registry.AddAction("wander", Wander);
+  registry.AddAction("chase", Chase);
+  registry.AddAction("go_to", GoTo);
+  registry.AddAction("follow_path", FollowPath);
+  registry.AddAction("flee", Flee);
+}
+
+}  // namespace statecraft

@@ -1,0 +1,107 @@
+// Actions that change parameters, scores and teams, and that tell others.
+
+#include "server/actions/built_ins.h"
+#include "shared/base/format.h"
+#include "shared/base/text.h"
+
+namespace statecraft {
+namespace {
+
+// The game's index of the parameter under `key`, which is of the sort `sort`. If the action is done
+// to the entity itself, its own kind must have it.
+size_t ReadParameter(Arguments& args, std::string_view key, std::string_view sort, Who who) {
+  const Field field = args[key].Required();
+  if (!args.Name(key, sort)) return 0;
+  const std::string name(Trim(field.Text()));
+  if (who.type == Who::Type::kSelf && args.behaviour().FindParameter(name) == nullptr) {
+    field.Error(Format("this kind has no parameter '{}'; add it to [params], or give 'who'", name));
+  }
+  return FindName(args.Names("parameter"), name).value_or(0);
+}
+
+bool IsFlag(Arguments& args) {
+  const Field field = args["param"];
+  const std::string name(field.Is(Node::Type::kText) ? Trim(field.node().text) : "");
+  const Parameter* own = args.behaviour().FindParameter(name);
+  if (own == nullptr) return FindName(args.Names("flag"), name).has_value();
+  return own->type == Parameter::Type::kBool || own->type == Parameter::Type::kTrigger;
+}
+
+auto Set(Arguments& args) {
+  const Recipients whom(args, Who::Type::kSelf);
+  return [whom, name = ReadParameter(args, "param", "parameter", whom.who()),
+          value = args.Value("value", IsFlag(args) ? ValueType::kBool : ValueType::kNumber)](
+             Entity& self) {
+    return whom.ForEach(self, [name, to = value(self)](Entity& other) {
+      if (const Parameter* parameter = other.behaviour->named[name]) parameter->Set(other, to);
+    });
+  };
+}
+
+auto Add(Arguments& args) {
+  const Recipients whom(args, Who::Type::kSelf);
+  if (IsFlag(args)) args["param"].Expected("an int or a float parameter");
+  return [whom, name = ReadParameter(args, "param", "parameter", whom.who()),
+          amount = args.Number("amount", 1)](Entity& self) {
+    return whom.ForEach(
+        self, [name, by = amount(self)](Entity& other) { AddToParameter(other, name, by); });
+  };
+}
+
+auto Signal(Arguments& args) {
+  const Recipients whom(args, Who::Type::kSelf);
+  return [whom, name = ReadParameter(args, "trigger", "trigger", whom.who())](Entity& self) {
+    return whom.ForEach(self, [&](Entity& other) {
+      if (const Parameter* trigger = other.behaviour->named[name]) {
+        trigger->Set(other, 1);
+        other.call = self.body.feet;
+      }
+    });
+  };
+}
+
+auto StartCooldown(Arguments& args) {
+  args["name"].Required();
+  const std::optional<size_t> index = args.Name("name", "cooldown");
+  const Parameter* cooldown =
+      index ? args.behaviour().FindParameter(args.Names("cooldown")[*index]) : nullptr;
+  return [cooldown,
+          time = args.Number("time", cooldown != nullptr ? cooldown->seconds : 0)](Entity& self) {
+    self.values[cooldown->slot] = static_cast<double>(self.stage->step()) + ToSteps(time(self));
+  };
+}
+
+auto Score(Arguments& args) {
+  return
+      [whom = Recipients(args, Who::Type::kSelf), amount = args.Number("amount", 1)](Entity& self) {
+        return whom.ForEach(self, [by = amount(self)](Entity& other) { other.AddScore(by); });
+      };
+}
+
+auto JoinTeam(Arguments& args) {
+  args["team"].Required();
+  return [whom = Recipients(args, Who::Type::kSelf),
+          team = args.Name("team", "team").value_or(0)](Entity& self) {
+    return whom.ForEach(self, [&](Entity& other) { other.room().SetTeam(other, team); });
+  };
+}
+
+auto Emit(Arguments& args) {
+  return [event = args.Event(args["name"].Required().Text())](Entity& self) {
+    self.stage->OnEvent(self, event);
+  };
+}
+
+}  // namespace
+
+void AddValueActions(Registry& registry) {
+  registry.AddAction("set", Set);
+  registry.AddAction("add", Add);
+  registry.AddAction("signal", Signal);
+  registry.AddAction("cooldown", StartCooldown);
+  registry.AddAction("score", Score);
+  registry.AddAction("join_team", JoinTeam);
+  registry.AddAction("emit", Emit);
+}
+
+}  // namespace statecraft

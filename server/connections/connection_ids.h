@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "server/connections/client_connection.h"
+#include "shared/base/ring.h"
+
+namespace statecraft {
+
+/// One worker's peers, by connection id. An id is the worker's number in the top byte and an index
+/// below it. It need not be secret: a packet for the wrong peer fails to open.
+class ConnectionIds {
+ public:
+  explicit ConnectionIds(uint8_t worker) : worker_(worker) {}
+
+  static uint8_t WorkerOf(uint32_t id) { return id >> kIndexBits; }
+
+  /// The id that the next peer will get.
+  uint32_t NextId() const;
+  /// Gives the peer that id. It still answers to its `old_id`, if it has one.
+  Peer& Add(std::unique_ptr<Peer> peer);
+
+  Peer* Find(uint32_t id) const {
+    if (WorkerOf(id) != worker_) return FindByOldId(id);
+    const uint32_t index = id & kIndexMask;
+    return index < entries_.size() ? entries_[index].peer.get() : nullptr;
+  }
+
+  /// The worker that a peer with this id has moved to.
+  std::optional<uint8_t> ForwardOf(uint32_t id) const;
+  /// Takes a peer out, and forwards its id until Free.
+  std::unique_ptr<Peer> MoveOut(uint32_t id, uint8_t to_worker);
+  /// Destroys a peer, or ends a forward.
+  void Free(uint32_t id);
+  void ForgetOldId(uint32_t old_id) { old_ids_.erase(old_id); }
+
+  std::vector<Peer*> All() const;
+  /// Counts forwards too.
+  size_t size() const { return entries_.size() - free_.size(); }
+
+ private:
+  static constexpr int kIndexBits = 24;
+  static constexpr uint32_t kIndexMask = (1U << kIndexBits) - 1;
+
+  struct Entry {
+    std::unique_ptr<Peer> peer;
+    std::optional<uint8_t> forward;
+  };
+
+  Peer* FindByOldId(uint32_t id) const;
+
+  uint8_t worker_;
+  std::vector<Entry> entries_;
+  Ring<uint32_t> free_;
+  std::unordered_map<uint32_t, Peer*> old_ids_;
+};
+
+}  // namespace statecraft

@@ -1,0 +1,215 @@
+#pragma once
+
+// A game, checked and compiled. It is read-only, and shared by every room on every thread.
+
+#include <algorithm>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "server/content/images.h"
+#include "server/content/sheet.h"
+#include "server/game/who.h"
+#include "server/physics/loose_bodies.h"
+#include "server/physics/nav_grid.h"
+#include "shared/machine/behaviour.h"
+#include "shared/machine_compiler/group_query.h"
+
+namespace statecraft {
+
+inline constexpr size_t kMostTeams = 16;
+inline constexpr size_t kMostCircles = 8;
+inline constexpr uint32_t kLongestRewindSteps = 15;
+
+/// A range in which an entity notices others, from feet to feet.
+struct Circle {
+  Expression radius;
+  /// Once somebody is inside, the circle is this much wider.
+  float margin = 0;
+  Who who{Who::Type::kEnemies};
+  /// Whether they must be on its own team, or must not.
+  std::optional<bool> allied;
+  bool needs_sight = false;
+  /// Whether the nearest one inside can become the target.
+  bool gives_target = true;
+  std::string name;
+};
+
+struct Kind {
+  MoverDefinition mover;
+  /// 0 for a kind that cannot be hurt.
+  int32_t max_hp = 0;
+  uint16_t index = 0;
+  std::vector<Circle> circles;
+  /// The parameters that clients are told, by Behaviour::parameters index.
+  std::vector<uint16_t> shared;
+  Behaviour behaviour;
+
+  std::string name;
+  /// The abstract kinds that it extends, as indices into Game::families.
+  std::vector<uint16_t> families;
+  /// Whether `who` names it, or a family of it.
+  bool Is(Who who) const {
+    if (who.type == Who::Type::kKind) return who.index == index;
+    return who.type == Who::Type::kFamily && std::ranges::count(families, who.index) > 0;
+  }
+  Vec2 size;
+  /// None to take the team of whoever spawns it.
+  std::optional<uint8_t> team;
+  uint32_t coyote_steps = 0;
+  /// The most that it turns in a step, as a unit vector; none for at once.
+  std::optional<Vec2> turn;
+  /// Whether others run into it. Of characters, only those that are solid too.
+  bool solid = false;
+  bool one_way = false;
+  /// The most that it pushes loose bodies with, in newtons.
+  float strength = 0;
+  Material material;
+  bool needs_paths = false;
+  /// What its machines use, which clients adapt to.
+  bool uses_probes = false;
+  bool uses_aim = false;
+  bool uses_clicks = false;
+
+  Sheet sheet;
+  /// The sheet's scale, and the point of its canvas that is at the feet; none for the bottom
+  /// middle.
+  float pixels_per_metre = 16;
+  std::optional<Vec2> pivot;
+  /// A rectangle of one of the sheet's frames, in metres from the feet, as it is drawn unmirrored.
+  Box CanvasToFeet(const SheetFrame& frame, const PixelRect& rect) const {
+    const Vec2 canvas{static_cast<float>(frame.canvas_width),
+                      static_cast<float>(frame.canvas_height)};
+    // From above, the art stands on the near edge of the body's box.
+    const Vec2 feet = pivot.value_or(
+        Vec2{canvas.x / 2, canvas.y - (mover.top_down ? size.y / 2 * pixels_per_metre : 0)});
+    const Vec2 low{static_cast<float>(rect.x) - feet.x,
+                   feet.y - static_cast<float>(rect.y + rect.height)};
+    const Vec2 extent{static_cast<float>(rect.width), static_cast<float>(rect.height)};
+    return {low * (1 / pixels_per_metre), (low + extent) * (1 / pixels_per_metre)};
+  }
+  /// It is the room's own machine, which has no body and which every client sees.
+  bool is_room = false;
+  /// It travels to wherever its map object says.
+  bool is_door = false;
+  /// It teleports to its map object's `destination`.
+  bool is_portal = false;
+};
+
+/// Points to go through, from where the entity began.
+struct Track {
+  std::vector<Vec2> points;
+  /// It goes round, and not there and back.
+  bool closed = false;
+};
+
+/// A way onto a map.
+struct Entrance {
+  size_t map = 0;
+  /// Into Map::places. With none, the map's starts.
+  std::optional<size_t> place;
+};
+
+/// What to make, and where.
+struct Spawn {
+  const Kind* kind = nullptr;
+  Vec2 feet;
+  Vec2 heading{1, 0};
+  /// Zero for the kind's own.
+  Vec2 size;
+  std::optional<uint8_t> team;
+  /// Where a teleport leads.
+  std::optional<Vec2> destination;
+  std::vector<std::pair<const Parameter*, double>> overrides;
+  std::shared_ptr<const Track> track;
+  /// Where a door leads.
+  std::optional<Entrance> exit;
+};
+
+struct Map {
+  std::string name;
+  std::shared_ptr<const TileMap> source;
+  /// Its objects that stand for entities, and so are not drawn as scenery.
+  std::set<const MapObject*> spawning_objects;
+  Vec2 size;
+  std::unique_ptr<const Level> level;
+  std::vector<Spawn> spawns;
+  /// Where players begin. Never empty.
+  std::vector<Spawn> starts;
+  /// The feet of the objects with each of the names in Game::places.
+  std::vector<std::vector<Vec2>> places;
+  /// By kind, for the kinds that need paths.
+  std::vector<std::shared_ptr<const NavGrid>> nav_grids;
+};
+
+struct Button {
+  std::string name;
+  /// How long a press waits to be used.
+  uint32_t buffer_steps = 0;
+  /// The keys and buttons that a client should bind to it.
+  std::vector<std::string> bindings;
+};
+
+/// A message that players can send.
+struct CommandType {
+  enum class Takes : uint8_t { kNothing, kChoice, kInt, kFloat, kBool };
+
+  std::string name;
+  Takes takes = Takes::kNothing;
+  std::vector<std::string> choices;
+  Range range;
+  /// About the sender's character. While it is false, the command is refused with `refusal`.
+  std::optional<Expression> when;
+  std::string refusal;
+};
+
+/// What a name of the sort "command" stands for.
+struct CommandName {
+  size_t command = 0;
+  /// Nothing for any.
+  std::optional<size_t> choice;
+};
+
+struct Game {
+  std::string name;
+  bool top_down = false;
+  float gravity = 0;
+  float dead_zone = 0;
+  /// The usual scale of sheets.
+  float pixels_per_metre = 0;
+  uint32_t room_size = 0;
+  uint32_t spectators = 0;
+  /// How many entities that actions have made a room can hold.
+  uint32_t spawn_limit = 0;
+  uint32_t rewind_steps = 0;
+  /// How far a client sees, across and up or down. None for the whole room.
+  std::optional<Vec2> view;
+  std::vector<Button> buttons;
+  std::vector<std::string> teams;
+  /// The teams that joining players are shared among; empty for their kind's.
+  std::vector<uint8_t> player_teams;
+  std::deque<Kind> kinds;
+  /// The abstract kinds that others extend.
+  std::vector<std::string> families;
+  Who Group(size_t index) const { return WhoNames{teams.size(), kinds.size()}.Group(index); }
+  const Kind* player = nullptr;
+  /// Null if the room has no machine.
+  const Kind* room = nullptr;
+  SharedNames shared_names;
+  std::vector<CommandType> commands;
+  std::vector<CommandName> command_names;
+  /// Whether any kind has a saved parameter.
+  bool saves = false;
+  /// How long a room waits for its players to load another map.
+  uint32_t load_steps = 0;
+  /// Rooms begin on the first.
+  std::vector<Map> maps;
+  /// The names that any map gives its objects.
+  std::vector<std::string> places;
+  Images images;
+};
+
+}  // namespace statecraft

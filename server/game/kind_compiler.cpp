@@ -1,0 +1,153 @@
+#include "server/game/kind_compiler.h"
+
+#include <numbers>
+
+#include "shared/base/format.h"
+#include "shared/machine_compiler/machine_compiler.h"
+#include "shared/machine_compiler/parameters.h"
+#include "shared/machine_compiler/parser.h"
+#include "shared/motion/segment.h"
+
+namespace statecraft {
+namespace {
+
+constexpr double kDefaultSight = 10;
+
+}  // namespace
+
+KindCompiler::KindCompiler(const Field& file, const Vocabulary& vocabulary,
+                           SharedNames& shared_names, Kind& kind)
+    : table_(file), kind_(kind), scope_{vocabulary, kind.behaviour, shared_names} {
+  table_["extends"];
+  table_["abstract"];
+  CompileParameters(table_, scope_);
+  if (kind.is_room && std::ranges::any_of(kind.behaviour.parameters, &Parameter::saved))
+    table_["params"].Error("only a player's parameters can be saved, and not the room's");
+}
+
+void KindCompiler::Finish(const Game& game, const std::filesystem::path& folder,
+                          const NameLists& names) {
+  scope_.names.insert(names.begin(), names.end());
+  kind_.pixels_per_metre = game.pixels_per_metre;
+  if (kind_.is_room) {
+    kind_.mover = {.type = MoverDefinition::Type::kFixed, .top_down = game.top_down};
+    // So that what one state spawns is there before the next decides.
+    kind_.behaviour.longest_chain = 1;
+  } else {
+    kind_.max_hp = table_["hp"].Whole(0, {0, 1e9});
+    kind_.team = table_["team"].Choice("team", game.teams);
+    ReadBody(game);
+    ReadCircles();
+  }
+  ReadMachines(folder);
+  table_.Finish();
+
+  const auto about_target = [](const std::string& need) {
+    return need.starts_with("target") || need == "has_target";
+  };
+  if (std::ranges::any_of(scope_.needs, about_target) &&
+      std::ranges::none_of(kind_.circles, &Circle::gives_target)) {
+    kind_.circles.push_back({.radius = Expression(kDefaultSight), .name = "sight"});
+  }
+  if (kind_.circles.size() > kMostCircles) {
+    table_["circles"].Error(Format("a kind has at most {} circles", kMostCircles));
+  }
+  const bool roams = game.top_down || kind_.mover.type != MoverDefinition::Type::kWalking;
+  kind_.uses_probes =
+      !roams && (scope_.needs.contains("wall_ahead") || scope_.needs.contains("ledge_ahead"));
+  kind_.uses_aim = scope_.needs.contains("aiming");
+  kind_.uses_clicks = scope_.needs.contains("clicked");
+  kind_.is_portal = scope_.needs.contains("destination");
+  kind_.is_door = scope_.needs.contains("exit");
+  if (kind_.is_room && kind_.is_door)
+    table_["states"].Error("the room has no map object to say where it leads; give 'travel' a map");
+  if (!kind_.is_room && kind_.mover.type == MoverDefinition::Type::kFixed &&
+      scope_.needs.contains("motion"))
+    table_.field().problems().Warn(
+        table_["body"].place(),
+        "a fixed body never moves, but this kind has an action that steers it");
+  kind_.needs_paths = roams && scope_.needs.contains("paths");
+  const std::vector<Parameter>& parameters = kind_.behaviour.parameters;
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    if (parameters[i].sharing != Parameter::Sharing::kNobody) kind_.shared.push_back(i);
+  }
+  for (const std::string& name : scope_.Names("parameter")) {
+    kind_.behaviour.named.push_back(kind_.behaviour.FindParameter(name));
+  }
+  scope_.names.clear();
+}
+
+void KindCompiler::ReadBody(const Game& game) {
+  static const std::vector<std::string> types = {"walking",  "flying", "ghost", "fixed",
+                                                 "platform", "crate",  "ball"};
+  kind_.size = table_["size"].Pair({1, 1}, {0.05, 1000});
+  // In the wire's units, so that a fall is one segment.
+  const double gravity =
+      std::round(table_["gravity"].Number(game.gravity, {0, 1000}) * Segment::kSpeedUnits);
+  kind_.mover = {
+      .type = static_cast<MoverDefinition::Type>(table_["body"].Choice("body", types).value_or(0)),
+      .top_down = game.top_down,
+      .gravity = static_cast<float>(gravity / Segment::kSpeedUnits),
+      .max_fall_speed =
+          static_cast<float>(table_["max_fall_speed"].Number(kTopSpeed, {0.1, kTopSpeed}))};
+  const bool strides = !game.top_down && kind_.mover.type == MoverDefinition::Type::kWalking;
+  const double step_height =
+      table_["step_height"].Number(std::min(0.3, kind_.size.y / 3.0), {0, 100});
+  kind_.mover.step_height = strides ? static_cast<float>(step_height) : 0;
+  kind_.one_way = table_["one_way"].Flag(false) && !game.top_down;
+  kind_.solid =
+      table_["solid"].Flag(kind_.one_way) || kind_.mover.type >= MoverDefinition::Type::kPlatform;
+  kind_.strength = static_cast<float>(table_["strength"].Number(60, {0, 1e6}));
+  kind_.material = {static_cast<float>(table_["mass"].Number(0, {0.001, 1e6})),
+                    static_cast<float>(table_["friction"].Number(Material().friction, {0, 10})),
+                    static_cast<float>(table_["bounce"].Number(0, {0, 1}))};
+  kind_.coyote_steps = ToSteps(table_["coyote_time"].Seconds(0, {0, 10}));
+  const double degrees = table_["turn_rate"].Number(1e6, {1, 1e6}) / kStepsPerSecond;
+  if (degrees < 180) kind_.turn = FromAngle(static_cast<float>(degrees * std::numbers::pi / 180));
+}
+
+void KindCompiler::ReadCircles() {
+  const std::vector<Field> members = table_["circles"].Members();
+  for (const Field& member : members) scope_.names["circle"].push_back(member.name());
+  for (const Field& member : members) {
+    if (member.node().key == "hp")
+      member.Error("this is read as a circle; move it above the line [circles]");
+    kind_.circles.push_back(ReadCircle(member));
+  }
+}
+
+Circle KindCompiler::ReadCircle(const Field& field) {
+  const auto radius = [&](const Field& value) {
+    Expression metres = ReadExpression(value, ValueType::kNumber, scope_).value_or(Expression());
+    if (metres.is_constant() && metres.constant() < 0) value.Expected("0 or more");
+    return metres;
+  };
+  if (!field.Is(Node::Type::kTable)) return {.radius = radius(field), .name = field.name()};
+  Table table(field);
+  Circle circle{.radius = radius(table["radius"].Required()),
+                .margin = static_cast<float>(table["margin"].Number(0, {0, 1000})),
+                .who = WhoNames::In(scope_.names)
+                           .Group(table["who"].Choice("group", scope_.Names("group")).value_or(0)),
+                .needs_sight = table["sight"].Flag(false),
+                .name = field.name()};
+  static const std::vector<std::string> sides = {"enemies", "allies"};
+  if (const auto side = table["side"].Choice("side", sides)) circle.allied = side == 1;
+  circle.gives_target = table["target"].Flag(circle.who.type != Who::Type::kAllies);
+  table.Finish();
+  return circle;
+}
+
+void KindCompiler::ReadMachines(const std::filesystem::path& folder) {
+  const Field file = table_["sheet"];
+  std::optional<Sheet> sheet =
+      file ? ReadSheet(folder / file.Text(), file.place(), file.problems()) : Sheet{};
+  if (sheet) kind_.sheet = std::move(*sheet);
+  kind_.pixels_per_metre =
+      static_cast<float>(table_["pixels_per_metre"].Number(kind_.pixels_per_metre, {0.1, 1e5}));
+  if (table_["pivot"]) kind_.pivot = table_["pivot"].Pair({}, {-1e5, 1e5});
+  scope_.names["slice"] = NamesOf(kind_.sheet.slices);
+  const ClipLibrary clips(table_, kind_.sheet.clips, !sheet, kind_.behaviour);
+  CompileMachines(table_, clips, scope_);
+}
+
+}  // namespace statecraft

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "server/game/game.h"
+#include "shared/machine_compiler/scope.h"
+
+namespace statecraft {
+
+/// Compiles a kind's file in two passes, because its actions can name other kinds' parameters.
+class KindCompiler {
+ public:
+  /// The first pass: the parameters.
+  KindCompiler(const Field& file, const Vocabulary& vocabulary, SharedNames& shared_names,
+               Kind& kind);
+
+  /// The second: everything else. `names` are the game's lists, by sort.
+  void Finish(const Game& game, const std::filesystem::path& folder, const NameLists& names);
+
+ private:
+  void ReadBody(const Game& game);
+  void ReadCircles();
+  Circle ReadCircle(const Field& field);
+  void ReadMachines(const std::filesystem::path& folder);
+
+  Table table_;
+  Kind& kind_;
+  Scope scope_;
+};
+
+}  // namespace statecraft

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "server/game/game.h"
+#include "shared/data/problems.h"
+
+namespace statecraft {
+
+class Vocabulary;
+
+/// The format of game folders that this build reads, and all before it.
+inline constexpr int kGameFormat = 1;
+
+struct GameSource {
+  /// Holds game.toml.
+  std::filesystem::path folder;
+  /// If not empty, replaces the game's own map.
+  std::filesystem::path map;
+};
+
+/// Reads, checks and compiles a game. Gives null if it has an error; `problems` gets them all.
+std::shared_ptr<const Game> LoadGame(const GameSource& source, const Vocabulary& vocabulary,
+                                     Problems& problems);
+
+/// The same, but it gives as much as could be compiled despite errors, to look at and not to run.
+std::shared_ptr<const Game> DraftGame(const GameSource& source, const Vocabulary& vocabulary,
+                                      Problems& problems);
+
+}  // namespace statecraft

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "server/connections/listener_state.h"
+#include "server/host/directory.h"
+#include "server/replication/game_version.h"
+#include "server/saves/save_store.h"
+
+namespace statecraft {
+
+class RecordingWriter;
+class Fleet;
+
+struct HostSettings {
+  static constexpr size_t kMostWorkers = 256;
+
+  size_t workers = 1;
+  uint32_t most_players = 4096;
+  uint32_t most_rooms = 2048;
+  /// A room's seed follows from this and its name.
+  uint64_t seed = 0;
+  /// How long a silent player's seat is kept.
+  uint32_t grace_seconds = 60;
+  /// The most that one client's snapshots take.
+  uint32_t client_bytes_per_second = 40'000;
+  /// What unnamed rooms are called, before their number.
+  std::string room_prefix = "room-";
+  KeyPair identity;
+  AdmissionSettings admission;
+};
+
+/// What the workers of a server share. Safe from any thread.
+class ServerState {
+ public:
+  ServerState(std::shared_ptr<const GameVersion> game_version, HostSettings host_settings);
+
+  /// What new rooms play.
+  std::shared_ptr<const GameVersion> game_version() const;
+  void set_game_version(std::shared_ptr<const GameVersion> game_version);
+
+  /// Null until one is given, and then for good.
+  SaveStore* saves() const;
+  void set_saves(std::unique_ptr<SaveBackend> backend);
+
+  const HostSettings settings;
+  ListenerState listener_state;
+  Directory directory;
+  /// Each may be null. They are set before the workers start, and outlive them.
+  RecordingWriter* recording_writer = nullptr;
+  Fleet* fleet = nullptr;
+
+ private:
+  mutable std::mutex mutex_;
+  std::shared_ptr<const GameVersion> game_version_;
+  std::unique_ptr<SaveStore> saves_;
+};
+
+}  // namespace statecraft

@@ -1,0 +1,149 @@
+#include "server/recording/recording_writer.h"
+
+#include <algorithm>
+#include <cctype>
+#include <utility>
+
+#include "proto/recording.pb.h"
+#include "server/recording/chunks.h"
+#include "shared/base/format.h"
+#include "shared/platform/files.h"
+
+namespace statecraft {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A stretch is about a second of a room, so with the usual limit of rooms this is several seconds.
+constexpr size_t kMostWaiting = 16'384;
+
+fs::path Normal(const fs::path& path) { return fs::absolute(path).lexically_normal(); }
+
+wire::Chunk ContentOf(const Sources& sources) {
+  std::set<fs::path> paths = {Normal(sources.source.folder / "game.toml")};
+  for (const auto& [path, content] : sources.files) paths.insert(Normal(path));
+  const fs::path root = CommonFolder(paths);
+  const auto relative = [&](const fs::path& path) {
+    return Normal(path).lexically_relative(root).string();
+  };
+  wire::Chunk chunk;
+  wire::Content& content = *chunk.mutable_content();
+  content.set_folder(relative(sources.source.folder));
+  if (!sources.source.map.empty()) content.set_map(relative(sources.source.map));
+  for (const auto& [path, bytes] : sources.files) {
+    wire::Content::File& file = *content.add_files();
+    file.set_path(relative(path));
+    file.set_content(bytes);
+  }
+  return chunk;
+}
+
+}  // namespace
+
+RecordingWriter::RecordingWriter(fs::path folder, OnFailure on_failure, uintmax_t reserve_bytes)
+    : folder_(std::move(folder)),
+      on_failure_(std::move(on_failure)),
+      reserve_bytes_(reserve_bytes) {
+  const fs::path trial = folder_ / Format(".trial-{:08x}", RandomWord());
+  CreatePrivateFile(trial, "");
+  fs::remove(trial);
+  RequireSpace(0);
+  thread_ = std::thread([this] { Run(); });
+}
+
+RecordingWriter::~RecordingWriter() {
+  {
+    const std::scoped_lock lock(mutex_);
+    stopping_ = true;
+  }
+  changed_.notify_one();
+  thread_.join();
+}
+
+std::shared_ptr<RecordingWriter::RecordingFile> RecordingWriter::Begin(const std::string& room,
+                                                                       uint64_t seed) {
+  std::string name = room;
+  std::ranges::replace_if(name, [](uint8_t c) { return std::isalnum(c) == 0 && c != '-'; }, '_');
+  auto recording = std::make_shared<RecordingFile>();
+  recording->file = folder_ / Format("{:%Y%m%d-%H%M%S}-{}-{:08x}.recording",
+                                     CalendarTime(UnixSeconds()), name, RandomWord());
+  auto chunk = std::make_unique<wire::Chunk>();
+  chunk->mutable_opening()->set_room(room);
+  chunk->mutable_opening()->set_seed(seed);
+  chunk->mutable_opening()->set_began(UnixSeconds());
+  Add(recording, std::move(chunk));
+  return recording;
+}
+
+void RecordingWriter::Add(const std::shared_ptr<RecordingFile>& recording,
+                          std::unique_ptr<wire::Chunk> chunk) {
+  Queue({recording, [shared = std::shared_ptr(std::move(chunk))] { return PackChunk(*shared); }});
+}
+
+void RecordingWriter::AddContent(const std::shared_ptr<RecordingFile>& recording,
+                                 std::shared_ptr<const GameVersion> game_version) {
+  Queue({recording, [this, game_version = std::move(game_version)] {
+           if (game_version != packed_version_)
+             packed_content_ = PackChunk(ContentOf(game_version->sources));
+           packed_version_ = game_version;
+           return packed_content_;
+         }});
+}
+
+void RecordingWriter::AddScene(const std::shared_ptr<RecordingFile>& recording,
+                               std::shared_ptr<const MapPackage> package) {
+  Queue({recording, [&known = recording->assets, package = std::move(package)] {
+           wire::Chunk chunk;
+           chunk.mutable_scene()->set_manifest(*package->manifest);
+           for (size_t i = 0; i < package->assets.size(); ++i)
+             chunk.mutable_scene()->add_assets(
+                 known.insert(package->hashes[i]).second ? *package->assets[i] : "");
+           return PackChunk(chunk);
+         }});
+}
+
+void RecordingWriter::Queue(Job job) {
+  std::unique_lock lock(mutex_);
+  if (jobs_.size() < kMostWaiting) return jobs_.push_back(std::move(job));
+  lock.unlock();
+  Stop(*job.recording, "the disk cannot keep up");
+}
+
+// It looks for work a few times a second, as being woken for each chunk would cost the rooms more.
+void RecordingWriter::Run() {
+  for (bool last = false; !last;) {
+    std::unique_lock lock(mutex_);
+    last = changed_.wait_for(lock, std::chrono::milliseconds(250), [this] { return stopping_; });
+    const std::vector<Job> jobs = std::exchange(jobs_, {});
+    lock.unlock();
+    for (const auto& [recording, pack] : jobs) {
+      if (recording->stopped) continue;
+      try {
+        Append(*recording, pack());
+      } catch (const std::runtime_error& error) {
+        Stop(*recording, error.what());
+      }
+    }
+  }
+}
+
+void RecordingWriter::RequireSpace(size_t bytes) const {
+  if (fs::space(folder_).available >= reserve_bytes_ + bytes) return;
+  throw std::runtime_error(
+      Format("there is no room to record in {}: the disk's last {} MiB are kept for saves and logs",
+             folder_.string(), reserve_bytes_ >> 20));
+}
+
+void RecordingWriter::Append(RecordingFile& recording, std::string_view bytes) {
+  RequireSpace(bytes.size());
+  if (!std::exchange(recording.begun, true)) CreatePrivateFile(recording.file, kRecordingHeader);
+  AppendToFile(recording.file, bytes);
+}
+
+void RecordingWriter::Stop(RecordingFile& recording, const std::string& why) {
+  if (recording.stopped.exchange(true)) return;
+  ++failures_;
+  on_failure_(recording.file, why);
+}
+
+}  // namespace statecraft

@@ -1,0 +1,56 @@
+#include "server/stream/snapshot_sender.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "proto/play.pb.h"
+#include "server/replication/shapes.h"
+
+namespace statecraft {
+
+SnapshotSender::SnapshotSender(DatagramSink& sink, Counters& counters)
+    : sink_(sink), counters_(counters), message_(std::make_unique<wire::Snapshot>()) {}
+
+SnapshotSender::~SnapshotSender() = default;
+
+void SnapshotSender::SendSnapshot(Peer& peer, Simulation& room, Feed& feed, const Entity* character,
+                                  Duration lateness) {
+  const bool plays = peer.player != kNoPlayer && character != nullptr;
+  SnapshotWriter::Eye eye{character != nullptr ? character->body.feet : room.map().starts[0].feet};
+  if (plays) eye.own_slot = character->slot;
+  const size_t budget = peer.away ? 0 : peer.pacer.NextBudget();
+  const Words records = writer_.Write(feed, eye, peer.viewpoint, budget);
+  if (budget == 0) return;
+
+  wire::Snapshot& message = *message_;
+  message.Clear();
+  message.set_epoch(peer.epoch);
+  message.set_step(room.step());
+  message.set_applied_frame(peer.inputs.applied());
+  message.mutable_records()->Add(records.begin(), records.end());
+  if (plays && character->near_obstacles) message.set_carrier(character->carrier.id);
+  if (!plays && character != nullptr) message.set_focus(character->id);
+  if (peer.wants_lateness)
+    message.set_lateness(
+        std::clamp<int64_t>(lateness / std::chrono::microseconds(1), 0, UINT32_MAX));
+  if (peer.wants_shapes) AddShapes(peer, room, eye.feet);
+  peer.pacer.OnSent(peer.connection.Send(PacketType::kPlay, message, sink_));
+}
+
+void SnapshotSender::AddShapes(const Peer& peer, Simulation& room, Vec2 eye) {
+  size_t room_bytes = writer_.spare_bytes();
+  for (const Shape& shape : ShapesOf(room, peer.viewpoint.in_view, eye)) {
+    std::array<int32_t, Shape::kWords> words = {static_cast<int32_t>(shape.type),
+                                                static_cast<int32_t>(shape.entity)};
+    std::ranges::transform(shape.numbers, words.begin() + 2, [](float metres) {
+      return static_cast<int32_t>(std::lround(metres * Shape::kUnitsPerMetre));
+    });
+    WordWriter sized;
+    for (const int32_t word : words) sized.PutSigned(word);
+    if (sized.wire_bytes() > room_bytes) return;
+    room_bytes -= sized.wire_bytes();
+    message_->mutable_shapes()->Add(words.begin(), words.end());
+  }
+}
+
+}  // namespace statecraft

@@ -1,0 +1,130 @@
+#include "server/udp/workers.h"
+
+#include <asio/io_context.hpp>
+#include <asio/posix/stream_descriptor.hpp>
+#include <asio/post.hpp>
+#include <asio/steady_timer.hpp>
+
+#include <thread>
+
+#include "server/host/turn_scheduler.h"
+#include "server/udp/batch_socket.h"
+
+namespace statecraft {
+
+// Drives a station with a socket and the clock. With rooms to step, it reads its socket on their
+// schedule, as waking for each datagram would cost more than the game does. With none, it sleeps
+// until something arrives.
+class Workers::Worker {
+ public:
+  Worker(Mailbox& mailbox, std::unique_ptr<BatchSocket> socket)
+      : mailbox_(mailbox), socket_(std::move(socket)) {
+    mailbox.set_wake([this] {
+      asio::post(io_, [this] {
+        if (watcher_.is_open()) Turn();
+      });
+    });
+  }
+
+  ~Worker() {
+    Stop();
+    mailbox_.set_wake(nullptr);
+  }
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+
+  void Start(const MakeTask& make, uint8_t index) {
+    task_ = make(index, *socket_);
+    asio::post(io_, [this] { Turn(); });
+    thread_ = std::thread([this] {
+      io_.run();
+      if (watcher_.is_open()) watcher_.release();
+    });
+  }
+
+  void Stop() {
+    io_.stop();
+    if (thread_.joinable()) thread_.join();
+  }
+
+  /// Call once every worker has stopped, so that no peer is on its way between two.
+  Counters SayGoodbye() {
+    if (!task_) return {};
+    task_->Stop(Clock::now());
+    socket_->Flush();
+    return task_->connections().counters();
+  }
+
+ private:
+  // True if it stopped with more to come, so that a flood cannot keep the rooms from stepping.
+  bool Drain(Time now) {
+    constexpr int kMostBatches = 16;
+    ConnectionTable& connections = task_->connections();
+    for (int batch = 0; batch < kMostBatches; ++batch) {
+      const std::span<const BatchSocket::Arrival> arrivals = socket_->Receive();
+      for (const BatchSocket::Arrival& it : arrivals) connections.Expect(it.datagram);
+      for (const BatchSocket::Arrival& it : arrivals)
+        connections.Receive(it.datagram, it.route, now);
+      if (arrivals.size() < BatchSocket::kBatch) return false;
+    }
+    return true;
+  }
+
+  void Turn() {
+    if (watcher_.is_open()) watcher_.release();
+    const Time now = Clock::now();
+    const bool flooded = Drain(now);
+    task_->Advance(now);
+    socket_->Flush();
+
+    Time due = flooded ? now : task_->NextDue();
+    const bool idle = due == Time::max();
+    // A default buffer holds only a few hundred datagrams.
+    if (!idle && !socket_->has_large_buffer()) due = std::min(due, now + TurnScheduler::kSlice / 2);
+    const auto next_turn = [this, turn = ++turns_](const std::error_code& cancelled) {
+      // Something else may have woken it first.
+      if (!cancelled && turn == turns_) Turn();
+    };
+    if (!idle) {
+      timer_.expires_at(due);
+      timer_.async_wait(next_turn);
+    }
+    if (due <= now + kStepDuration * 2) return;
+    watcher_.assign(socket_->descriptor());
+    watcher_.async_wait(asio::posix::stream_descriptor::wait_read, next_turn);
+  }
+
+  uint64_t turns_ = 0;
+  asio::io_context io_{1};
+  asio::steady_timer timer_{io_};
+  /// Open only while the worker is idle.
+  asio::posix::stream_descriptor watcher_{io_};
+  Mailbox& mailbox_;
+  std::unique_ptr<BatchSocket> socket_;
+  std::unique_ptr<WorkerTask> task_;
+  std::thread thread_;
+};
+
+Workers::Workers(ListenerState& listener_state, const std::string& address, uint16_t port) {
+  for (std::unique_ptr<BatchSocket>& socket :
+       BatchSocket::OpenGroup(address, port, listener_state.mailboxes.size())) {
+    port_ = socket->port();
+    workers_.push_back(
+        std::make_unique<Worker>(listener_state.mailboxes[workers_.size()], std::move(socket)));
+  }
+}
+
+Workers::~Workers() { Stop(); }
+
+void Workers::Start(const MakeTask& make) {
+  for (size_t index = 0; index < workers_.size(); ++index) workers_[index]->Start(make, index);
+}
+
+Counters Workers::Stop() {
+  for (const std::unique_ptr<Worker>& worker : workers_) worker->Stop();
+  Counters total;
+  for (const std::unique_ptr<Worker>& worker : workers_) total += worker->SayGoodbye();
+  return total;
+}
+
+}  // namespace statecraft

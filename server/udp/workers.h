@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "server/connections/worker_task.h"
+
+namespace statecraft {
+
+/// A server's threads, each with a station and a socket, all on one UDP port.
+class Workers {
+ public:
+  using MakeTask = std::function<std::unique_ptr<WorkerTask>(uint8_t index, DatagramSink& sink)>;
+
+  /// Binds a socket for each of the reception's mailboxes. An empty `address` means every
+  /// interface, and `port` 0 any free port. Throws std::runtime_error if it cannot listen.
+  Workers(ListenerState& listener_state, const std::string& address, uint16_t port);
+  ~Workers();
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+
+  uint16_t port() const { return port_; }
+  void Start(const MakeTask& make);
+  /// Waits for the threads, says goodbye to every client, and gives the totals.
+  Counters Stop();
+
+ private:
+  class Worker;
+
+  uint16_t port_ = 0;
+  std::vector<std::unique_ptr<Worker>> workers_;
+};
+
+}  // namespace statecraft

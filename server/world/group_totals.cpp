@@ -1,0 +1,62 @@
+#include "server/world/group_totals.h"
+
+#include <algorithm>
+
+#include "server/world/simulation.h"
+
+namespace statecraft {
+namespace {
+
+// Such a count is kept up to date anyway.
+std::optional<size_t> KindCounted(const Game& game, const GroupQuery& query) {
+  const Who who = game.Group(query.group);
+  if (query.value || who.type != Who::Type::kKind) return std::nullopt;
+  return who.index;
+}
+
+}  // namespace
+
+void GroupTotals::Tally::Add(const Tally& more) {
+  if (more.members == 0) return;
+  highest = members == 0 ? more.highest : std::max(highest, more.highest);
+  members += more.members;
+  sum = std::clamp(sum + more.sum, -kLargestValue, kLargestValue);
+}
+
+void GroupTotals::Take(Simulation& room) {
+  const Game& game = room.game();
+  tallies_.resize(game.shared_names.group_queries.size());
+  for (size_t index = 0; index < tallies_.size(); ++index) {
+    const GroupQuery& query = game.shared_names.group_queries[index];
+    if (query.type == GroupQuery::Type::kRoom || KindCounted(game, query)) continue;
+    Who group = game.Group(query.group);
+    // Which teams those are depends on who asks.
+    if (group.type == Who::Type::kEnemies || group.type == Who::Type::kAllies)
+      group.type = Who::Type::kEveryone;
+    tallies_[index] = {};
+    for (const uint32_t slot : room.present()) {
+      Entity& entity = room.At(slot);
+      if (!IsMember(group, 0, entity)) continue;
+      const double value = query.value ? (*query.value)(entity) : 1;
+      tallies_[index][entity.team].Add({1, value, value});
+    }
+  }
+}
+
+double GroupTotals::Answer(Entity& asker, size_t query) const {
+  Simulation& room = asker.room();
+  const GroupQuery& it = room.game().shared_names.group_queries[query];
+  if (it.type == GroupQuery::Type::kRoom) return (*it.value)(*room.own());
+  if (const std::optional<size_t> kind = KindCounted(room.game(), it)) return room.CountOf(*kind);
+  const Who::Type group = room.game().Group(it.group).type;
+  Tally all;
+  for (size_t team = 0; team < room.game().teams.size() && query < tallies_.size(); ++team) {
+    if (group != (team == asker.team ? Who::Type::kEnemies : Who::Type::kAllies))
+      all.Add(tallies_[query][team]);
+  }
+  if (it.type == GroupQuery::Type::kAny) return all.sum > 0 ? 1 : 0;
+  if (it.type == GroupQuery::Type::kAll) return all.sum == all.members ? 1 : 0;
+  return it.type == GroupQuery::Type::kHighest ? all.highest : all.sum;
+}
+
+}  // namespace statecraft

@@ -1,0 +1,227 @@
+// How a room goes over to another version of its game.
+#include <algorithm>
+#include <map>
+#include <tuple>
+#include <utility>
+
+#include "server/world/simulation.h"
+#include "shared/base/text.h"
+#include "shared/machine/runner.h"
+
+namespace statecraft {
+namespace {
+
+const Spawn kNoSpawn;
+
+// What a parameter of this kind starts as, in an entity from this spawn.
+double InitialValue(const Kind& kind, const Spawn* origin, const Parameter& parameter) {
+  for (const auto& [overridden, value] : (origin != nullptr ? *origin : kNoSpawn).overrides) {
+    if (overridden == &parameter) return value;
+  }
+  return kind.behaviour.initial_values[parameter.slot];
+}
+
+// Where it is going, and what has befallen it.
+void CarryOver(const Entity& old, Entity& entity) {
+  entity.body.velocity = old.body.velocity;
+  entity.body.z = old.body.z;
+  entity.body.vz = old.body.vz;
+  if (!old.body.grounded && entity.kind->mover.type == old.kind->mover.type) {
+    entity.body.grounded = false;
+    entity.body.falling = old.body.falling;
+  }
+  const bool whole = old.hp == old.kind->max_hp;
+  entity.hp = whole ? entity.kind->max_hp : std::min(old.hp, entity.kind->max_hp);
+  for (const auto member :
+       {&Entity::driven_step, &Entity::grounded_step, &Entity::launched_step, &Entity::hurt_step,
+        &Entity::landed_hit_step, &Entity::invulnerable_until, &Entity::portal_step}) {
+    entity.*member = old.*member;
+  }
+  entity.score = old.score;
+  entity.damage_taken = old.damage_taken;
+  entity.input.held = old.input.held;
+  entity.home = old.home;
+  entity.attacker = old.attacker;
+  entity.call = old.call;
+  entity.click = old.click;
+}
+
+}  // namespace
+
+/// What the parts of the old game are in the new.
+struct Simulation::ReloadMap {
+  /// With no `old_spawns`, all of the map's are added.
+  ReloadMap(const Game& old, std::span<const Spawn> old_spawns, const Game& game, const Map& map) {
+    const std::vector<std::string> names = NamesOf(game.kinds);
+    for (const Kind& kind : old.kinds) {
+      const std::optional<size_t> index = FindName(names, kind.name);
+      kinds.push_back(index ? &game.kinds[*index] : nullptr);
+    }
+    for (const std::string& team : old.teams) teams.emplace_back(FindName(game.teams, team));
+
+    // An object is the same one if it is of the same kind, in the same place.
+    std::multimap<std::tuple<uint16_t, float, float>, const Spawn*> before;
+    for (const Spawn& spawn : old_spawns) {
+      if (const Kind* kind = kinds[spawn.kind->index])
+        before.emplace(std::tuple(kind->index, spawn.feet.x, spawn.feet.y), &spawn);
+    }
+    for (const Spawn& spawn : map.spawns) {
+      const std::tuple key(spawn.kind->index, spawn.feet.x, spawn.feet.y);
+      if (const auto found = before.lower_bound(key);
+          found != before.end() && found->first == key) {
+        spawns[before.extract(found).mapped()] = &spawn;
+      } else {
+        added.push_back(&spawn);
+      }
+    }
+  }
+
+  /// False if the new game has no place for it. Players' characters are asked for again.
+  bool Renew(Birth& birth) const {
+    if (birth.origin != nullptr) {
+      const auto found = spawns.find(birth.origin);
+      if (found != spawns.end()) birth = {.spawn = *found->second, .origin = found->second};
+      return found != spawns.end();
+    }
+    if (!birth.by_action) return false;
+    const Spawn& old = birth.spawn;
+    birth.spawn = {kinds[old.kind->index], old.feet, old.heading, old.size,
+                   old.team ? teams[*old.team] : std::nullopt};
+    return birth.spawn.kind != nullptr;
+  }
+
+  struct Lineage {
+    StateMap states;
+    /// By the new kind's parameters.
+    std::vector<const Parameter*> parameters;
+  };
+
+  const Lineage& Of(const Kind& old) {
+    if (const auto found = lineages.find(&old); found != lineages.end()) return found->second;
+    const Behaviour& behaviour = kinds[old.index]->behaviour;
+    Lineage lineage{{old.behaviour, behaviour}};
+    for (const Parameter& parameter : behaviour.parameters) {
+      const Parameter* before = old.behaviour.FindParameter(parameter.name);
+      if (before == nullptr) before = old.behaviour.FindParameter(parameter.former_key);
+      const auto cools = [](const Parameter& it) { return it.type == Parameter::Type::kCooldown; };
+      lineage.parameters.push_back(
+          before != nullptr && cools(*before) == cools(parameter) ? before : nullptr);
+    }
+    return lineages.emplace(&old, std::move(lineage)).first->second;
+  }
+
+  std::vector<const Kind*> kinds;
+  std::vector<std::optional<uint8_t>> teams;
+  std::map<const Spawn*, const Spawn*> spawns;
+  std::vector<const Spawn*> added;
+  std::map<const Kind*, Lineage> lineages;
+  /// Each entity that stays, as it was.
+  std::vector<Entity> stayers;
+};
+
+bool Simulation::Renew(Entity& entity, ReloadMap& mapping) {
+  const Kind* kind = mapping.kinds[entity.kind->index];
+  const auto origin = mapping.spawns.find(entity.origin);
+  if (kind == nullptr || entity.leaving ||
+      (entity.origin != nullptr && origin == mapping.spawns.end()))
+    return false;
+  const Entity& old = mapping.stayers.emplace_back(std::exchange(entity, {}));
+  entity.slot = old.slot;
+  entity.id = old.id;
+  entity.player = old.player;
+  entity.owner = old.owner;
+  entity.made_by_action = old.made_by_action;
+  entity.origin = old.origin != nullptr ? origin->second : nullptr;
+  Spawn spawn =
+      entity.origin != nullptr && entity.origin->kind == kind ? *entity.origin : Spawn{kind};
+  spawn.feet = old.body.feet;
+  spawn.heading = old.heading;
+  // A team that was only the files' choice follows the files.
+  const bool chosen =
+      old.player != kNoPlayer || old.origin == nullptr ||
+      old.team != old.origin->team.value_or(old.kind->team.value_or(mapping.teams.size() - 1));
+  if (chosen) spawn.team = mapping.teams[old.team];
+  Shape(entity, spawn);
+  if (entity.player != kNoPlayer) records_[entity.player].kept_values.GiveTo(entity);
+  CarryOver(old, entity);
+  if (old.next_kind != nullptr) entity.next_kind = mapping.kinds[old.next_kind->index];
+
+  const ReloadMap::Lineage& lineage = mapping.Of(*old.kind);
+  for (size_t index = 0; index < lineage.parameters.size(); ++index) {
+    const Parameter* before = lineage.parameters[index];
+    const Parameter& parameter = kind->behaviour.parameters[index];
+    if (before == nullptr) continue;
+    // One that still has its first value is a setting, and takes the new file's.
+    if (!parameter.saved &&
+        old.values[before->target] == InitialValue(*old.kind, old.origin, *before)) {
+      entity.values[parameter.slot] = entity.values[parameter.target] =
+          InitialValue(*kind, entity.origin, parameter);
+    } else {
+      entity.values[parameter.slot] = parameter.Coerce(old.values[before->slot]);
+      entity.values[parameter.target] = parameter.Coerce(old.values[before->target]);
+    }
+  }
+  obstacles_->Add(entity);
+  return true;
+}
+
+void Simulation::Reload(std::shared_ptr<const Game> game) {
+  const std::shared_ptr<const Game> old = std::exchange(game_, std::move(game));
+  const std::optional<size_t> same_map = FindName(NamesOf(game_->maps), map_->name);
+  const Map& map = game_->maps[same_map.value_or(0)];
+  const bool populated = same_map && step() > 0;
+  ReloadMap mapping(*old, populated ? std::span(map_->spawns) : std::span<const Spawn>(), *game_,
+                    map);
+  if (!populated) entrance_.clear();
+  SetScene(map);
+  ++scene_;
+  group_totals_ = {};
+  leaving_.clear();
+  commands_.clear();
+  std::erase_if(births_, [&](Birth& birth) { return !same_map || !mapping.Renew(birth); });
+  made_ = std::ranges::count(births_, true, &Birth::by_action);
+  made_now_ = 0;
+  if (map_change_) {
+    const auto to = FindName(NamesOf(game_->maps), old->maps[map_change_->to.map].name);
+    const std::optional<size_t> place =
+        map_change_->to.place ? FindName(game_->places, old->places[*map_change_->to.place])
+                              : std::nullopt;
+    map_change_ = to ? std::optional(MapChange{{*to, place}, map_change_->keep}) : std::nullopt;
+  }
+
+  for (PlayerRecord& record : records_) {
+    if (record.kind != nullptr) record.kind = mapping.kinds[record.kind->index];
+    if (record.team) record.team = mapping.teams[*record.team];
+  }
+  for (const uint32_t slot : present_) {
+    Entity& entity = entities_[slot];
+    if (entity.player != kNoPlayer) records_[entity.player].kept_values.TakeFrom(entity);
+    if ((same_map || entity.kind->is_room) && Renew(entity, mapping)) {
+      if (entity.made_by_action) ++made_;
+      continue;
+    }
+    entity.present = false;
+    resting_.Push({slot, step() + kHistorySteps + 1});
+  }
+  ListPresent();
+  std::erase_if(becoming_, [&](EntityRef ref) {
+    const Entity* entity = Find(ref);
+    return entity == nullptr || entity->next_kind == nullptr;
+  });
+  if (own() == nullptr) own_ = {};
+  if (game_->room != nullptr && own_.id == 0 && step() > 0) Make({{.kind = game_->room}});
+  // Only now, as the hooks of a layer that starts anew may look at any entity.
+  for (const Entity& before : mapping.stayers)
+    ResumeMachines(entities_[before.slot], before, mapping.Of(*before.kind).states);
+
+  for (const Spawn* spawn : mapping.added) births_.push_back({.spawn = *spawn, .origin = spawn});
+  for (PlayerId id = 0; id < players_.size(); ++id) {
+    if (!players_[id].seated || Find(players_[id].character) != nullptr) continue;
+    players_[id].character = {};
+    births_.push_back({.player = id});
+  }
+  ListPresent();
+  changes_.clear();
+}
+
+}  // namespace statecraft

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+
+#include "shared/collision/solid.h"
+
+namespace statecraft {
+
+/// A body is tested as this much smaller on each side, and stops this far from what it meets. So
+/// it rests exactly on a floor, yet never catches on a seam, and fits a gap of its own width.
+inline constexpr float kSkin = 0.004F;
+
+/// The height of whatever flies: over low obstacles, and through one-way platforms.
+inline constexpr float kAloft = std::numeric_limits<float>::max();
+
+/// Ground is at most about 50° steep.
+inline bool IsGround(Vec2 normal) { return normal.y >= 0.64F; }
+
+struct Brush;
+
+/// Where a moving box first meets something.
+struct Contact {
+  /// The share of the travel that is free. It is slightly negative for a box that starts too close.
+  float fraction = 0;
+  Vec2 normal;
+  const Brush* brush = nullptr;
+};
+
+/// A convex shape as the planes that can separate it from a box: its bounds, and its slanted sides.
+struct Brush {
+  /// For an outline as a Solid has.
+  Brush(std::span<const Vec2> outline, Solid::Type solid_type, float solid_height = kFullHeight);
+
+  bool is_box() const { return slant_count_ == 0; }
+  bool Overlaps(const Box& box) const;
+  /// Replaces `first` if the box, at the height `z`, meets this sooner. A box that starts inside
+  /// meets nothing, so that a buried body can get out.
+  void Sweep(const Box& box, Vec2 travel, float z, std::optional<Contact>& first) const;
+  /// The shortest move that takes the box out, or zero if it has at least half its skin left.
+  Vec2 WayOut(const Box& box) const;
+
+  Box bounds;
+  float height;
+  Solid::Type type;
+
+ private:
+  struct Plane {
+    Vec2 normal;
+    /// A point on it. Distances are taken from here, which keeps them precise far from the origin.
+    Vec2 point;
+
+    /// The gap at which the whole box just touches the plane.
+    float Skin() const;
+    /// How far the nearest corner of the box, shrunk by the skin, is in front of the plane.
+    float Gap(const Box& box) const;
+  };
+
+  template <typename Holds>
+  bool AllPlanes(Holds holds) const;
+
+  uint8_t slant_count_ = 0;
+  std::array<Plane, Solid::kMostCorners> slants_;
+};
+
+}  // namespace statecraft

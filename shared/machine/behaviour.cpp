@@ -1,0 +1,44 @@
+#include "shared/machine/behaviour.h"
+
+#include "shared/base/text.h"
+
+namespace statecraft {
+
+double Parameter::Coerce(double value) const {
+  if (std::isnan(value)) return 0;
+  switch (type) {
+    case Type::kBool:
+    case Type::kTrigger:
+      return value != 0 ? 1 : 0;
+    case Type::kInt:
+    case Type::kCooldown:
+      return std::round(std::clamp<double>(value, -INT32_MAX, INT32_MAX));
+    case Type::kFloat:
+      break;
+  }
+  return std::clamp(value, -kLargestValue, kLargestValue);
+}
+
+const Parameter* Behaviour::FindParameter(std::string_view name) const {
+  auto found = std::ranges::find(parameters, name, &Parameter::name);
+  if (found == parameters.end()) {
+    found = std::ranges::find(parameters, Fold(name),
+                              [](const Parameter& parameter) { return Fold(parameter.name); });
+  }
+  return found == parameters.end() ? nullptr : &*found;
+}
+
+std::optional<StateRef> Behaviour::FindState(std::string_view name) const {
+  const std::string wanted = Fold(name);
+  for (const auto key : {&State::path, &State::name}) {
+    for (size_t layer = 0; layer < layers.size(); ++layer) {
+      for (const State& state : layers[layer].states) {
+        if (Fold(state.*key) == wanted)
+          return StateRef{static_cast<uint16_t>(layer), state.index()};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace statecraft

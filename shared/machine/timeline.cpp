@@ -1,0 +1,148 @@
+#include "shared/machine/timeline.h"
+
+#include <cmath>
+
+namespace statecraft {
+namespace {
+
+constexpr float kFastestPlayback = 100;
+
+Progress ProgressOf(const Agent& agent, size_t layer, uint32_t steps_ago = 0) {
+  return ProgressAt(agent.layers[layer].playback, AnimationOf(agent, layer),
+                    agent.stage->step() - steps_ago);
+}
+
+const Variant& VariantOf(const Agent& agent, size_t layer) {
+  return StateIn(agent, layer).variants[agent.layers[layer].variant];
+}
+
+// Whether a loop passed the share `point` of its clip on the way from one phase to another.
+bool CameRound(double point, double from, double to) {
+  return to + kPhaseSlack >= point &&
+         std::floor(to + kPhaseSlack - point) > std::floor(from + kPhaseSlack - point);
+}
+
+// Targets are rounded so that a trembling stick does not send a new one on every step.
+float BlendTarget(const Agent& agent, const Parameter& parameter) {
+  return static_cast<float>(std::round(agent.values[parameter.target] * 256) / 256);
+}
+
+}  // namespace
+
+const State& StateIn(const Agent& agent, size_t layer) {
+  return agent.behaviour->layers[layer].states[agent.layers[layer].playback.state];
+}
+
+const Animation& AnimationOf(const Agent& agent, size_t layer) {
+  return agent.behaviour->animations[agent.layers[layer].playback.animation];
+}
+
+double PhaseOf(const Agent& agent, size_t layer) { return ProgressOf(agent, layer).phase; }
+
+bool PlayedOnce(const Agent& agent, size_t layer) {
+  return AnimationOf(agent, layer).points.empty() || PhaseOf(agent, layer) + kPhaseSlack >= 1;
+}
+
+double ReachedExitTime(Agent& agent, int transition) {
+  const Transition& it = agent.behaviour->transitions[transition];
+  if (agent.layers[it.layer].playback.since == agent.stage->step()) return 0;
+  const Animation& animation = AnimationOf(agent, it.layer);
+  const Progress now = ProgressOf(agent, it.layer);
+  const double point = it.exit_time->ShareOf(animation.SecondsAt(now.value));
+  const bool reached = animation.loop && point < 1
+                           ? CameRound(point, ProgressOf(agent, it.layer, 1).phase, now.phase)
+                           : now.phase + kPhaseSlack >= point;
+  return reached ? 1 : 0;
+}
+
+double InWindow(Agent& agent, int transition) {
+  const Transition& it = agent.behaviour->transitions[transition];
+  const Animation& animation = AnimationOf(agent, it.layer);
+  const Progress now = ProgressOf(agent, it.layer);
+  const double seconds = animation.SecondsAt(now.value);
+  const double at = animation.loop ? now.phase - std::ceil(now.phase - kPhaseSlack - 1) : now.phase;
+  // A loop's first step counts as its start, and each later seam as the end of a play.
+  const double share = now.phase < kPhaseSlack ? 0 : at;
+  const bool inside = share + kPhaseSlack >= it.window->first.ShareOf(seconds) &&
+                      share - kPhaseSlack <= it.window->second.ShareOf(seconds);
+  return inside ? 1 : 0;
+}
+
+uint16_t FadeSteps(const Agent& agent, size_t layer, ClipTime blend) {
+  double seconds = blend.amount;
+  if (blend.is_share) {
+    const float speed = agent.layers[layer].playback.speed;
+    seconds *= AnimationOf(agent, layer).SecondsAt(ProgressOf(agent, layer).value);
+    if (speed > 0) seconds /= speed;
+  }
+  return std::min<uint32_t>(ToSteps(seconds), UINT16_MAX);
+}
+
+void StartPlayback(Agent& agent, size_t layer, const State& state, const Transition* by,
+                   double old_phase) {
+  LayerState& it = agent.layers[layer];
+  const auto last = static_cast<float>(state.variants.size() - 1);
+  it.variant = last == 0 ? 0 : static_cast<uint16_t>(state.select.Within(agent, 0, last));
+  const Variant& variant = state.variants[it.variant];
+  const Animation& animation = agent.behaviour->animations[variant.animation];
+  const uint32_t now = agent.stage->step();
+  Playback playback{.state = state.index(),
+                    .animation = variant.animation,
+                    .since = now,
+                    .anchor = now,
+                    .speed = variant.speed.Within(agent, 0, kFastestPlayback)};
+  if (variant.blend_by) {
+    const Parameter& parameter = agent.behaviour->parameters[*variant.blend_by];
+    playback.target = BlendTarget(agent, parameter);
+    playback.value =
+        parameter.ease > 0 ? static_cast<float>(agent.values[parameter.slot]) : playback.target;
+  }
+  if (by != nullptr) {
+    playback.phase = static_cast<float>(
+        by->keep_phase ? old_phase : by->offset.ShareOf(animation.SecondsAt(playback.value)));
+  }
+  it.playback = playback;
+  it.played = playback.phase - 2 * kPhaseSlack;
+}
+
+void RunTimeline(Agent& agent, size_t layer, bool leaving) {
+  const std::vector<TimelineEvent>& events = VariantOf(agent, layer).events;
+  if (events.empty()) return;
+  const bool loop = AnimationOf(agent, layer).loop;
+  const double now = PhaseOf(agent, layer);
+  const double before = std::exchange(agent.layers[layer].played, now);
+  // The play that was in progress, or the first.
+  const double play = std::max(0.0, std::floor(before + kPhaseSlack));
+  for (const TimelineEvent& event : events) {
+    const double due = loop ? play + event.at : event.at;
+    const bool opens = loop && !leaving ? CameRound(event.at, before, now)
+                                        : before + kPhaseSlack < due && due <= now + kPhaseSlack;
+    const double share = (loop ? ShownPhase(now, true) : now) + kPhaseSlack;
+    if (!opens && (leaving || share < event.at || share >= event.until)) continue;
+    const Action* action = event.action;
+    if (opens) {
+      if (action != nullptr && action->began) agent.values[*action->began] = agent.stage->step();
+      if (action == nullptr || !action->when || (*action->when)(agent) != 0) {
+        agent.stage->OnEvent(agent, event.name);
+      }
+    }
+    if (action != nullptr) action->Run(agent);
+  }
+}
+
+void FollowBlendTarget(Agent& agent, size_t layer) {
+  const Variant& variant = VariantOf(agent, layer);
+  if (!variant.blend_by) return;
+  const Parameter& parameter = agent.behaviour->parameters[*variant.blend_by];
+  const float target = BlendTarget(agent, parameter);
+  Playback& playback = agent.layers[layer].playback;
+  if (target == playback.target) return;
+  const Progress now = ProgressOf(agent, layer);
+  playback.anchor = agent.stage->step();
+  playback.phase = static_cast<float>(now.phase);
+  playback.value = parameter.ease > 0 ? static_cast<float>(now.value) : target;
+  playback.target = target;
+  agent.stage->OnPlayback(agent, layer, 0, true);
+}
+
+}  // namespace statecraft

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "shared/machine_compiler/scope.h"
+
+namespace statecraft {
+
+/// Reads the `params` and `cooldowns` of a kind into its behaviour.
+void CompileParameters(Table& kind, Scope& scope);
+
+/// A starting value for `parameter`, from a kind's file or a map object's properties.
+double ReadParameterValue(const Field& field, const Parameter& parameter);
+
+}  // namespace statecraft

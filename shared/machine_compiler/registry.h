@@ -1,0 +1,130 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "shared/machine_compiler/arguments.h"
+
+namespace statecraft {
+
+/// The actions, senses and states that game files can name.
+class Vocabulary {
+ public:
+  using Runner = std::function<Status(Agent&)>;
+
+  struct ActionEntry {
+    std::string name;
+    std::function<Runner(Arguments&)> make;
+  };
+
+  struct SenseEntry {
+    std::string name;
+    ValueType type = ValueType::kNumber;
+    SenseFunction read = nullptr;
+    /// The sort of name that it takes in brackets, such as "button"; empty if none.
+    std::string takes;
+    ConsumeFunction consume = nullptr;
+  };
+
+  /// Enter, update, fixed update and exit.
+  using Hooks = std::array<Runner, 4>;
+
+  struct StateEntry {
+    std::string name;
+    std::function<Hooks(Arguments&)> make;
+  };
+
+  const std::vector<ActionEntry>& actions() const { return actions_; }
+  const std::vector<SenseEntry>& senses() const { return senses_; }
+  const std::vector<StateEntry>& states() const { return states_; }
+
+ protected:
+  /// Each throws std::invalid_argument if the name is taken.
+  void Add(ActionEntry entry);
+  void Add(SenseEntry entry);
+  void Add(StateEntry entry);
+
+ private:
+  std::vector<ActionEntry> actions_;
+  std::vector<SenseEntry> senses_;
+  std::vector<StateEntry> states_;
+};
+
+/// A state written in C++. One object serves every entity on every thread, so it keeps what it must
+/// remember in slots from Arguments::Memory.
+template <typename Self>
+class StateOf {
+ public:
+  virtual ~StateOf() = default;
+
+  virtual void Enter(Self& /*self*/) const {}
+  /// Decides: runs before the transitions are checked.
+  virtual void Update(Self& /*self*/) const {}
+  /// Drives the body: runs after them.
+  virtual void FixedUpdate(Self& /*self*/) const {}
+  virtual void Exit(Self& /*self*/) const {}
+};
+
+/// Adds to a Vocabulary, for agents of the type `Self`.
+template <typename Self>
+class RegistryOf : public Vocabulary {
+ public:
+  /// `make` is called at load, once for each use. It reads its keys from `Arguments&`, and returns
+  /// a function of `Self&` that gives a Status or nothing.
+  template <typename Make>
+  void AddAction(std::string name, Make make) {
+    Add(ActionEntry{std::move(name), [make](Arguments& args) { return Adapt(make(args)); }});
+  }
+
+  /// `Read` is a lambda without captures, which takes `Self&` and changes nothing. If `takes` names
+  /// a sort of name, it also takes that name's index.
+  template <typename Read>
+  void AddSense(std::string name, Read /*read*/, std::string takes = {}) {
+    Add(SenseEntry{std::move(name), ValueType::kNumber, Call<Read>, std::move(takes)});
+  }
+
+  /// A sense that is true or false. A transition that fires on it calls `consume`, if given.
+  template <typename Read>
+  void AddCondition(std::string name, Read /*read*/, std::string takes = {},
+                    ConsumeFunction consume = nullptr) {
+    Add(SenseEntry{std::move(name), ValueType::kBool, Call<Read>, std::move(takes), consume});
+  }
+
+  /// `Class` derives from StateOf<Self>, and is constructed from `Arguments&`.
+  template <typename Class>
+  void AddState(std::string name) {
+    Add(StateEntry{std::move(name), [](Arguments& args) {
+                     const auto state = std::make_shared<const Class>(args);
+                     return Hooks{Adapt([state](Self& self) { state->Enter(self); }),
+                                  Adapt([state](Self& self) { state->Update(self); }),
+                                  Adapt([state](Self& self) { state->FixedUpdate(self); }),
+                                  Adapt([state](Self& self) { state->Exit(self); })};
+                   }});
+  }
+
+ private:
+  template <typename Run>
+  static Runner Adapt(Run run) {
+    return [run = std::move(run)](Agent& agent) {
+      if constexpr (std::is_void_v<std::invoke_result_t<Run, Self&>>) {
+        run(static_cast<Self&>(agent));
+        return Status::kSuccess;
+      } else {
+        return run(static_cast<Self&>(agent));
+      }
+    };
+  }
+
+  template <typename Read>
+  static double Call(Agent& agent, [[maybe_unused]] int argument) {
+    if constexpr (std::is_invocable_v<Read, Self&, int>) {
+      return static_cast<double>(Read{}(static_cast<Self&>(agent), argument));
+    } else {
+      return static_cast<double>(Read{}(static_cast<Self&>(agent)));
+    }
+  }
+};
+
+}  // namespace statecraft

@@ -2,7 +2,7 @@ statecraft_module(log COLD PUBLIC base PRIVATE nlohmann_json::nlohmann_json spdl
 statecraft_module(content PUBLIC data_file motion
   PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::sodium PkgConfig::zstd ZLIB::ZLIB)
 statecraft_module(physics PUBLIC collision PRIVATE box2d::box2d)
-statecraft_module(game PUBLIC content machine_compiler physics PRIVATE actions)
+statecraft_module(game PUBLIC character content physics)
 statecraft_module(world PUBLIC game)
 statecraft_module(actions PUBLIC world)
 statecraft_module(replication PUBLIC protocol world PRIVATE ZLIB::ZLIB)

@@ -4,9 +4,10 @@ statecraft_module(data PUBLIC base)
 statecraft_module(motion PUBLIC base)
 statecraft_module(transport PUBLIC motion proto PRIVATE statecraft::asio PkgConfig::sodium)
 statecraft_module(protocol PUBLIC transport)
-statecraft_module(collision PUBLIC motion PRIVATE box2d::box2d)
+statecraft_module(collision PUBLIC motion)
 statecraft_module(machine PUBLIC motion)
 statecraft_module(machine_compiler PUBLIC data machine)
+statecraft_module(character PUBLIC collision machine_compiler)
 
 # These are for native programs.
 statecraft_module(platform COLD PUBLIC base PRIVATE statecraft::asio)

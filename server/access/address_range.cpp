@@ -28,7 +28,7 @@ AddressRange AddressRange::Parse(std::string_view text) {
   const std::string_view address = Trim(text.substr(0, slash));
   const std::optional<Ip> ip = ParseIp(address);
   if (ip && slash == std::string_view::npos) return Of(*ip);
-  const int unwritten = address.find(':') == std::string_view::npos ? kMappedBits : 0;
+  const int unwritten = !address.contains(':') ? kMappedBits : 0;
   const double bits = ip ? ParseNumber(Trim(text.substr(slash + 1))).value_or(-1) : -1;
   if (bits < 0 || bits + unwritten > 128 || bits != std::floor(bits)) {
     throw std::runtime_error(

@@ -28,7 +28,7 @@ std::string TidyInvite(std::string_view typed) {
     if (byte == '-' || std::isspace(byte) != 0) continue;
     const auto letter = static_cast<char>(std::toupper(byte));
     const char digit = letter == 'O' ? '0' : letter == 'I' || letter == 'L' ? '1' : letter;
-    if (kDigits.find(digit) == std::string_view::npos) return "";
+    if (!kDigits.contains(digit)) return "";
     if (digits++ % 4 == 0 && !code.empty()) code += '-';
     code += digit;
   }

@@ -1,13 +1,17 @@
 #include "server/actions/built_ins.h"
 
 #include "shared/base/text.h"
+#include "shared/character/local_words.h"
 
 namespace statecraft {
 
 Registry BuiltIns() {
+  CharacterRegistry local;
+  AddLocalSenses(local);
+  AddLocalActions(local);
   Registry registry;
+  registry.Include(local);
   AddSenses(registry);
-  AddMovementActions(registry);
   AddSteeringActions(registry);
   AddCombatActions(registry);
   AddEntityActions(registry);
@@ -20,7 +24,7 @@ Who ReadWho(Arguments& args, Who::Type fallback, Who::Type if_wrong) {
   const std::optional<size_t> name = args.Name("who", "who");
   const Who who =
       name ? WhoNames::In(args.names()).At(*name) : Who{args["who"] ? if_wrong : fallback};
-  if (who.type == Who::Type::kTarget) args.Need("target");
+  if (who.type == Who::Type::kTarget) args.Need(Feature::kTarget);
   return who;
 }
 
@@ -32,70 +36,17 @@ size_t ReadKind(Arguments& args) {
   return kind.value_or(0);
 }
 
-void StopOnHalt(Arguments& args) {
-  args.OnHalt([](Agent& agent) {
-    auto& self = static_cast<Entity&>(agent);
-    if (self.driven_step < self.stage->step()) self.Drive({});
-  });
-}
-
-Toward::Toward(Arguments& args, Way fallback) : way_(fallback) {
-  static const std::vector<std::string> ways = {"facing", "back",     "stick", "aim",  "target",
-                                                "away",   "attacker", "home",  "click"};
-  if (const auto way = args["toward"].Choice("direction", ways)) way_ = static_cast<Way>(*way);
-  if (way_ == Way::kTarget || way_ == Way::kAway) args.Need("target");
-  if (way_ == Way::kAim) args.Need("aiming");
-  if (way_ == Way::kClick) args.Need("clicked");
-}
-
-Vec2 Toward::operator()(Entity& self) const {
-  const auto to = [&](EntityRef ref) {
-    const Entity* other = self.room().Find(ref);
-    return other != nullptr ? other->body.Centre() - self.body.Centre() : Vec2{};
-  };
-  const auto direction = [&]() -> Vec2 {
-    switch (way_) {
-      case Way::kFacing:
-        return self.heading;
-      case Way::kBack:
-        return -self.heading;
-      case Way::kStick:
-        return self.input.stick;
-      case Way::kAim:
-        return self.input.aim;
-      case Way::kTarget:
-        return to(self.target);
-      case Way::kAway:
-        return -to(self.target);
-      case Way::kAttacker:
-        return to(self.attacker);
-      case Way::kHome:
-        return self.home - self.body.feet;
-      case Way::kClick:
-        break;
-    }
-    return self.click.value_or(self.body.Centre()) - self.body.Centre();
-  };
-  return Unit(direction(), self.heading);
-}
-
-const std::vector<std::string>& Destination::Words() {
-  static const std::vector<std::string> words = {"destination", "home",  "click",
-                                                 "target",      "owner", "caller"};
-  return words;
-}
-
 Destination::Destination(Arguments& args) : index_(args.Name("to", "place").value_or(0)) {
-  if (index_ == static_cast<size_t>(Type::kTarget)) args.Need("target");
-  if (index_ == static_cast<size_t>(Type::kClick)) args.Need("clicked");
+  if (index_ == static_cast<size_t>(Type::kTarget)) args.Need(Feature::kTarget);
+  if (index_ == static_cast<size_t>(Type::kClick)) args.Need(Feature::kClicks);
 }
 
 std::optional<Vec2> Destination::operator()(Entity& self) const {
   const auto feet_of = [&](EntityRef ref) {
-    const Entity* other = self.room().Find(ref);
+    const Entity* other = WorldOf(self).Find(ref);
     return other != nullptr ? std::optional(other->body.feet) : std::nullopt;
   };
-  switch (static_cast<Type>(std::min(index_, Words().size()))) {
+  switch (static_cast<Type>(std::min(index_, PlaceWords().size()))) {
     case Type::kDestination:
       return self.destination;
     case Type::kHome:
@@ -116,8 +67,8 @@ std::optional<Vec2> Destination::operator()(Entity& self) const {
 }
 
 std::span<const Vec2> Destination::Objects(const Entity& self) const {
-  if (index_ < Words().size()) return {};
-  return self.room().map().places[index_ - Words().size()];
+  if (index_ < PlaceWords().size()) return {};
+  return WorldOf(self).map().places[index_ - PlaceWords().size()];
 }
 
 Recipients::Recipients(Arguments& args, Who::Type fallback)

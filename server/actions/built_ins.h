@@ -4,25 +4,18 @@
 
 #include <optional>
 
-#include "server/world/registry.h"
+#include "server/actions/registry.h"
+#include "server/world/world.h"
+#include "shared/character/action_keys.h"
 
 namespace statecraft {
 
 void AddSenses(Registry& registry);
-void AddMovementActions(Registry& registry);
 void AddSteeringActions(Registry& registry);
 void AddCombatActions(Registry& registry);
 void AddEntityActions(Registry& registry);
 void AddValueActions(Registry& registry);
 void AddRoomActions(Registry& registry);
-
-inline Status SuccessIf(bool done) { return done ? Status::kSuccess : Status::kFailure; }
-
-/// An `offset`, for one that faces `heading`: mirrored in a side view, and turned from above.
-inline Vec2 Turned(Vec2 offset, Vec2 heading, bool top_down) {
-  return top_down ? Rotate(offset, heading)
-                  : Vec2{offset.x * std::copysign(1.0F, heading.x), offset.y};
-}
 
 /// Reads the key `who`. `if_wrong` should fit whatever other keys there are, and so add no errors.
 Who ReadWho(Arguments& args, Who::Type fallback, Who::Type if_wrong = Who::Type::kEveryone);
@@ -30,46 +23,10 @@ Who ReadWho(Arguments& args, Who::Type fallback, Who::Type if_wrong = Who::Type:
 /// Reads the key `kind`, which is required and cannot be the room.
 size_t ReadKind(Arguments& args);
 
-/// A speed in m/s, which is never negative.
-class Speed {
- public:
-  explicit Speed(Arguments& args) : value_(args.Number("speed")) {}
-  float operator()(Entity& self) const { return value_.Within(self, 0, kTopSpeed); }
-
- private:
-  Expression value_;
-};
-
-/// For an action that keeps a body moving: when a tree halts it, the body stops, unless something
-/// else has driven it in this step.
-void StopOnHalt(Arguments& args);
-
-/// The key `toward`: a direction that is worked out when it is needed.
-class Toward {
- public:
-  enum class Way : uint8_t {
-    kFacing,
-    kBack,
-    kStick,
-    kAim,
-    kTarget,
-    kAway,
-    kAttacker,
-    kHome,
-    kClick
-  };
-
-  Toward(Arguments& args, Way fallback);
-  /// A unit vector. It is the way that `self` faces if there is nothing to go by.
-  Vec2 operator()(Entity& self) const;
-
- private:
-  Way way_;
-};
-
 /// The key `to`: a place that is worked out when it is needed.
 class Destination {
  public:
+  /// In the order of PlaceWords, and then any of the map's objects.
   enum class Type : uint8_t { kDestination, kHome, kClick, kTarget, kOwner, kCaller, kPlace };
 
   explicit Destination(Arguments& args);
@@ -77,9 +34,6 @@ class Destination {
 
   /// The feet of all the map's objects with the name; none if it is not a name.
   std::span<const Vec2> Objects(const Entity& self) const;
-
-  /// The names that stand for the types before kPlace.
-  static const std::vector<std::string>& Words();
 
  private:
   size_t index_;
@@ -103,21 +57,21 @@ class Recipients {
       visit(other);
     };
     if (!who_.is_group()) {
-      if (Entity* other = self.room().Find(self, who_)) each(*other);
+      if (Entity* other = WorldOf(self).Find(self, who_)) each(*other);
     } else if (to_room_) {
-      each(*self.room().own());
+      each(*WorldOf(self).own());
     } else if (self.kind->is_room) {
-      for (const uint32_t slot : self.room().present()) {
-        if (Entity& other = self.room().At(slot); IsMember(who_, self.team, other)) each(other);
+      for (const uint32_t slot : WorldOf(self).present()) {
+        if (Entity& other = WorldOf(self).At(slot); IsMember(who_, self.team, other)) each(other);
       }
     } else if (radius_) {
       const float radius = radius_->Within(self, 0, 1e5);
       const Vec2 feet = self.body.feet;
-      self.room().neighbours().ForEachAt(self, who_, Box::Around(feet, {radius, radius}),
-                                         [&](Entity& other) {
-                                           if (Length(other.body.feet - feet) <= radius)
-                                             each(other);
-                                         });
+      WorldOf(self).neighbours().ForEachAt(self, who_, Box::Around(feet, {radius, radius}),
+                                           [&](Entity& other) {
+                                             if (Length(other.body.feet - feet) <= radius)
+                                               each(other);
+                                           });
     } else {
       ForEachTouching(self, who_, each);
     }
@@ -127,7 +81,7 @@ class Recipients {
   template <typename Visit>
   static void ForEachTouching(Entity& self, Who group, Visit visit) {
     const Box body = self.body.Bounds();
-    self.room().neighbours().ForEachNear(self, group, body, [&](Entity& other) {
+    WorldOf(self).neighbours().ForEachNear(self, group, body, [&](Entity& other) {
       if (body.Overlaps(other.body.Bounds())) visit(other);
     });
   }

@@ -36,7 +36,7 @@ Strike ReadStrike(Arguments& args) {
 // The box that one of the sheet's slices has in the frame which a layer shows, if it has any.
 std::optional<Box> SliceBox(const Entity& self, size_t layer, size_t slice) {
   const Animation& animation = AnimationOf(self, layer);
-  const Progress progress = ProgressAt(self.layers[layer].playback, animation, self.stage->step());
+  const Progress progress = ProgressAt(self.layers[layer].playback, animation, self.step());
   const std::optional<size_t> index = animation.MainClip(progress.value, self.facing);
   if (!index || self.behaviour->clips[*index].frames.empty()) return std::nullopt;
   const Clip& clip = self.behaviour->clips[*index];
@@ -64,9 +64,10 @@ auto HitAction(Arguments& args) {
             .swing = static_cast<uint32_t>(self.values[began]),
             .damage = std::max(damage(self), 0.0),
             .from = self.body.feet};
+    if (self.player != kNoPlayer) hit.view_gap = WorldOf(self).player(self.player).view_gap;
     if (reach) hit.reach = reach->Within(self, 0, 1e5);
     if (slice) hit.slice = SliceBox(self, layer, *slice);
-    if (!slice || hit.slice) self.room().combat().Queue(hit);
+    if (!slice || hit.slice) WorldOf(self).combat().Queue(hit);
   };
 }
 
@@ -78,27 +79,22 @@ auto HealAction(Arguments& args) {
 
 auto Protect(Arguments& args) {
   return [to = Recipients(args, Who::Type::kSelf), time = args.Number("time")](Entity& self) {
-    const uint32_t until = self.stage->step() + ToSteps(time(self));
+    const uint32_t until = self.step() + ToSteps(time(self));
     return to.ForEach(self, [&](Entity& other) { other.invulnerable_until = until; });
   };
 }
 
 auto Respawn(Arguments& args) {
   return [moves = args["at_home"].Flag(true)](Entity& self) {
-    self.hp = self.kind->max_hp;
-    self.spare_hp = 0;
-    self.hurt_step = 0;
-    self.attacker = {};
+    self.part<Health>() = {.hp = self.kind->max_hp};
     self.click.reset();
     for (const Parameter& parameter : self.behaviour->parameters) {
       if (parameter.type == Parameter::Type::kTrigger) parameter.Set(self, 0);
     }
     if (!moves) return;
-    self.room().Teleport(self, self.home);
+    WorldOf(self).Teleport(self, self.home);
     // What it sensed was at the old place.
-    self.circles = 0;
-    self.target = {};
-    self.target_distance = kNoTargetDistance;
+    self.part<Perception>() = {};
   };
 }
 

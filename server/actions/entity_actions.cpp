@@ -16,12 +16,12 @@ class SpawnKeys {
         count_(args.Number("count", 1)) {}
 
   int Count(Entity& self) const {
-    return static_cast<int>(count_.Within(self, 0, Simulation::kMostSpawnsPerStep));
+    return static_cast<int>(count_.Within(self, 0, Room::kMostSpawnsPerStep));
   }
 
   // One that faces `heading`, with its feet or else its centre at the offset from the parent's.
   Spawn For(Entity& self, Vec2 heading, bool by_centre) const {
-    const Game& game = self.room().game();
+    const Game& game = WorldOf(self).game();
     const Kind& kind = game.kinds[kind_];
     const bool straight_up = !game.top_down && heading.x == 0;
     const Vec2 offset = Turned(offset_, straight_up ? self.heading : heading, game.top_down);
@@ -30,8 +30,7 @@ class SpawnKeys {
     // It must not appear on the far side of a wall that the parent stands against.
     const bool solid = kind.mover.collides() || kind.mover.loose();
     const float z = AltitudeOf(kind.mover, 0);
-    const auto wall =
-        solid ? self.room().level().Sweep(shape.Moved(feet), offset, z) : std::nullopt;
+    const auto wall = solid ? self.level().Sweep(shape.Moved(feet), offset, z) : std::nullopt;
     feet = feet + offset * (wall ? std::max(wall->fraction, 0.0F) : 1);
     return {.kind = &kind, .feet = feet, .heading = heading, .team = kind.team.value_or(self.team)};
   }
@@ -53,10 +52,10 @@ auto SpawnAction(Arguments& args) {
     if (self.kind->is_room) spawn.team.reset();
     // Several objects with the name take turns, from one at random.
     const std::span<const Vec2> spots = place ? place->Objects(self) : std::span<const Vec2>();
-    size_t turn = spots.size() > 1 ? self.stage->random().Next() % spots.size() : 0;
+    size_t turn = spots.size() > 1 ? self.context().random().Next() % spots.size() : 0;
     for (int left = keys.Count(self); left > 0; --left) {
       if (!spots.empty()) spawn.feet = spots[turn++ % spots.size()];
-      if (!self.room().Add(spawn, {}, self.principal())) return Status::kFailure;
+      if (!WorldOf(self).Add(spawn, {}, self.principal())) return Status::kFailure;
     }
     return Status::kSuccess;
   };
@@ -64,7 +63,7 @@ auto SpawnAction(Arguments& args) {
 
 auto Shoot(Arguments& args) {
   constexpr double kDegree = std::numbers::pi / 180;
-  return [keys = SpawnKeys(args), speed = Speed(args), toward = Toward(args, Toward::Way::kFacing),
+  return [keys = SpawnKeys(args), speed = Speed(args), toward = Toward(args, Bearing::kFacing),
           spread = args["spread"].Number(0, {0, 360}) * kDegree,
           tilt = args.Number("angle", 0)](Entity& self) {
     const Vec2 aim = toward(self);
@@ -76,8 +75,8 @@ auto Shoot(Arguments& args) {
     for (int i = 0; i < count; ++i) {
       const double angle = sign * tilt(self) * kDegree + spread * (i - (count - 1) / 2.0) / gaps;
       const Vec2 direction = Rotate(aim, FromAngle(static_cast<float>(angle)));
-      if (!self.room().Add(keys.For(self, direction, true), direction * speed(self),
-                           self.principal())) {
+      if (!WorldOf(self).Add(keys.For(self, direction, true), direction * speed(self),
+                             self.principal())) {
         return Status::kFailure;
       }
     }
@@ -87,14 +86,15 @@ auto Shoot(Arguments& args) {
 
 auto Remove(Arguments& args) {
   return [whom = Recipients(args, Who::Type::kSelf)](Entity& self) {
-    return whom.ForEach(self, [](Entity& other) { other.room().Remove(other); });
+    return whom.ForEach(self, [](Entity& other) { WorldOf(other).Remove(other); });
   };
 }
 
 auto Become(Arguments& args) {
   return [whom = Recipients(args, Who::Type::kSelf), kind = ReadKind(args)](Entity& self) {
-    return whom.ForEach(
-        self, [&](Entity& other) { self.room().Become(other, self.room().game().kinds[kind]); });
+    return whom.ForEach(self, [&](Entity& other) {
+      WorldOf(self).Become(other, WorldOf(self).game().kinds[kind]);
+    });
   };
 }
 
@@ -123,25 +123,25 @@ auto PickUp(Arguments& args) {
     if (own_trigger != nullptr) {
       own_trigger->Set(self, 1);
     } else {
-      self.room().Remove(self);
+      WorldOf(self).Remove(self);
     }
     return Status::kSuccess;
   };
 }
 
 auto Teleport(Arguments& args) {
-  if (!args["to"] || Fold(args["to"].node().text) == Destination::Words()[0])
-    args.Need("destination");
+  if (!args["to"] || Fold(args["to"].node().text) == PlaceWords()[0])
+    args.Need(Feature::kDestination);
   return
       [whom = Recipients(args, Who::Type::kSelf), destination = Destination(args)](Entity& self) {
         const std::optional<Vec2> feet = destination(self);
         if (!feet) return Status::kFailure;
         return whom.ForEach(self, [&](Entity& other) {
           // Whoever arrives in another teleport's area has to leave it before it works on them.
-          const uint32_t now = self.stage->step();
+          const uint32_t now = self.step();
           const bool just_came = other.portal_step != 0 && other.portal_step + 1 >= now;
           if (whom.who().is_group()) other.portal_step = now;
-          if (!just_came || !whom.who().is_group()) other.room().Teleport(other, *feet);
+          if (!just_came || !whom.who().is_group()) WorldOf(other).Teleport(other, *feet);
         });
       };
 }
@@ -150,15 +150,14 @@ auto Ride(Arguments& args) {
   const Who who = ReadWho(args, Who::Type::kOwner, Who::Type::kOwner);
   if (who.type == Who::Type::kSelf || who.is_group())
     args["who"].Expected(R"("owner", "target" or "attacker")");
-  args.Need("motion");
+  args.Need(Feature::kMotion);
   return [who, offset = args["offset"].Pair({}, {-1000, 1000})](Entity& self) {
-    const Entity* mount = self.room().Find(self, who);
+    const Entity* mount = WorldOf(self).Find(self, who);
     if (mount == nullptr) return Status::kFailure;
     const Vec2 feet = mount->body.feet + Turned(offset, mount->heading, self.kind->mover.top_down);
     // No streak is drawn from afar.
-    if (Length(feet - self.body.feet) > 2 + 2 * Length(offset))
-      self.placed_step = self.stage->step();
-    PlaceMover(self.body, self.kind->mover, self.room().level(), feet);
+    if (Length(feet - self.body.feet) > 2 + 2 * Length(offset)) self.placed_step = self.step();
+    PlaceMover(self.body, self.kind->mover, self.level(), feet);
     self.Drive(mount->body.velocity + mount->body.drift);
     self.Face(mount->heading);
     return Status::kRunning;

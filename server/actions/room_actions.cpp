@@ -42,8 +42,8 @@ class Template {
       text += part.words;
       const Entity& it = Subject(self);
       if (part.names)
-        text += it.player != kNoPlayer ? self.room().NameOf(it.player) : it.kind->name;
-      if (part.names_team) text += self.room().game().teams[it.team];
+        text += it.player != kNoPlayer ? WorldOf(self).NameOf(it.player) : it.kind->name;
+      if (part.names_team) text += WorldOf(self).game().teams[it.team];
       // Adding zero turns -0 into 0.
       if (part.number)
         text += Format("{:.15g}", std::round((*part.number)(self) * 100) / 100 + 0.0);
@@ -60,7 +60,7 @@ class Template {
   };
 
   static const Entity& Subject(Entity& self) {
-    const Entity* owner = self.player == kNoPlayer ? self.room().Find(self.owner) : nullptr;
+    const Entity* owner = self.player == kNoPlayer ? WorldOf(self).Find(self.owner) : nullptr;
     return owner != nullptr && owner->player != kNoPlayer ? *owner : self;
   }
 
@@ -68,24 +68,25 @@ class Template {
 };
 
 auto Announce(Arguments& args) {
-  return
-      [text = Template(args)](Entity& self) { return SuccessIf(self.room().Announce(text(self))); };
+  return [text = Template(args)](Entity& self) {
+    return SuccessIf(WorldOf(self).Announce(text(self)));
+  };
 }
 
 auto Travel(Arguments& args) {
-  if (!args["map"]) args.Need("exit");
+  if (!args["map"]) args.Need(Feature::kExit);
   if (args["to"]) args["map"].Required();
   return [to = ReadEntrance(args["map"], args["to"], args.names()),
           keep = args["keep"].Flag(true)](Entity& self) {
     const std::optional<Entrance>& way = to || self.origin == nullptr ? to : self.origin->exit;
-    if (way) self.room().Travel(*way, keep);
+    if (way) WorldOf(self).Travel(*way, keep);
     return SuccessIf(way.has_value());
   };
 }
 
 auto SetLock(bool locked) {
   return [locked](Arguments& /*args*/) {
-    return [locked](Entity& self) { self.room().set_locked(locked); };
+    return [locked](Entity& self) { WorldOf(self).set_locked(locked); };
   };
 }
 

@@ -9,13 +9,13 @@ namespace statecraft {
 namespace {
 
 void Steers(Arguments& args) {
-  args.Need("motion");
+  args.Need(Feature::kMotion);
   StopOnHalt(args);
-  args.Need("wall_ahead");
+  args.Need(Feature::kProbes);
 }
 
 bool Blocked(Entity& self, Vec2 direction) {
-  const Terrain terrain = self.room().obstacles().Around(self);
+  const Terrain terrain = self.Surroundings();
   return self.roams() ? WallAhead(self.body, self.kind->mover, terrain, direction)
                       : BlockedAhead(self.body, self.kind->mover, terrain, direction.x);
 }
@@ -36,7 +36,7 @@ void PaceBackAndForth(Entity& self, float speed) {
   if (Airborne(self) || WalkOn(self, speed)) return;
   // On a perch too small to walk on it stands, rather than flipping on every step.
   constexpr float kLeastRoom = 0.4F;
-  const Terrain terrain = self.room().obstacles().Around(self);
+  const Terrain terrain = self.Surroundings();
   if (WallAhead(self.body, self.kind->mover, terrain, -self.heading, kLeastRoom) ||
       (!self.roams() && LedgeAhead(self.body, terrain, -self.heading.x, kLeastRoom))) {
     return;
@@ -57,8 +57,8 @@ auto Wander(Arguments& args) {
   Steers(args);
   return [speed = Speed(args), radius = args.OptionalNumber("radius"), began = args.Began(),
           until = args.Memory(), angle = args.Memory()](Entity& self) {
-    const double now = self.stage->step();
-    Random& random = self.stage->random();
+    const double now = self.step();
+    Random& random = self.context().random();
     const auto direction = [&] {
       const Vec2 way = FromAngle(static_cast<float>(self.values[angle]));
       return self.roams() ? way : Vec2{way.x < 0 ? -1.0F : 1.0F, 0};
@@ -86,7 +86,7 @@ auto Wander(Arguments& args) {
 
 // Heads for `goal`: by a path if it roams, and otherwise across, stopping at walls and ledges.
 Status HeadFor(Entity& self, Vec2 goal, float speed, float slack) {
-  if (self.roams()) return self.room().navigator().Steer(self, goal, speed);
+  if (self.roams()) return WorldOf(self).navigator().Steer(self, goal, speed);
   if (Airborne(self)) return Status::kRunning;
   const float gap = goal.x - self.body.feet.x;
   if (std::abs(gap) < slack) {
@@ -105,12 +105,12 @@ Status Fail(Entity& self) {
 
 auto Chase(Arguments& args) {
   Steers(args);
-  args.Need("target");
-  args.Need("paths");
+  args.Need(Feature::kTarget);
+  args.Need(Feature::kPaths);
   return [speed = Speed(args), stop_at = args.Number("stop_at", 0)](Entity& self) {
     // Under a target that is straight above, a walker would otherwise turn on every step.
     constexpr float kSlack = 0.1F;
-    const Entity* target = self.room().Find(self.target);
+    const Entity* target = WorldOf(self).Find(self.target);
     if (target == nullptr) return Fail(self);
     if (self.target_distance <= stop_at(self)) {
       if (!Airborne(self)) self.Drive({});
@@ -125,11 +125,11 @@ auto Chase(Arguments& args) {
 
 auto GoTo(Arguments& args) {
   Steers(args);
-  args.Need("paths");
+  args.Need(Feature::kPaths);
   return [speed = Speed(args), destination = Destination(args)](Entity& self) {
     const std::optional<Vec2> goal = destination(self);
     const Status status = goal ? HeadFor(self, *goal, speed(self), 0.005F) : Fail(self);
-    if (status != Status::kRunning) self.arrived_step = self.stage->step();
+    if (status != Status::kRunning) self.arrived_step = self.step();
     return status;
   };
 }
@@ -138,14 +138,14 @@ auto FollowPath(Arguments& args) {
   StopOnHalt(args);
   return [speed = Speed(args), wait = args.Number("wait", 0), leg = args.Memory(),
           until = args.Memory()](Entity& self) {
-    if (self.track == nullptr || self.track->points.size() < 2) return Fail(self);
-    const std::vector<Vec2>& points = self.track->points;
+    if (self.waypoints == nullptr || self.waypoints->points.size() < 2) return Fail(self);
+    const std::vector<Vec2>& points = self.waypoints->points;
     // There and back is a round of twice the legs.
-    const size_t legs = self.track->closed ? points.size() : 2 * points.size() - 2;
+    const size_t legs = self.waypoints->closed ? points.size() : 2 * points.size() - 2;
     const size_t next = (static_cast<size_t>(self.values[leg]) + 1) % legs;
     Vec2 gap = self.home + points[next < points.size() ? next : legs - next] - self.body.feet;
     if (!self.roams()) gap.y = 0;
-    const double now = self.stage->step();
+    const double now = self.step();
     const float pace = now < self.values[until] ? 0 : speed(self);
     self.Drive(Approach({}, gap, pace * kStepSeconds) * kStepsPerSecond);
     if (self.kind->mover.collides() && pace > 0) self.Turn(gap);
@@ -159,9 +159,9 @@ auto FollowPath(Arguments& args) {
 
 auto Flee(Arguments& args) {
   Steers(args);
-  args.Need("target");
+  args.Need(Feature::kTarget);
   return [speed = Speed(args)](Entity& self) {
-    const Entity* target = self.room().Find(self.target);
+    const Entity* target = WorldOf(self).Find(self.target);
     if (target == nullptr) return Fail(self);
     const Vec2 away = Unit(self.body.feet - target->body.feet, self.heading);
     if (self.roams()) {

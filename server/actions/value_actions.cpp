@@ -60,17 +60,6 @@ auto Signal(Arguments& args) {
   };
 }
 
-auto StartCooldown(Arguments& args) {
-  args["name"].Required();
-  const std::optional<size_t> index = args.Name("name", "cooldown");
-  const Parameter* cooldown =
-      index ? args.behaviour().FindParameter(args.Names("cooldown")[*index]) : nullptr;
-  return [cooldown,
-          time = args.Number("time", cooldown != nullptr ? cooldown->seconds : 0)](Entity& self) {
-    self.values[cooldown->slot] = static_cast<double>(self.stage->step()) + ToSteps(time(self));
-  };
-}
-
 auto Score(Arguments& args) {
   return
       [whom = Recipients(args, Who::Type::kSelf), amount = args.Number("amount", 1)](Entity& self) {
@@ -82,13 +71,7 @@ auto JoinTeam(Arguments& args) {
   args["team"].Required();
   return [whom = Recipients(args, Who::Type::kSelf),
           team = args.Name("team", "team").value_or(0)](Entity& self) {
-    return whom.ForEach(self, [&](Entity& other) { other.room().SetTeam(other, team); });
-  };
-}
-
-auto Emit(Arguments& args) {
-  return [event = args.Event(args["name"].Required().Text())](Entity& self) {
-    self.stage->OnEvent(self, event);
+    return whom.ForEach(self, [&](Entity& other) { WorldOf(other).SetTeam(other, team); });
   };
 }
 
@@ -98,10 +81,8 @@ void AddValueActions(Registry& registry) {
   registry.AddAction("set", Set);
   registry.AddAction("add", Add);
   registry.AddAction("signal", Signal);
-  registry.AddAction("cooldown", StartCooldown);
   registry.AddAction("score", Score);
   registry.AddAction("join_team", JoinTeam);
-  registry.AddAction("emit", Emit);
 }
 
 }  // namespace statecraft

@@ -8,7 +8,7 @@
 #include <string>
 
 #include "server/access/bans.h"
-#include "server/world/registry.h"
+#include "server/actions/registry.h"
 #include "shared/machine/graph.h"
 
 namespace statecraft {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/world/registry.h"
+#include "server/actions/registry.h"
 
 namespace statecraft {
 

@@ -73,7 +73,7 @@ int Simulate(const std::shared_ptr<const Game>& game, const SimulateOptions& opt
   for (size_t i = 0; i < actors.size(); ++i) {
     if (i < options.scripts.size()) actors[i].script = InputScript::Load(options.scripts[i]);
     actors[i].script.Bind(NamesOf(game->buttons));
-    actors[i].id = room.AddPlayer(Format("player{}", i + 1));
+    actors[i].id = room.seats().Add(Format("player{}", i + 1));
     last_step = std::max(last_step, actors[i].script.last_step());
   }
   const uint32_t steps =
@@ -91,7 +91,7 @@ int Simulate(const std::shared_ptr<const Game>& game, const SimulateOptions& opt
       if (step > 0) script.Play(step - 1, controls);
       room.SetInput(id, controls.TakeFrame(), 0);
       while (auto command = controls.TakeCommand())
-        room.AddCommand(id, {command->name, command->argument});
+        room.seats().AddCommand(id, {command->name, command->argument});
     }
     room.Step();
     for (const Change& change : room.changes()) {
@@ -102,7 +102,7 @@ int Simulate(const std::shared_ptr<const Game>& game, const SimulateOptions& opt
     }
     reasons.clear();
     for (const std::string& text : room.announcements()) Tell(room, text);
-    for (const CommandResult& result : room.command_results()) {
+    for (const CommandResult& result : room.seats().command_results()) {
       if (!result.refusal.empty())
         Tell(room, Format("'{}' was refused: {}", Printable(result.command), result.refusal));
     }

@@ -115,16 +115,16 @@ void CompileCommands(const Field& field, Game& game, Scope& scope) {
         ReadExpression(members[index]["when"], ValueType::kBool, scope, Subject::kAnyCharacter);
 }
 
-std::variant<Command, std::string> ParseCommand(std::span<const CommandType> types,
-                                                const CommandText& text) {
-  if (types.empty()) return "this game has no commands";
+std::expected<Command, std::string> ParseCommand(std::span<const CommandType> types,
+                                                 const CommandText& text) {
+  if (types.empty()) return std::unexpected("this game has no commands");
   const std::vector<std::string> names = NamesOf(types);
   const std::string name = Printable(Trim(text.name).substr(0, kLongestWord + 1));
   const std::optional<size_t> index = FindName(names, name);
-  if (!index) return UnknownName("command", name, names);
+  if (!index) return std::unexpected(UnknownName("command", name, names));
   if (const std::optional<double> argument = ParseArgument(types[*index], Trim(text.argument)))
     return Command{*index, *argument};
-  return Format("'{}' takes {}", names[*index], Wanted(types[*index]));
+  return std::unexpected(Format("'{}' takes {}", names[*index], Wanted(types[*index])));
 }
 
 }  // namespace statecraft

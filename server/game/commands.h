@@ -1,7 +1,7 @@
 #pragma once
 
+#include <expected>
 #include <string>
-#include <variant>
 
 #include "server/game/game.h"
 #include "shared/machine_compiler/scope.h"
@@ -28,7 +28,7 @@ struct Command {
 };
 
 /// The command, or else what is wrong with it.
-std::variant<Command, std::string> ParseCommand(std::span<const CommandType> types,
-                                                const CommandText& text);
+std::expected<Command, std::string> ParseCommand(std::span<const CommandType> types,
+                                                 const CommandText& text);
 
 }  // namespace statecraft

@@ -15,6 +15,7 @@
 #include "server/game/who.h"
 #include "server/physics/loose_bodies.h"
 #include "server/physics/nav_grid.h"
+#include "shared/character/input.h"
 #include "shared/machine/behaviour.h"
 #include "shared/machine_compiler/group_query.h"
 
@@ -38,8 +39,7 @@ struct Circle {
   std::string name;
 };
 
-struct Kind {
-  MoverDefinition mover;
+struct Kind : CharacterDefinition {
   /// 0 for a kind that cannot be hurt.
   int32_t max_hp = 0;
   uint16_t index = 0;
@@ -59,9 +59,6 @@ struct Kind {
   Vec2 size;
   /// None to take the team of whoever spawns it.
   std::optional<uint8_t> team;
-  uint32_t coyote_steps = 0;
-  /// The most that it turns in a step, as a unit vector; none for at once.
-  std::optional<Vec2> turn;
   /// Whether others run into it. Of characters, only those that are solid too.
   bool solid = false;
   bool one_way = false;
@@ -100,7 +97,7 @@ struct Kind {
 };
 
 /// Points to go through, from where the entity began.
-struct Track {
+struct Waypoints {
   std::vector<Vec2> points;
   /// It goes round, and not there and back.
   bool closed = false;
@@ -124,7 +121,7 @@ struct Spawn {
   /// Where a teleport leads.
   std::optional<Vec2> destination;
   std::vector<std::pair<const Parameter*, double>> overrides;
-  std::shared_ptr<const Track> track;
+  std::shared_ptr<const Waypoints> waypoints;
   /// Where a door leads.
   std::optional<Entrance> exit;
 };
@@ -136,6 +133,8 @@ struct Map {
   std::set<const MapObject*> spawning_objects;
   Vec2 size;
   std::unique_ptr<const Level> level;
+  /// Null if the game has no loose bodies.
+  std::unique_ptr<const SolidIndex> solid_index;
   std::vector<Spawn> spawns;
   /// Where players begin. Never empty.
   std::vector<Spawn> starts;
@@ -143,14 +142,6 @@ struct Map {
   std::vector<std::vector<Vec2>> places;
   /// By kind, for the kinds that need paths.
   std::vector<std::shared_ptr<const NavGrid>> nav_grids;
-};
-
-struct Button {
-  std::string name;
-  /// How long a press waits to be used.
-  uint32_t buffer_steps = 0;
-  /// The keys and buttons that a client should bind to it.
-  std::vector<std::string> bindings;
 };
 
 /// A message that players can send.

@@ -17,7 +17,9 @@ constexpr double kDefaultSight = 10;
 
 KindCompiler::KindCompiler(const Field& file, const Vocabulary& vocabulary,
                            SharedNames& shared_names, Kind& kind)
-    : table_(file), kind_(kind), scope_{vocabulary, kind.behaviour, shared_names} {
+    : table_(file),
+      kind_(kind),
+      scope_{{vocabulary.senses(), kind.behaviour, shared_names}, vocabulary} {
   table_["extends"];
   table_["abstract"];
   CompileParameters(table_, scope_);
@@ -42,10 +44,7 @@ void KindCompiler::Finish(const Game& game, const std::filesystem::path& folder,
   ReadMachines(folder);
   table_.Finish();
 
-  const auto about_target = [](const std::string& need) {
-    return need.starts_with("target") || need == "has_target";
-  };
-  if (std::ranges::any_of(scope_.needs, about_target) &&
+  if (scope_.needs.contains(Feature::kTarget) &&
       std::ranges::none_of(kind_.circles, &Circle::gives_target)) {
     kind_.circles.push_back({.radius = Expression(kDefaultSight), .name = "sight"});
   }
@@ -53,20 +52,19 @@ void KindCompiler::Finish(const Game& game, const std::filesystem::path& folder,
     table_["circles"].Error(Format("a kind has at most {} circles", kMostCircles));
   }
   const bool roams = game.top_down || kind_.mover.type != MoverDefinition::Type::kWalking;
-  kind_.uses_probes =
-      !roams && (scope_.needs.contains("wall_ahead") || scope_.needs.contains("ledge_ahead"));
-  kind_.uses_aim = scope_.needs.contains("aiming");
-  kind_.uses_clicks = scope_.needs.contains("clicked");
-  kind_.is_portal = scope_.needs.contains("destination");
-  kind_.is_door = scope_.needs.contains("exit");
+  kind_.uses_probes = !roams && scope_.needs.contains(Feature::kProbes);
+  kind_.uses_aim = scope_.needs.contains(Feature::kAim);
+  kind_.uses_clicks = scope_.needs.contains(Feature::kClicks);
+  kind_.is_portal = scope_.needs.contains(Feature::kDestination);
+  kind_.is_door = scope_.needs.contains(Feature::kExit);
   if (kind_.is_room && kind_.is_door)
     table_["states"].Error("the room has no map object to say where it leads; give 'travel' a map");
   if (!kind_.is_room && kind_.mover.type == MoverDefinition::Type::kFixed &&
-      scope_.needs.contains("motion"))
+      scope_.needs.contains(Feature::kMotion))
     table_.field().problems().Warn(
         table_["body"].place(),
         "a fixed body never moves, but this kind has an action that steers it");
-  kind_.needs_paths = roams && scope_.needs.contains("paths");
+  kind_.needs_paths = roams && scope_.needs.contains(Feature::kPaths);
   const std::vector<Parameter>& parameters = kind_.behaviour.parameters;
   for (size_t i = 0; i < parameters.size(); ++i) {
     if (parameters[i].sharing != Parameter::Sharing::kNobody) kind_.shared.push_back(i);
@@ -95,8 +93,8 @@ void KindCompiler::ReadBody(const Game& game) {
       table_["step_height"].Number(std::min(0.3, kind_.size.y / 3.0), {0, 100});
   kind_.mover.step_height = strides ? static_cast<float>(step_height) : 0;
   kind_.one_way = table_["one_way"].Flag(false) && !game.top_down;
-  kind_.solid =
-      table_["solid"].Flag(kind_.one_way) || kind_.mover.type >= MoverDefinition::Type::kPlatform;
+  kind_.solid = table_["solid"].Flag(kind_.one_way) ||
+                kind_.mover.type == MoverDefinition::Type::kPlatform || kind_.mover.loose();
   kind_.strength = static_cast<float>(table_["strength"].Number(60, {0, 1e6}));
   kind_.material = {static_cast<float>(table_["mass"].Number(0, {0.001, 1e6})),
                     static_cast<float>(table_["friction"].Number(Material().friction, {0, 10})),

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "server/game/game.h"
-#include "shared/machine_compiler/scope.h"
+#include "shared/machine_compiler/action_compiler.h"
 
 namespace statecraft {
 
@@ -26,7 +26,7 @@ class KindCompiler {
 
   Table table_;
   Kind& kind_;
-  Scope scope_;
+  MachineScope scope_;
 };
 
 }  // namespace statecraft

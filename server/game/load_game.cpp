@@ -1,6 +1,5 @@
 #include "server/game/load_game.h"
 
-#include "server/actions/built_ins.h"
 #include "server/content/kind_files.h"
 #include "server/game/commands.h"
 #include "server/game/kind_compiler.h"
@@ -109,7 +108,7 @@ std::vector<NamedMap> ReadMaps(Table& table, const GameSource& source) {
 NameLists ListNames(const Game& game, const std::vector<NamedMap>& maps) {
   NameLists names = {{"button", NamesOf(game.buttons)}, {"team", game.teams},
                      {"kind", NamesOf(game.kinds)},     {"map", NamesOf(maps)},
-                     {"who", WhoNames::Words()},        {"place", Destination::Words()}};
+                     {"who", WhoNames::Words()},        {"place", PlaceWords()}};
   const auto append = [&](const char* sort, const std::vector<std::string>& more) {
     names[sort].insert(names[sort].end(), more.begin(), more.end());
   };
@@ -174,7 +173,7 @@ void LinkSharedNames(Game& game, const NameLists& names, Problems& problems) {
                           : kind.behaviour.named[use.index] != nullptr;
     };
     const Who who = game.Group(use.group.value_or(0));
-    const bool named = who.type >= Who::Type::kKind;
+    const bool named = who.names_kinds();
     if (std::ranges::any_of(game.kinds, [&](const Kind& it) {
           return (named ? it.Is(who) : !it.is_room) && has(it);
         }))
@@ -248,7 +247,7 @@ std::shared_ptr<const Game> DraftGame(const GameSource& source, const Vocabulary
   game->places = names["object"];
   for (KindCompiler& compiler : compilers) compiler.Finish(*game, source.folder, names);
   Behaviour nobodys;
-  Scope scope{vocabulary, nobodys, game->shared_names, names};
+  Scope scope{vocabulary.senses(), nobodys, game->shared_names, names};
   CompileCommands(table["commands"], *game, scope);
   CheckKeptValues(*game, start, problems);
   if (problems.errors() == 0) LinkSharedNames(*game, names, problems);

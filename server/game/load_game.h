@@ -5,10 +5,9 @@
 
 #include "server/game/game.h"
 #include "shared/data/problems.h"
+#include "shared/machine_compiler/registry.h"
 
 namespace statecraft {
-
-class Vocabulary;
 
 /// The format of game folders that this build reads, and all before it.
 inline constexpr int kGameFormat = 1;

@@ -2,13 +2,11 @@
 
 #include <vector>
 
+#include "server/game/game.h"
 #include "server/game/map_selectors.h"
 #include "shared/collision/solid.h"
 
 namespace statecraft {
-
-struct Game;
-struct Kind;
 
 /// What the rules make of each object and tile of a map.
 struct ClassifiedMap {

@@ -29,10 +29,10 @@ std::vector<const MapObject*> NamedObjects(const TileMap& source) {
   return named;
 }
 
-std::shared_ptr<const Track> TrackAlong(const MapObject& object) {
-  Track track{.closed = object.shape == MapObject::Shape::kArea};
-  for (const Vec2 point : object.outline) track.points.push_back(point - object.outline[0]);
-  return std::make_shared<const Track>(std::move(track));
+std::shared_ptr<const Waypoints> WaypointsAlong(const MapObject& object) {
+  Waypoints waypoints{.closed = object.shape == MapObject::Shape::kArea};
+  for (const Vec2 point : object.outline) waypoints.points.push_back(point - object.outline[0]);
+  return std::make_shared<const Waypoints>(std::move(waypoints));
 }
 
 class MapCompiler {
@@ -62,6 +62,8 @@ class MapCompiler {
     const Box limits =
         game_.top_down ? Box{{}, map_.size} : Box{{0, -kPit}, map_.size + Vec2{0, kSky}};
     map_.level = std::make_unique<const Level>(limits, std::move(classified.solids));
+    if (std::ranges::any_of(game_.kinds, [](const Kind& it) { return it.mover.loose(); }))
+      map_.solid_index = std::make_unique<const SolidIndex>(*map_.level);
     for (const ClassifiedMap::Marker& marker : classified.markers) AddSpawn(marker);
     for (const Vec2 feet : rules.start_points) map_.starts.push_back({game_.player, feet});
     if (problems_.errors() == errors) BuildNavGrids();
@@ -80,10 +82,10 @@ class MapCompiler {
     if (kind.is_room) return;
     Spawn spawn{.kind = &kind, .feet = FeetOf(marker.bounds)};
     const Vec2 size = marker.bounds.Size();
-    const bool sized = kind.mover.type >= MoverDefinition::Type::kFixed;
+    const bool sized = !kind.mover.collides() && kind.mover.type != MoverDefinition::Type::kGhost;
     if (marker.object != nullptr && marker.object->shape == MapObject::Shape::kLine) {
       spawn.feet = marker.object->outline[0];
-      spawn.track = TrackAlong(*marker.object);
+      spawn.waypoints = WaypointsAlong(*marker.object);
     } else if (sized && size.x > 0 && size.y > 0) {
       spawn.size = Box{{0.05F, 0.05F}, {8192, 8192}}.Clamp(size);
     }
@@ -106,8 +108,9 @@ class MapCompiler {
       problems_.Warn(
           marker.labels->place,
           Format("this {} has no property 'destination', so it teleports nobody", kind.name));
-    if (spawn.destination && !spawn.track) {
-      spawn.track = std::make_shared<const Track>(Track{{{}, *spawn.destination - spawn.feet}});
+    if (spawn.destination && !spawn.waypoints) {
+      spawn.waypoints =
+          std::make_shared<const Waypoints>(Waypoints{{{}, *spawn.destination - spawn.feet}});
     }
     (&kind == game_.player ? map_.starts : map_.spawns).push_back(std::move(spawn));
   }
@@ -127,7 +130,8 @@ class MapCompiler {
       if (const MapObject* object = ReadReference(property))
         spawn.destination = FeetOf(object->bounds);
     } else if (key == "path") {
-      if (const MapObject* object = ReadReference(property)) spawn.track = TrackAlong(*object);
+      if (const MapObject* object = ReadReference(property))
+        spawn.waypoints = WaypointsAlong(*object);
     } else if (const auto names = NamesOf(behaviour.parameters); IsSlipFor(key, names)) {
       problems_.Warn(property.place(), UnknownName("parameter", property.name(), names));
     }

@@ -31,8 +31,19 @@ struct Who {
   uint16_t index = 0;
 
   bool operator==(const Who&) const = default;
-  bool is_group() const { return type >= Type::kEnemies; }
+  bool is_group() const {
+    return type != Type::kSelf && type != Type::kTarget && type != Type::kOwner &&
+           type != Type::kAttacker;
+  }
+  bool names_kinds() const { return type == Type::kKind || type == Type::kFamily; }
 };
+
+/// The names of the sort "place" that come before those of the maps' objects.
+inline const std::vector<std::string>& PlaceWords() {
+  static const std::vector<std::string> words = {"destination", "home",  "click",
+                                                 "target",      "owner", "caller"};
+  return words;
+}
 
 /// How a game's names of the sort "who" are numbered: the words, and then its teams, kinds and
 /// families. Those of the sort "group" are the same, from the first group on.

@@ -78,7 +78,7 @@ void HostedRoom::Add(Peer& peer, Peer* before, Time now) {
 void HostedRoom::Remove(Peer& peer) {
   if (peer.player != kNoPlayer) {
     if (peer.restored)
-      peer.save_lease->Write(room_.Unsaved(peer.player, peer.save_lease->values()));
+      peer.save_lease->Write(room_.seats().Unsaved(peer.player, peer.save_lease->values()));
     Tell({RoomInput::Type::kLeave, std::exchange(peer.player, kNoPlayer)});
   }
   peer.save_lease.reset();
@@ -139,7 +139,7 @@ bool HostedRoom::SyncProgress(Peer& peer) {
              sender_.counters());
   }
   if (!news.confirmed.empty()) Offer(peer, SavedMessage(news.confirmed), sender_.counters());
-  peer.save_lease->Write(room_.Unsaved(peer.player, peer.save_lease->values()));
+  peer.save_lease->Write(room_.seats().Unsaved(peer.player, peer.save_lease->values()));
   return true;
 }
 
@@ -252,7 +252,7 @@ void HostedRoom::FeedInputs() {
 }
 
 void HostedRoom::Report() {
-  for (const CommandResult& result : room_.command_results())
+  for (const CommandResult& result : room_.seats().command_results())
     Rule(**std::ranges::find(peers_, result.player, &Peer::player), result.command, result.refusal,
          sender_.counters());
   for (const std::string& text : room_.announcements()) Say("", text);

@@ -67,7 +67,7 @@ struct LooseBodies::World {
     bool current = false;
   };
 
-  explicit World(const Level& map) : level(map) {
+  explicit World(const SolidIndex& index) : solids(index) {
     const b2BodyDef fixed;
     ground = world.CreateBody(&fixed);
   }
@@ -78,10 +78,10 @@ struct LooseBodies::World {
     const float reach = it.radius + b2_maxTranslation;
     if (it.copied_around.Contains(centre)) return;
     it.copied_around = Box::Around(centre, {2, 2});
-    level.ListNear(it.copied_around.Grown({reach, reach}), near);
+    solids.ListNear(it.copied_around.Grown({reach, reach}), near);
     for (const uint32_t index : near) {
       if (!copied.insert(index).second) continue;
-      const Solid& solid = level.solids()[index];
+      const Solid& solid = solids.level().solids()[index];
       const bool wall = solid.type == Solid::Type::kWall;
       const bool line = solid.outline.size() == 2;
       for (size_t i = 0; i < (line && wall ? 1 : solid.outline.size()); ++i) {
@@ -92,7 +92,7 @@ struct LooseBodies::World {
     }
   }
 
-  const Level& level;
+  const SolidIndex& solids;
   // Each body brings its own gravity, as a scale.
   b2World world{{0, -1}};
   b2Body* ground = nullptr;
@@ -102,10 +102,10 @@ struct LooseBodies::World {
   std::vector<uint32_t> near;
 };
 
-LooseBodies::LooseBodies(const Level& level) {
+LooseBodies::LooseBodies(const SolidIndex& solids) {
   static std::once_flag once;
   std::call_once(once, MakeFirstContact);
-  world_ = std::make_unique<World>(level);
+  world_ = std::make_unique<World>(solids);
 }
 
 LooseBodies::~LooseBodies() = default;
@@ -145,9 +145,9 @@ void LooseBodies::Remove(uint32_t slot) {
 
 void LooseBodies::Write(uint32_t slot, const Mover& body) {
   const World::Loose& it = world_->loose.at(slot);
-  if (body.feet != it.Feet() || body.z != it.body->GetAngle()) {
-    it.body->SetTransform(ToBox2d(body.Centre()), body.z);
-    it.body->SetAngularVelocity(body.vz);
+  if (body.feet != it.Feet() || body.angle() != it.body->GetAngle()) {
+    it.body->SetTransform(ToBox2d(body.Centre()), body.angle());
+    it.body->SetAngularVelocity(body.spin());
     it.body->SetAwake(true);
   }
   if (body.velocity == FromBox2d(it.body->GetLinearVelocity())) return;
@@ -206,8 +206,7 @@ void LooseBodies::Read(uint32_t slot, Mover& body) const {
   const World::Loose& it = world_->loose.at(slot);
   body.feet = it.Feet();
   body.velocity = FromBox2d(it.body->GetLinearVelocity());
-  body.z = it.body->GetAngle();
-  body.vz = it.body->GetAngularVelocity();
+  body.SetRotation(it.body->GetAngle(), it.body->GetAngularVelocity());
   if (!it.body->IsAwake()) {
     body.falling = false;
     return;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "server/physics/solid_index.h"
 #include "shared/collision/mover.h"
 
 namespace statecraft {
@@ -18,7 +19,7 @@ struct Material {
 /// Bodies are known by their entities' slots.
 class LooseBodies {
  public:
-  explicit LooseBodies(const Level& level);
+  explicit LooseBodies(const SolidIndex& solids);
   ~LooseBodies();
 
   void Add(uint32_t slot, const Mover& body, const MoverDefinition& definition,

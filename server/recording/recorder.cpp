@@ -51,7 +51,7 @@ void Recorder::AddInput(PlayerId player, const InputFrame& frame, uint32_t view_
 }
 
 void Recorder::OnStep() {
-  chunk_->mutable_stretch()->add_hashes(static_cast<uint32_t>(room_.Hash()));
+  chunk_->mutable_stretch()->add_hashes(static_cast<uint32_t>(HashOf(room_)));
   announcements_.insert(announcements_.end(), room_.announcements().begin(),
                         room_.announcements().end());
   if (room_.scene() != scene_) {

@@ -21,7 +21,7 @@ void Require(bool holds) {
 fs::path Inside(const std::string& text) {
   const fs::path path = text;
   Require(!path.empty() && path.is_relative() && std::count(path.begin(), path.end(), "..") == 0 &&
-          text.find('\0') == std::string::npos);
+          !text.contains('\0'));
   return path;
 }
 
@@ -34,8 +34,7 @@ std::shared_ptr<const Game> Unpack(const wire::Content& content, const Vocabular
                           content.map().empty() ? "" : folder.path() / Inside(content.map())};
   if (auto game = LoadGame(source, vocabulary, problems)) return game;
   std::vector<std::string> lines = problems.Lines();
-  std::erase_if(lines,
-                [](const std::string& line) { return line.find(": note: ") != std::string::npos; });
+  std::erase_if(lines, [](const std::string& line) { return line.contains(": note: "); });
   throw std::runtime_error(
       Format("this build cannot load the recording's game:\n{}", Join(lines, "\n")));
 }
@@ -59,7 +58,7 @@ class Rerun {
       give_room_inputs();
       while (!inputs.done() && WordReader(inputs).Get() == index) ReadInput(inputs);
       Step();
-      if (static_cast<uint32_t>(room_.Hash()) != stretch.hashes(static_cast<int>(index)))
+      if (static_cast<uint32_t>(HashOf(room_)) != stretch.hashes(static_cast<int>(index)))
         return false;
     }
     give_room_inputs();

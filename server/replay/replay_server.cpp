@@ -52,9 +52,8 @@ void ReplayServer::OnLeaving(Peer& peer, std::string_view /*why*/, Time /*now*/)
 }
 
 std::string ReplayServer::Obey(Viewer& viewer, const CommandText& text) const {
-  const std::variant<Command, std::string> parsed = ParseCommand(recording_.controls(), text);
-  const auto* command = std::get_if<Command>(&parsed);
-  if (command == nullptr) return std::get<std::string>(parsed);
+  const std::expected<Command, std::string> command = ParseCommand(recording_.controls(), text);
+  if (!command) return command.error();
   if (command->type == Recording::kPause || command->type == Recording::kPlay)
     viewer.paused = command->type == Recording::kPause;
   if (command->type == Recording::kSpeed) viewer.speed = static_cast<float>(command->argument);

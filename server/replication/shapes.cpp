@@ -30,8 +30,8 @@ void AddHits(Simulation& room, const Entity& entity, std::vector<Shape>& shapes)
   }
 }
 
-void AddProbes(Simulation& room, const Entity& entity, std::vector<Shape>& shapes) {
-  const Terrain terrain = room.obstacles().Around(entity);
+void AddProbes(const Entity& entity, std::vector<Shape>& shapes) {
+  const Terrain terrain = entity.Surroundings();
   const float side = entity.heading.x;
   const float x = side * (entity.body.shape.high.x + kProbeAhead);
   const float y = entity.body.shape.Centre().y;
@@ -61,7 +61,7 @@ std::vector<Shape> ShapesOf(Simulation& room, std::span<const uint32_t> slots, V
       shapes.push_back(
           {attacks ? Type::kAttackCircle : Type::kSenseCircle, entity.id, {RadiusOf(entity, i)}});
     }
-    if (entity.kind->uses_probes) AddProbes(room, entity, shapes);
+    if (entity.kind->uses_probes) AddProbes(entity, shapes);
   }
   return shapes;
 }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "server/world/kept_values.h"
+#include "shared/base/named_values.h"
 
 namespace statecraft {
 

@@ -1,7 +1,5 @@
 #include "server/world/circles.h"
 
-#include "server/world/simulation.h"
-
 namespace statecraft {
 
 float RadiusOf(Entity& self, size_t circle) {
@@ -9,8 +7,7 @@ float RadiusOf(Entity& self, size_t circle) {
   return it.radius.Within(self, 0, 1e5) + ((self.circles >> circle & 1) != 0 ? it.margin : 0);
 }
 
-void SenseCircles(Entity& self) {
-  Simulation& room = self.room();
+void SenseCircles(Entity& self, Neighbours& neighbours) {
   const std::vector<Circle>& circles = self.kind->circles;
   const Vec2 feet = self.body.feet;
   std::array<float, kMostCircles> radii;
@@ -25,25 +22,25 @@ void SenseCircles(Entity& self) {
       radii[end] = RadiusOf(self, end);
       widest = std::max(widest, radii[end]);
     }
-    room.neighbours().ForEachAt(
-        self, who, Box::Around(feet, {widest, widest}), [&](const Entity& other) {
-          const float squared = LengthSquared(other.body.feet - feet);
-          std::optional<bool> in_sight;
-          for (size_t i = first; i < end; ++i) {
-            const bool nearer = circles[i].gives_target && squared < nearest_squared;
-            if (squared > radii[i] * radii[i] || (!nearer && (inside >> i & 1) != 0)) continue;
-            if (circles[i].allied == (other.team != self.team)) continue;
-            if (circles[i].needs_sight) {
-              if (!in_sight)
-                in_sight = room.level().CanSee(self.body.Centre(), other.body.Centre());
-              if (!*in_sight) continue;
-            }
-            inside |= 1U << i;
-            if (!nearer) continue;
-            nearest_squared = squared;
-            target = other.ref();
-          }
-        });
+    neighbours.ForEachAt(self, who, Box::Around(feet, {widest, widest}), [&](const Entity& other) {
+      const float squared = LengthSquared(other.body.feet - feet);
+      std::optional<bool> in_sight;
+      for (size_t i = first; i < end; ++i) {
+        const bool nearer = circles[i].gives_target && squared < nearest_squared;
+        if (squared > radii[i] * radii[i]) continue;
+        // Once a circle has somebody, only a nearer target is news.
+        if (!nearer && (inside >> i & 1) != 0) continue;
+        if (circles[i].allied && *circles[i].allied != (other.team == self.team)) continue;
+        if (circles[i].needs_sight) {
+          if (!in_sight) in_sight = self.level().CanSee(self.body.Centre(), other.body.Centre());
+          if (!*in_sight) continue;
+        }
+        inside |= 1U << i;
+        if (!nearer) continue;
+        nearest_squared = squared;
+        target = other.ref();
+      }
+    });
   }
   self.circles = inside;
   self.target = target;

@@ -1,14 +1,11 @@
 #pragma once
 
-#include "server/world/entity.h"
+#include "server/world/neighbours.h"
 
 namespace statecraft {
 
-/// What `target_distance` is when there is no target.
-inline constexpr float kNoTargetDistance = 1e9;
-
 /// Finds who is inside each of an entity's circles, and its target.
-void SenseCircles(Entity& self);
+void SenseCircles(Entity& self, Neighbours& neighbours);
 
 /// A circle's radius at present, with its margin if somebody is inside.
 float RadiusOf(Entity& self, size_t circle);

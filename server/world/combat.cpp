@@ -1,7 +1,5 @@
 #include "server/world/combat.h"
 
-#include "server/actions/built_ins.h"
-
 namespace statecraft {
 namespace {
 
@@ -49,8 +47,8 @@ void KnockBack(const Entity& attacker, Vec2 speed, Entity& target, uint32_t now)
   target.driven_step = now + 1;
 }
 
-void Wound(Simulation& room, const Hit& hit, Entity& attacker, Entity& target) {
-  const uint32_t now = room.step();
+void Wound(const Hit& hit, Entity& attacker, Entity& target) {
+  const uint32_t now = attacker.step();
   target.damage_taken =
       (target.hurt_step == now ? target.damage_taken : 0) - target.AddHp(-hit.damage);
   target.hurt_step = attacker.landed_hit_step = now;
@@ -73,17 +71,17 @@ Box Hit::AreaFor(const Entity& self) const {
   return Box::Around(self.body.shape.Centre() + offset, extent * 0.5F);
 }
 
-void Combat::Remember(const Simulation& room) {
+void Combat::Remember(const Population& population, uint32_t now) {
   if (!remembering_) return;
-  if (first_step_ == 0) first_step_ = room.step();
-  const Moment& before = past_[(room.step() - 1) % past_.size()];
-  Moment& moment = past_[room.step() % past_.size()];
-  moment.poses.resize(room.entities().size());
+  if (first_step_ == 0) first_step_ = now;
+  const Moment& before = past_[(now - 1) % past_.size()];
+  Moment& moment = past_[now % past_.size()];
+  moment.poses.resize(population.entities().size());
   moment.travel = 0;
-  for (const uint32_t slot : room.present()) {
-    const Entity& entity = room.entities()[slot];
+  for (const uint32_t slot : population.present()) {
+    const Entity& entity = population.entities()[slot];
     moment.poses[slot] = {entity.body.feet, entity.height()};
-    if (entity.placed_step + 1 >= room.step() || slot >= before.poses.size()) continue;
+    if (entity.placed_step + 1 >= now || slot >= before.poses.size()) continue;
     const Vec2 moved = entity.body.feet - before.poses[slot].feet;
     moment.travel = std::max({moment.travel, std::abs(moved.x), std::abs(moved.y)});
   }
@@ -96,19 +94,20 @@ Combat::Pose Combat::PoseOf(const Entity& entity, uint32_t step, uint32_t now) c
   return past_[step % past_.size()].poses[entity.slot];
 }
 
-void Combat::Resolve(Simulation& room) {
+void Combat::Resolve(Population& population, Neighbours& neighbours, uint32_t now) {
   for (const Hit& hit : hits_) {
-    if (Entity* attacker = room.Find(hit.attacker)) ResolveHit(room, hit, *attacker);
+    if (Entity* attacker = population.Find(hit.attacker))
+      ResolveHit(hit, *attacker, population, neighbours);
   }
-  hits_.swap(recent_[room.step() % recent_.size()]);
+  hits_.swap(recent_[now % recent_.size()]);
   hits_.clear();
 }
 
-void Combat::ResolveHit(Simulation& room, const Hit& hit, Entity& attacker) {
+void Combat::ResolveHit(const Hit& hit, Entity& attacker, Population& population,
+                        Neighbours& neighbours) {
   const Strike& strike = *hit.strike;
-  const uint32_t now = room.step();
-  const uint32_t gap = attacker.player == kNoPlayer ? 0 : room.player(attacker.player).view_gap;
-  const uint32_t seen_step = now - std::min(gap, now);
+  const uint32_t now = attacker.step();
+  const uint32_t seen_step = now - std::min(hit.view_gap, now);
   const Box area = hit.AreaFor(attacker).Moved(attacker.body.feet);
   // A box covers all the way that it came in this step, so that a fast one skips nobody.
   const Vec2 back =
@@ -130,14 +129,14 @@ void Combat::ResolveHit(Simulation& room, const Hit& hit, Entity& attacker) {
     for (uint32_t step = seen_step + 1; step <= now; ++step)
       moved += past_[step % past_.size()].travel;
     const Box swept = area.Including(area.low + back).Including(area.high + back);
-    room.neighbours().ForEachNear(attacker, strike.who, swept.Grown({moved, moved}), try_target);
-  } else if (Entity* target = room.Find(attacker, strike.who)) {
+    neighbours.ForEachNear(attacker, strike.who, swept.Grown({moved, moved}), try_target);
+  } else if (Entity* target = population.Find(attacker, strike.who)) {
     try_target(*target);
   }
   std::ranges::sort(touched_);
   for (const auto& [distance, slot] : touched_) {
-    Entity& target = *room.Find(room.entities()[slot].ref());
-    if (NoteStruck(attacker, hit, target, now)) Wound(room, hit, attacker, target);
+    Entity& target = population.At(slot);
+    if (NoteStruck(attacker, hit, target, now)) Wound(hit, attacker, target);
   }
 }
 

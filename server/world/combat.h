@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "server/world/entity.h"
+#include "server/world/neighbours.h"
 
 namespace statecraft {
 
@@ -41,6 +41,8 @@ struct Hit {
   std::optional<Box> slice;
   /// Where the attacker's feet were before it moved in this step.
   Vec2 from;
+  /// How many steps in the past the attacker's player sees others.
+  uint32_t view_gap = 0;
 
   /// What it covers, about the attacker's feet. For a reach, that is the box round the circle.
   Box AreaFor(const Entity& self) const;
@@ -54,10 +56,10 @@ class Combat {
 
   /// Keeps where everyone is, for players whose screens show others in the past. It costs nothing
   /// until one reports such a gap.
-  void Remember(const Simulation& room);
+  void Remember(const Population& population, uint32_t now);
   void NoteGap(uint32_t steps) { remembering_ = remembering_ || steps > 0; }
 
-  void Resolve(Simulation& room);
+  void Resolve(Population& population, Neighbours& neighbours, uint32_t now);
   /// The hits of the last kStepsPerSnapshot steps, whether or not they landed.
   const std::array<std::vector<Hit>, kStepsPerSnapshot>& recent() const { return recent_; }
 
@@ -73,7 +75,7 @@ class Combat {
     float travel = 0;
   };
 
-  void ResolveHit(Simulation& room, const Hit& hit, Entity& attacker);
+  void ResolveHit(const Hit& hit, Entity& attacker, Population& population, Neighbours& neighbours);
   Pose PoseOf(const Entity& entity, uint32_t step, uint32_t now) const;
 
   std::vector<Hit> hits_;

@@ -1,178 +1,116 @@
+// What actions and senses work on. An entity leads to its room and a room to its entities, so the
+// two are declared together.
 #pragma once
 
-#include <optional>
-#include <string_view>
-#include <vector>
+#include <functional>
+#include <span>
+#include <string>
 
-#include "server/game/game.h"
-#include "shared/machine/agent.h"
+#include "server/world/entity_parts.h"
 
 namespace statecraft {
 
-class Simulation;
+class Room;
 
-/// Names an entity that may since have gone. Simulation::Find gives it back.
-struct EntityRef {
-  uint32_t slot = 0;
-  /// 0 for nobody.
-  uint32_t id = 0;
-
-  bool operator==(const EntityRef&) const = default;
-};
-
-using PlayerId = uint32_t;
-inline constexpr PlayerId kNoPlayer = UINT32_MAX;
-
-/// What an entity's player is asking for in this step. It is neutral for monsters and the dead.
-struct Intent {
-  /// At most 1 long, and zero inside the dead zone.
-  Vec2 stick;
-  uint16_t held = 0;
-  /// Includes presses that are waiting in a buffer.
-  uint16_t pressed = 0;
-  uint16_t released = 0;
-  bool clicked = false;
-  /// A unit vector, or zero.
-  Vec2 aim;
-};
-
-/// A target that a swing has hit, and will not hit again.
-struct Struck {
-  const void* strike = nullptr;
-  /// The step at which the swing began.
-  uint32_t swing = 0;
-  uint32_t target = 0;
-  /// When a repeating strike can hit it again.
-  uint32_t again_step = 0;
-};
-
-/// A way to somewhere, for the centre of a body.
-struct Path {
-  enum class Progress : uint8_t { kNone, kSearching, kReady };
-
-  Progress progress = Progress::kNone;
-  Vec2 goal;
-  uint32_t asked_step = 0;
-  uint32_t used_step = 0;
-  /// The next one is last.
-  std::vector<Vec2> corners;
-};
-
-/// A character, projectile, pickup or area. What every step reads comes first.
-struct Entity : Agent {
-  Mover body;
-  const Kind* kind = nullptr;
-  /// A unit vector; left or right in a side view. `facing` is the nearest of the eight.
-  Vec2 heading{1, 0};
-  uint8_t facing = kFacingRight;
-  uint8_t team = 0;
-  /// Bit i: somebody is inside the kind's circle i.
-  uint8_t circles = 0;
-  /// False once it has been removed. Its slot then rests for kHistorySteps.
-  bool present = false;
-  bool near_obstacles = false;
-  int32_t hp = 0;
-  int32_t score = 0;
-  uint32_t slot = 0;
-  PlayerId player = kNoPlayer;
-  /// The nearest one in its circles.
-  EntityRef target;
-  float target_distance = 0;
-
-  /// The last step at which each of these happened, or 0.
-  uint32_t placed_step = 0;
-  uint32_t driven_step = 0;
-  uint32_t grounded_step = 0;
-  uint32_t launched_step = 0;
-  uint32_t hurt_step = 0;
-  uint32_t landed_hit_step = 0;
-  uint32_t arrived_step = 0;
-  Intent input;
-
-  uint32_t invulnerable_until = 0;
-  int32_t damage_taken = 0;
-  /// The fractions of a point that healing, damage and scoring have left over.
-  double spare_hp = 0;
-  double spare_score = 0;
-  /// What it stands on, and how far it went in the last step. Kept only near obstacles.
-  EntityRef carrier;
-  Vec2 travel;
-  /// The last step at which a teleport brought it, or would have taken it straight back.
-  uint32_t portal_step = 0;
-  const Track* track = nullptr;
-  /// Of one that the map made.
-  const Spawn* origin = nullptr;
-  /// The kind that it is about to become.
-  const Kind* next_kind = nullptr;
-  /// Where whoever last signalled it was standing.
-  std::optional<Vec2> call;
-  /// Who made it, and who last hurt it.
-  EntityRef owner;
-  EntityRef attacker;
-  /// Where it respawns.
-  Vec2 home;
-  std::optional<Vec2> destination;
-  /// The last place that its player clicked.
-  std::optional<Vec2> click;
-  bool made_by_action = false;
-  bool leaving = false;
-  std::vector<Struck> struck;
-  Path path;
-
-  Simulation& room() const;
+/// A character, projectile, pickup or area. The parts that every step reads come first.
+struct Entity : Character, Makeup, Identity, Perception, Health, Experience, SceneState {
+  Room& room() const;
   EntityRef ref() const { return {slot, id}; }
   /// Whom its hits and offspring belong to: a projectile's owner, and otherwise itself.
   EntityRef principal() const { return kind->max_hp == 0 && owner.id != 0 ? owner : ref(); }
   bool dead() const { return kind->max_hp > 0 && hp <= 0; }
-  /// Whether it steers in two dimensions, and not only left and right.
-  bool roams() const {
-    return kind->mover.top_down || kind->mover.type != MoverDefinition::Type::kWalking;
-  }
-  bool CanJump() const;
-  /// Above the ground, seen from above.
-  float height() const { return kind->mover.loose() ? 0 : body.z; }
+
   /// Changes hp, within its range, and returns by how much. Fractions add up over calls.
   int32_t AddHp(double amount);
   void AddScore(double amount);
-
-  /// Sets its velocity; only across, unless it roams.
-  void Drive(Vec2 velocity) {
-    body.velocity = {velocity.x, roams() ? velocity.y : body.velocity.y};
-    driven_step = stage->step();
-  }
-  /// Faces a direction at once. Zero, or straight up in a side view, changes nothing.
-  void Face(Vec2 direction) {
-    if (kind->mover.top_down) return FaceFromAbove(direction);
-    if (direction.x == 0) return;
-    heading = {direction.x > 0 ? 1.0F : -1.0F, 0};
-    facing = direction.x > 0 ? kFacingRight : kFacingLeft;
-  }
-  /// The same, at the kind's rate of turn.
-  void Turn(Vec2 direction) {
-    if (kind->mover.top_down && kind->turn) return TurnFromAbove(direction);
-    Face(direction);
-  }
-  /// Throws it upward.
-  void Launch(float speed);
 
   /// A parameter by name, for C++. Get gives 0 and Set does nothing if the kind has none.
   double Get(std::string_view parameter) const;
   void Set(std::string_view parameter, double value);
 
- private:
-  void FaceFromAbove(Vec2 direction);
-  void TurnFromAbove(Vec2 direction);
+  /// One of its parts, to replace or copy whole.
+  template <typename Part>
+  Part& part() {
+    return *this;
+  }
 };
 
 /// Whether an entity belongs to a group, even if it is dead or is the one that asks. The asker is
 /// on `team`.
 inline bool IsMember(Who group, uint8_t team, const Entity& entity) {
   using enum Who::Type;
-  if (group.type >= kKind) return entity.kind->Is(group);
+  if (group.names_kinds()) return entity.kind->Is(group);
   if (group.type == kPlayers) return entity.player != kNoPlayer;
+  // The other groups are of those who can take a side: not pickups, projectiles or areas.
   if (entity.kind->max_hp == 0 && entity.player == kNoPlayer) return false;
   if (group.type == kTeam) return entity.team == group.index;
-  return group.type == kEveryone || (entity.team == team) == (group.type == kAllies);
+  if (group.type == kAllies) return entity.team == team;
+  return group.type == kEveryone || entity.team != team;
 }
+
+/// One running match, as an action or a sense sees it. It cannot be stepped from here.
+class Room : public CharacterContext {
+ public:
+  /// How many entities actions can make in one step.
+  static constexpr size_t kMostSpawnsPerStep = 256;
+
+  using CharacterContext::CharacterContext;
+
+  virtual const Game& game() const = 0;
+  virtual const Map& map() const = 0;
+  /// Goes up with each change of map and each reload. Slots then mean something else.
+  virtual uint32_t scene() const = 0;
+
+  /// By id, with the seats that are empty.
+  virtual std::span<const Player> players() const = 0;
+  virtual const Player& player(PlayerId id) const = 0;
+  virtual const std::string& NameOf(PlayerId id) const = 0;
+  /// What its player has sent in this step or, for the room's own entity, what anybody has.
+  virtual std::optional<double> ArgumentOf(const Entity& entity, const CommandName& name) const = 0;
+
+  /// By slot, with those that are no longer present. References last until the end of a step.
+  virtual std::span<const Entity> entities() const = 0;
+  /// The slots of the entities that are present, in order.
+  virtual std::span<const uint32_t> present() const = 0;
+  virtual Entity& At(uint32_t slot) = 0;
+  /// Null if it has gone, as all but the room's own have after a change of map.
+  virtual Entity* Find(EntityRef ref) = 0;
+  /// For a `who` that is not a group.
+  virtual Entity* Find(Entity& self, Who who) = 0;
+  /// The room's own entity; null if the game has none, or before the first step.
+  virtual Entity* own() = 0;
+  virtual int CountOf(size_t kind) const = 0;
+  /// Visits each living member of `self`'s group whose feet are in `area`.
+  virtual void ForEachAt(const Entity& self, Who group, const Box& area,
+                         const std::function<void(Entity&)>& visit) = 0;
+
+  /// Makes an entity at the end of this step, or between steps at the end of the next. False if
+  /// that would pass a limit.
+  bool Add(const Spawn& spawn, Vec2 velocity = {}, EntityRef owner = {}) {
+    return QueueSpawn(spawn, velocity, owner);
+  }
+  /// Removes an entity at the end of the step. A player's character stays.
+  virtual void Remove(Entity& entity) = 0;
+  /// At the end of this step or soon after, an entity of another kind takes its place and its
+  /// player.
+  virtual void Become(Entity& entity, const Kind& kind) = 0;
+  /// Moves an entity and stops it. Clients draw no streak, and hits do not rewind past it.
+  virtual void Teleport(Entity& entity, Vec2 feet) = 0;
+  virtual void SetTeam(Entity& entity, uint8_t team) = 0;
+
+  /// At the end of this step, moves the players to a map, which begins anew. Without `keep`, so do
+  /// they.
+  virtual void Travel(const Entrance& to, bool keep) = 0;
+  /// False if there have been too many lately.
+  virtual bool Announce(std::string text) = 0;
+  /// A locked room takes no new players.
+  virtual bool locked() const = 0;
+  virtual void set_locked(bool locked) = 0;
+
+ private:
+  virtual bool QueueSpawn(const Spawn& spawn, Vec2 velocity, EntityRef owner) = 0;
+};
+
+inline Room& Entity::room() const { return static_cast<Room&>(context()); }
 
 }  // namespace statecraft

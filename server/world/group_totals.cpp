@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "server/world/simulation.h"
-
 namespace statecraft {
 namespace {
 
@@ -23,8 +21,7 @@ void GroupTotals::Tally::Add(const Tally& more) {
   sum = std::clamp(sum + more.sum, -kLargestValue, kLargestValue);
 }
 
-void GroupTotals::Take(Simulation& room) {
-  const Game& game = room.game();
+void GroupTotals::Take(const Game& game, Population& population) {
   tallies_.resize(game.shared_names.group_queries.size());
   for (size_t index = 0; index < tallies_.size(); ++index) {
     const GroupQuery& query = game.shared_names.group_queries[index];
@@ -34,8 +31,8 @@ void GroupTotals::Take(Simulation& room) {
     if (group.type == Who::Type::kEnemies || group.type == Who::Type::kAllies)
       group.type = Who::Type::kEveryone;
     tallies_[index] = {};
-    for (const uint32_t slot : room.present()) {
-      Entity& entity = room.At(slot);
+    for (const uint32_t slot : population.present()) {
+      Entity& entity = population.At(slot);
       if (!IsMember(group, 0, entity)) continue;
       const double value = query.value ? (*query.value)(entity) : 1;
       tallies_[index][entity.team].Add({1, value, value});
@@ -43,16 +40,18 @@ void GroupTotals::Take(Simulation& room) {
   }
 }
 
-double GroupTotals::Answer(Entity& asker, size_t query) const {
-  Simulation& room = asker.room();
-  const GroupQuery& it = room.game().shared_names.group_queries[query];
-  if (it.type == GroupQuery::Type::kRoom) return (*it.value)(*room.own());
-  if (const std::optional<size_t> kind = KindCounted(room.game(), it)) return room.CountOf(*kind);
-  const Who::Type group = room.game().Group(it.group).type;
+double GroupTotals::Answer(Entity& asker, size_t query, const Game& game,
+                           Population& population) const {
+  const GroupQuery& it = game.shared_names.group_queries[query];
+  if (it.type == GroupQuery::Type::kRoom) return (*it.value)(*population.own());
+  if (const std::optional<size_t> kind = KindCounted(game, it)) return population.CountOf(*kind);
+  const Who::Type group = game.Group(it.group).type;
   Tally all;
-  for (size_t team = 0; team < room.game().teams.size() && query < tallies_.size(); ++team) {
-    if (group != (team == asker.team ? Who::Type::kEnemies : Who::Type::kAllies))
-      all.Add(tallies_[query][team]);
+  for (size_t team = 0; team < game.teams.size() && query < tallies_.size(); ++team) {
+    const bool own = team == asker.team;
+    const bool left_out =
+        (group == Who::Type::kEnemies && own) || (group == Who::Type::kAllies && !own);
+    if (!left_out) all.Add(tallies_[query][team]);
   }
   if (it.type == GroupQuery::Type::kAny) return all.sum > 0 ? 1 : 0;
   if (it.type == GroupQuery::Type::kAll) return all.sum == all.members ? 1 : 0;

@@ -3,16 +3,16 @@
 #include <array>
 #include <vector>
 
-#include "server/world/entity.h"
+#include "server/world/population.h"
 
 namespace statecraft {
 
-/// Answers a game's surveys. Each is worked out once, before the machines of a step run, so that
-/// any number of entities can ask and all get the same answer.
+/// Answers a game's group queries. Each is worked out once, before the machines of a step run, so
+/// that any number of entities can ask and all get the same answer.
 class GroupTotals {
  public:
-  void Take(Simulation& room);
-  double Answer(Entity& asker, size_t query) const;
+  void Take(const Game& game, Population& population);
+  double Answer(Entity& asker, size_t query, const Game& game, Population& population) const;
 
  private:
   struct Tally {
@@ -23,7 +23,7 @@ class GroupTotals {
     void Add(const Tally& more);
   };
 
-  /// By survey, and then by team.
+  /// By query, and then by team.
   std::vector<std::array<Tally, kMostTeams>> tallies_;
 };
 

@@ -1,15 +1,10 @@
 // The parameters that outlive a character.
 #pragma once
 
-#include <map>
-#include <string>
-
 #include "server/world/entity.h"
+#include "shared/base/named_values.h"
 
 namespace statecraft {
-
-/// By Parameter::key.
-using NamedValues = std::map<std::string, double>;
 
 /// What goes from one character to the next, whatever their kinds and maps.
 struct KeptValues {

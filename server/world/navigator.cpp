@@ -1,7 +1,5 @@
 #include "server/world/navigator.h"
 
-#include "server/world/simulation.h"
-
 namespace statecraft {
 namespace {
 
@@ -13,18 +11,13 @@ constexpr uint32_t kReplanSteps = 15;
 // What finding the first node of a search costs, in nodes.
 constexpr int kStartCost = 10;
 
-// Null for a body that walls do not stop.
-const NavGrid* GridOf(const Entity& entity) {
-  return entity.room().map().nav_grids[entity.kind->index].get();
-}
-
 }  // namespace
 
 void Navigator::Plan(Entity& entity, Vec2 goal) {
   const NavGrid* grid = GridOf(entity);
   Path& path = entity.path;
   path.goal = goal;
-  path.asked_step = entity.stage->step();
+  path.asked_step = entity.step();
   if (grid == nullptr || grid->CanGoStraight(entity.body.Centre(), goal)) {
     path.corners = {goal};
     path.progress = PathProgress::kReady;
@@ -34,7 +27,7 @@ void Navigator::Plan(Entity& entity, Vec2 goal) {
 }
 
 Status Navigator::Steer(Entity& entity, Vec2 goal, float speed) {
-  const uint32_t now = entity.stage->step();
+  const uint32_t now = entity.step();
   const Vec2 centre = entity.body.Centre();
   goal = goal + entity.body.shape.Centre();
   Path& path = entity.path;
@@ -62,19 +55,19 @@ Status Navigator::Steer(Entity& entity, Vec2 goal, float speed) {
   return Status::kRunning;
 }
 
-void Navigator::Search(Simulation& room) {
+void Navigator::Search(Population& population) {
   spent_ = 0;
   for (Lane& lane : lanes_) {
-    if (!lane.waiting.empty()) Search(room, lane);
+    if (!lane.waiting.empty()) Search(population, lane);
   }
 }
 
-void Navigator::Search(Simulation& room, Lane& lane) {
+void Navigator::Search(Population& population, Lane& lane) {
   if (!lane.search) lane.search = std::make_unique<PathSearch>();
   int budget = kBudget;
   while (!lane.waiting.empty() && budget > 0) {
     const EntityRef ref = lane.waiting.front();
-    Entity* entity = room.Find(ref);
+    Entity* entity = population.Find(ref);
     if (entity != nullptr && entity->path.progress == PathProgress::kSearching) {
       Path& path = entity->path;
       if (!std::exchange(lane.started, true)) {

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "server/physics/path_search.h"
-#include "server/world/entity.h"
+#include "server/world/population.h"
 #include "shared/base/ring.h"
 
 namespace statecraft {
@@ -16,12 +16,14 @@ class Navigator {
   /// that wait their turn, so that many of them cannot stall the room.
   static constexpr int kBudget = 1000;
 
+  explicit Navigator(const Map& map) : map_(map) {}
+
   /// Drives `entity` one step toward having its feet at `goal`, round walls and never past it. It
   /// succeeds at the goal, or at the nearest place to a goal that cannot be reached.
   Status Steer(Entity& entity, Vec2 goal, float speed);
 
   /// Works on the searches that are waiting.
-  void Search(Simulation& room);
+  void Search(Population& population);
 
   /// How many nodes the last call to Search spent.
   int spent() const { return spent_; }
@@ -35,9 +37,14 @@ class Navigator {
     Vec2 goal;
   };
 
+  /// Null for a body that walls do not stop.
+  const NavGrid* GridOf(const Entity& entity) const {
+    return map_.nav_grids[entity.kind->index].get();
+  }
   void Plan(Entity& entity, Vec2 goal);
-  void Search(Simulation& room, Lane& lane);
+  void Search(Population& population, Lane& lane);
 
+  const Map& map_;
   std::array<Lane, 2> lanes_;
   int spent_ = 0;
 };

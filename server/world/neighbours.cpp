@@ -9,7 +9,7 @@ void Neighbours::Regroup() {
     bucket.slots.clear();
     bucket.shapes = {};
   }
-  for (const Entity& entity : entities_) {
+  for (const Entity& entity : population_.entities()) {
     if (!entity.present) continue;
     const bool played = entity.player != kNoPlayer;
     const size_t index = entity.kind->max_hp > 0 || played ? entity.team : teams_;
@@ -26,7 +26,7 @@ void Neighbours::Build(int index) {
   built_ |= 1U << index;
   Bucket& bucket = buckets_[index];
   bucket.grid.Clear();
-  for (const uint32_t slot : bucket.slots) bucket.grid.Add(entities_[slot].body.feet, slot);
+  for (const uint32_t slot : bucket.slots) bucket.grid.Add(population_.At(slot).body.feet, slot);
   bucket.grid.Build();
 }
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "server/physics/point_grid.h"
-#include "server/world/entity.h"
+#include "server/world/population.h"
 
 namespace statecraft {
 
@@ -17,8 +17,8 @@ class Neighbours {
   /// find anything, so that no crowd of spawned entities can stall a room.
   static constexpr int64_t kBudget = 1'000'000;
 
-  Neighbours(const Game& game, std::vector<Entity>& entities)
-      : teams_(game.teams.size()), entities_(entities), buckets_(teams_ + 1) {}
+  Neighbours(const Game& game, Population& population)
+      : teams_(game.teams.size()), population_(population), buckets_(teams_ + 1) {}
 
   void Warm() const {
     for (const Bucket& bucket : buckets_) {
@@ -71,7 +71,7 @@ class Neighbours {
       const Bucket& bucket = buckets_[index];
       budget_ -= static_cast<int64_t>(
           bucket.grid.ForEachIn(area(bucket.shapes), [&](uint32_t slot, Vec2 /*at*/) {
-            if (InGroup(self, group, entities_[slot])) visit(entities_[slot]);
+            if (InGroup(self, group, population_.At(slot))) visit(population_.At(slot));
           }));
     }
   }
@@ -89,7 +89,7 @@ class Neighbours {
   void Build(int index);
 
   size_t teams_;
-  std::vector<Entity>& entities_;
+  Population& population_;
   std::vector<Bucket> buckets_;
   int64_t budget_ = kBudget;
   bool grouped_ = false;

@@ -37,7 +37,7 @@ Brush BrushOf(const Entity& entity) {
     corners = {{{-s, -r}, {s, -r}, {r, -s}, {r, s}, {s, r}, {-s, r}, {-r, s}, {-r, -s}}};
     for (Vec2& corner : corners) corner = body.Centre() + corner;
   } else if (entity.kind->mover.loose()) {
-    const Vec2 turn = FromAngle(body.z);
+    const Vec2 turn = FromAngle(body.angle());
     for (Vec2& corner : corners) corner = body.Centre() + Rotate(corner - body.Centre(), turn);
   }
   return {std::span(corners).first(round ? 8 : 4),
@@ -58,7 +58,7 @@ void Obstacles::Add(const Entity& entity) {
   slots_.push_back(entity.slot);
   indexed_ = false;
   if (!entity.kind->mover.loose()) return;
-  if (!loose_) loose_ = std::make_unique<LooseBodies>(level_);
+  if (!loose_) loose_ = std::make_unique<LooseBodies>(*map_.solid_index);
   loose_->Add(entity.slot, entity.body, entity.kind->mover, entity.kind->material);
 }
 
@@ -74,7 +74,7 @@ void Obstacles::Index() {
   grid_.Clear();
   reach_ = {};
   for (const uint32_t slot : slots_) {
-    const Entity& entity = entities_[slot];
+    const Entity& entity = population_.At(slot);
     const Vec2 reach =
         HalfExtent(entity) + (ReachOf(entity).Size() - entity.body.shape.Size()) * 0.5F;
     reach_ = {std::max(reach_.x, reach.x), std::max(reach_.y, reach.y)};
@@ -89,7 +89,7 @@ void Obstacles::Gather(const Entity& entity, const Box& area) {
   if (slots_.empty()) return;
   if (!indexed_) Index();
   grid_.ForEachIn(area.Grown(reach_), [&](uint32_t slot, Vec2 /*at*/) {
-    const Entity& other = entities_[slot];
+    const Entity& other = population_.At(slot);
     if (near_.size() == kMostNear || !Blocks(other, entity)) return;
     if (!area.Overlaps(Box::Around(other.body.Centre(), HalfExtent(other)))) return;
     near_.push_back(BrushOf(other));
@@ -97,45 +97,44 @@ void Obstacles::Gather(const Entity& entity, const Box& area) {
   });
 }
 
-Terrain Obstacles::Around(const Entity& entity) {
-  if (!entity.near_obstacles) return level_;
+Terrain Obstacles::GatherTerrain(const Entity& entity) {
   Gather(entity, ReachOf(entity));
   return {level_, near_};
 }
 
-void Obstacles::MoveProps(std::span<const uint32_t> present) {
+void Obstacles::MoveProps() {
   for (const uint32_t slot : slots_) {
-    Entity& entity = entities_[slot];
+    Entity& entity = population_.At(slot);
     if (!IsProp(entity) || entity.kind->mover.loose()) continue;
     const Vec2 start = entity.body.feet;
     SweepMover(entity.body, entity.kind->mover, level_);
     entity.travel = entity.body.feet - start;
   }
-  if (loose_) StepLooseBodies(present);
+  if (loose_) StepLooseBodies();
   Index();
 }
 
-void Obstacles::StepLooseBodies(std::span<const uint32_t> present) {
+void Obstacles::StepLooseBodies() {
   for (const uint32_t slot : slots_) {
-    if (entities_[slot].kind->mover.loose()) loose_->Write(slot, entities_[slot].body);
+    if (population_.At(slot).kind->mover.loose()) loose_->Write(slot, population_.At(slot).body);
   }
-  for (const uint32_t slot : present) {
-    const Entity& entity = entities_[slot];
-    const bool scenery = entity.kind->solid && IsProp(entity) && !entity.kind->mover.loose();
+  for (const uint32_t slot : population_.present()) {
+    const Entity& entity = population_.At(slot);
+    const bool prop = entity.kind->solid && IsProp(entity) && !entity.kind->mover.loose();
     const bool walker = entity.near_obstacles && entity.kind->mover.type == Type::kWalking;
-    if ((!scenery && !walker) || entity.dead()) continue;
+    if ((!prop && !walker) || entity.dead()) continue;
     Gather(entity, ReachOf(entity));
     for (const uint32_t other : near_slots_) {
-      if (!entities_[other].kind->mover.loose()) continue;
+      if (!population_.At(other).kind->mover.loose()) continue;
       // A character pushes by its strength, and not as a body that nothing can stop.
-      loose_->Obstruct(slot, entity.body.Bounds(), scenery ? entity.travel : Vec2{},
+      loose_->Obstruct(slot, entity.body.Bounds(), prop ? entity.travel : Vec2{},
                        entity.kind->one_way);
       if (Length(entity.travel) > kSkin / 4) loose_->Wake(other);
     }
   }
   loose_->Step();
   for (const uint32_t slot : slots_) {
-    Entity& entity = entities_[slot];
+    Entity& entity = population_.At(slot);
     if (!entity.kind->mover.loose()) continue;
     const Vec2 start = entity.body.feet;
     loose_->Read(slot, entity.body);
@@ -145,7 +144,7 @@ void Obstacles::StepLooseBodies(std::span<const uint32_t> present) {
 
 Entity* Obstacles::OwnerOf(const Brush* brush) {
   const auto found = std::ranges::find(near_, brush, [](const Brush& it) { return &it; });
-  return found == near_.end() ? nullptr : &entities_[near_slots_[found - near_.begin()]];
+  return found == near_.end() ? nullptr : &population_.At(near_slots_[found - near_.begin()]);
 }
 
 bool Obstacles::Move(Entity& entity) {
@@ -185,11 +184,11 @@ bool Obstacles::PushOut(Entity& entity) {
   };
   bool fits = true;
   for (size_t i = 0; i < near_.size(); ++i) {
-    const Entity& other = entities_[near_slots_[i]];
+    const Entity& other = population_.At(near_slots_[i]);
     if (other.ref() == entity.carrier && IsProp(other) && body.grounded) shove(i, other.travel);
   }
   for (size_t i = 0; i < near_.size(); ++i) {
-    const Entity& other = entities_[near_slots_[i]];
+    const Entity& other = population_.At(near_slots_[i]);
     if (!IsProp(other)) continue;
     if (other.kind->one_way) {
       // A rising platform picks up a walker whose feet it has passed.

@@ -6,7 +6,7 @@
 
 #include "server/physics/loose_bodies.h"
 #include "server/physics/point_grid.h"
-#include "server/world/entity.h"
+#include "server/world/population.h"
 
 namespace statecraft {
 
@@ -14,33 +14,34 @@ namespace statecraft {
 /// each other. A room with none of them pays nothing, and a body with none near it very little.
 class Obstacles {
  public:
-  Obstacles(const Level& level, std::vector<Entity>& entities)
-      : level_(level), entities_(entities) {}
+  Obstacles(const Map& map, Population& population)
+      : map_(map), level_(*map.level), population_(population) {}
 
   bool empty() const { return slots_.empty(); }
   /// Call for every entity that comes or goes.
   void Add(const Entity& entity);
   void Remove(const Entity& entity);
 
-  /// Moves the platforms and the loose bodies. `present` is every entity's slot.
-  void MoveProps(std::span<const uint32_t> present);
+  /// Moves the platforms and the loose bodies.
+  void MoveProps();
   /// Then this moves any other body, among them. False if it has been crushed.
   [[nodiscard]] bool Move(Entity& entity);
 
   /// What is solid around an entity. It lasts until the next call.
-  Terrain Around(const Entity& entity);
+  Terrain GatherTerrain(const Entity& entity);
 
  private:
   void Index();
-  void StepLooseBodies(std::span<const uint32_t> present);
+  void StepLooseBodies();
   void Gather(const Entity& entity, const Box& area);
   void MoveAmongOthers(Entity& entity);
   bool PushOut(Entity& entity);
   /// The entity whose brush this is, if it is no part of the map.
   Entity* OwnerOf(const Brush* brush);
 
+  const Map& map_;
   const Level& level_;
-  std::vector<Entity>& entities_;
+  Population& population_;
   std::vector<uint32_t> slots_;
   /// Made with the first crate or ball.
   std::unique_ptr<LooseBodies> loose_;

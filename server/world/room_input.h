@@ -20,11 +20,12 @@ struct RoomInput {
 
   /// Returns the player.
   PlayerId GiveTo(Simulation& room) const {
-    if (type == Type::kJoin) return room.AddPlayer(text.name);
-    if (type == Type::kLeave) room.RemovePlayer(player);
-    if (type == Type::kAway || type == Type::kBack) room.SetAway(player, type == Type::kAway);
-    if (type == Type::kCommand) room.AddCommand(player, text);
-    if (type == Type::kSaved) room.SetSaved(player, saved);
+    if (type == Type::kJoin) return room.seats().Add(text.name);
+    if (type == Type::kLeave) room.seats().Remove(player);
+    if (type == Type::kAway || type == Type::kBack)
+      room.seats().SetAway(player, type == Type::kAway);
+    if (type == Type::kCommand) room.seats().AddCommand(player, text);
+    if (type == Type::kSaved) room.seats().SetSaved(player, saved);
     return player;
   }
 };

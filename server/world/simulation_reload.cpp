@@ -30,20 +30,12 @@ void CarryOver(const Entity& old, Entity& entity) {
     entity.body.grounded = false;
     entity.body.falling = old.body.falling;
   }
+  entity.input.held = old.input.held;
+  entity.part<ControlHistory>() = old;
+  entity.part<Experience>() = old;
+  entity.part<Health>() = old;
   const bool whole = old.hp == old.kind->max_hp;
   entity.hp = whole ? entity.kind->max_hp : std::min(old.hp, entity.kind->max_hp);
-  for (const auto member :
-       {&Entity::driven_step, &Entity::grounded_step, &Entity::launched_step, &Entity::hurt_step,
-        &Entity::landed_hit_step, &Entity::invulnerable_until, &Entity::portal_step}) {
-    entity.*member = old.*member;
-  }
-  entity.score = old.score;
-  entity.damage_taken = old.damage_taken;
-  entity.input.held = old.input.held;
-  entity.home = old.home;
-  entity.attacker = old.attacker;
-  entity.call = old.call;
-  entity.click = old.click;
 }
 
 }  // namespace
@@ -126,11 +118,8 @@ bool Simulation::Renew(Entity& entity, ReloadMap& mapping) {
       (entity.origin != nullptr && origin == mapping.spawns.end()))
     return false;
   const Entity& old = mapping.stayers.emplace_back(std::exchange(entity, {}));
-  entity.slot = old.slot;
   entity.id = old.id;
-  entity.player = old.player;
-  entity.owner = old.owner;
-  entity.made_by_action = old.made_by_action;
+  entity.part<Identity>() = old;
   entity.origin = old.origin != nullptr ? origin->second : nullptr;
   Spawn spawn =
       entity.origin != nullptr && entity.origin->kind == kind ? *entity.origin : Spawn{kind};
@@ -141,8 +130,8 @@ bool Simulation::Renew(Entity& entity, ReloadMap& mapping) {
       old.player != kNoPlayer || old.origin == nullptr ||
       old.team != old.origin->team.value_or(old.kind->team.value_or(mapping.teams.size() - 1));
   if (chosen) spawn.team = mapping.teams[old.team];
-  Shape(entity, spawn);
-  if (entity.player != kNoPlayer) records_[entity.player].kept_values.GiveTo(entity);
+  ApplySpawn(entity, spawn);
+  if (entity.player != kNoPlayer) seats_.KeptBy(entity.player).GiveTo(entity);
   CarryOver(old, entity);
   if (old.next_kind != nullptr) entity.next_kind = mapping.kinds[old.next_kind->index];
 
@@ -161,66 +150,43 @@ bool Simulation::Renew(Entity& entity, ReloadMap& mapping) {
       entity.values[parameter.target] = parameter.Coerce(old.values[before->target]);
     }
   }
-  obstacles_->Add(entity);
+  scene_->obstacles.Add(entity);
   return true;
 }
 
 void Simulation::Reload(std::shared_ptr<const Game> game) {
   const std::shared_ptr<const Game> old = std::exchange(game_, std::move(game));
-  const std::optional<size_t> same_map = FindName(NamesOf(game_->maps), map_->name);
-  const Map& map = game_->maps[same_map.value_or(0)];
+  const std::optional<size_t> same_map = FindName(NamesOf(game_->maps), map().name);
+  const Map& next = game_->maps[same_map.value_or(0)];
   const bool populated = same_map && step() > 0;
-  ReloadMap mapping(*old, populated ? std::span(map_->spawns) : std::span<const Spawn>(), *game_,
-                    map);
+  ReloadMap mapping(*old, populated ? std::span(map().spawns) : std::span<const Spawn>(), *game_,
+                    next);
   if (!populated) entrance_.clear();
-  SetScene(map);
-  ++scene_;
+  BeginScene(next);
   group_totals_ = {};
-  leaving_.clear();
-  commands_.clear();
-  std::erase_if(births_, [&](Birth& birth) { return !same_map || !mapping.Renew(birth); });
-  made_ = std::ranges::count(births_, true, &Birth::by_action);
-  made_now_ = 0;
+  seats_.Translate(mapping.kinds, mapping.teams);
   if (map_change_) {
-    const auto to = FindName(NamesOf(game_->maps), old->maps[map_change_->to.map].name);
+    const auto [entrance, keep] = *map_change_;
+    const auto to = FindName(NamesOf(game_->maps), old->maps[entrance.map].name);
     const std::optional<size_t> place =
-        map_change_->to.place ? FindName(game_->places, old->places[*map_change_->to.place])
-                              : std::nullopt;
-    map_change_ = to ? std::optional(MapChange{{*to, place}, map_change_->keep}) : std::nullopt;
+        entrance.place ? FindName(game_->places, old->places[*entrance.place]) : std::nullopt;
+    map_change_ = to ? std::optional(MapChange{{*to, place}, keep}) : std::nullopt;
   }
 
-  for (PlayerRecord& record : records_) {
-    if (record.kind != nullptr) record.kind = mapping.kinds[record.kind->index];
-    if (record.team) record.team = mapping.teams[*record.team];
-  }
-  for (const uint32_t slot : present_) {
-    Entity& entity = entities_[slot];
-    if (entity.player != kNoPlayer) records_[entity.player].kept_values.TakeFrom(entity);
-    if ((same_map || entity.kind->is_room) && Renew(entity, mapping)) {
-      if (entity.made_by_action) ++made_;
-      continue;
-    }
-    entity.present = false;
-    resting_.Push({slot, step() + kHistorySteps + 1});
-  }
-  ListPresent();
-  std::erase_if(becoming_, [&](EntityRef ref) {
-    const Entity* entity = Find(ref);
-    return entity == nullptr || entity->next_kind == nullptr;
-  });
-  if (own() == nullptr) own_ = {};
-  if (game_->room != nullptr && own_.id == 0 && step() > 0) Make({{.kind = game_->room}});
+  const auto keeps_birth = [&](Birth& birth) { return same_map && mapping.Renew(birth); };
+  const auto keeps_entity = [&](Entity& entity) {
+    if (entity.player != kNoPlayer) seats_.KeptBy(entity.player).TakeFrom(entity);
+    return (same_map || entity.kind->is_room) && Renew(entity, mapping);
+  };
+  population_.Revise(step(), keeps_birth, keeps_entity);
+  if (step() > 0) MakeOwnEntity();
   // Only now, as the hooks of a layer that starts anew may look at any entity.
   for (const Entity& before : mapping.stayers)
-    ResumeMachines(entities_[before.slot], before, mapping.Of(*before.kind).states);
-
-  for (const Spawn* spawn : mapping.added) births_.push_back({.spawn = *spawn, .origin = spawn});
-  for (PlayerId id = 0; id < players_.size(); ++id) {
-    if (!players_[id].seated || Find(players_[id].character) != nullptr) continue;
-    players_[id].character = {};
-    births_.push_back({.player = id});
-  }
-  ListPresent();
+    ResumeMachines(At(before.slot), before, mapping.Of(*before.kind).states);
+  for (const Spawn* spawn : mapping.added) population_.AddFromMap(*spawn);
+  seats_.ReplaceCharacters();
+  population_.ListPresent();
+  neighbours().OnRegrouped();
   changes_.clear();
 }
 

@@ -10,7 +10,7 @@ if(STATECRAFT_VIEWER)
   statecraft_install_programs(client statecraft-client)
 endif()
 
-foreach(name options proto base data motion transport protocol collision machine machine_compiler platform key_file
+foreach(name options proto base data motion transport protocol collision machine machine_compiler character platform key_file
              input_script trace data_file token program log content physics game world actions replication recording
              access connections udp stream redis saves replay host fleet admin app server replica core native client)
 set_target_properties(statecraft_${name} PROPERTIES EXPORT_NAME ${name})

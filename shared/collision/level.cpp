@@ -1,8 +1,8 @@
 #include "shared/collision/level.h"
 
-#include <box2d/b2_dynamic_tree.h>
-
 #include <array>
+
+#include "shared/collision/box_tree.h"
 
 namespace statecraft {
 namespace {
@@ -10,7 +10,8 @@ namespace {
 // Less than this is rounding error.
 constexpr float kTouch = kSkin / 4;
 
-b2AABB ToBox2d(const Box& box) { return {{box.low.x, box.low.y}, {box.high.x, box.high.y}}; }
+// Each solid is listed as this much larger, which covers the skin and the rounding of a slant.
+constexpr Vec2 kMargin{2 * kSkin, 2 * kSkin};
 
 }  // namespace
 
@@ -35,15 +36,7 @@ struct Level::Index {
 
   template <typename Visit>
   void AskTree(const Box& area, Visit visit) const {
-    struct Callback {
-      const b2DynamicTree& tree;
-      Visit& visit;
-
-      bool QueryCallback(int proxy) {
-        return visit(*static_cast<const Brush*>(tree.GetUserData(proxy)));
-      }
-    } callback{tree, visit};
-    tree.Query(&callback, ToBox2d(area));
+    tree.Query(area, [&](uint32_t index) { return visit(brushes[index]); });
   }
 
   void ListPatches(const Box& limits) {
@@ -57,7 +50,7 @@ struct Level::Index {
         Patch& patch = patches.emplace_back(Patch{static_cast<uint32_t>(entries.size())});
         AskTree(Box{corner, corner + Vec2{kPatch, kPatch}}.Grown({kPatchReach, kPatchReach}),
                 [&](const Brush& brush) {
-                  entries.push_back({brush.bounds.Grown({2 * kSkin, 2 * kSkin}), &brush});
+                  entries.push_back({brush.bounds.Grown(kMargin), &brush});
                   return ++patch.count <= kLongestList;
                 });
         if (patch.count > kLongestList) entries.resize(patch.first);
@@ -77,7 +70,7 @@ struct Level::Index {
   }
 
   std::vector<Brush> brushes;
-  b2DynamicTree tree;
+  BoxTree tree;
   Vec2 origin;
   int columns = 0;
   int rows = 0;
@@ -104,11 +97,13 @@ Level::Level(const Box& limits, std::vector<Solid> solids)
     solids_.push_back(Solid::FromBox(wall));
   }
   index_->brushes.reserve(solids_.size());
+  std::vector<Box> boxes;
   for (const Solid& solid : solids_) {
-    Brush& brush = index_->brushes.emplace_back(solid.outline, solid.type, solid.height);
-    index_->tree.CreateProxy(ToBox2d(brush.bounds), &brush);
+    const Brush& brush = index_->brushes.emplace_back(solid.outline, solid.type, solid.height);
+    boxes.push_back(brush.bounds.Grown(kMargin));
     has_slants_ = has_slants_ || !brush.is_box();
   }
+  index_->tree = BoxTree(boxes);
   index_->ListPatches(limits);
 }
 
@@ -143,14 +138,6 @@ float Level::FloorUnder(const Box& box, float z) const {
     return true;
   });
   return floor;
-}
-
-void Level::ListNear(const Box& area, std::vector<uint32_t>& indices) const {
-  indices.clear();
-  Query(area, [&](const Brush& brush) {
-    indices.push_back(&brush - index_->brushes.data());
-    return true;
-  });
 }
 
 std::optional<Box> Level::ClearMoves(const Box& box, const Box& reach) const {

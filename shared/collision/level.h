@@ -30,9 +30,6 @@ class Level {
   bool CanSee(Vec2 from, Vec2 to) const;
   /// The top of the highest solid under `box` that is not above `z`, or else 0.
   float FloorUnder(const Box& box, float z) const;
-  /// The indices of the solids in or near `area`.
-  void ListNear(const Box& area, std::vector<uint32_t>& indices) const;
-
   /// Moves, within `reach`, among which `box` can go straight without meeting anything.
   std::optional<Box> ClearMoves(const Box& box, const Box& reach) const;
 

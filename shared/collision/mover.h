@@ -42,8 +42,8 @@ struct MoverDefinition {
   float step_height = 0;
 
   /// Whether it slides along what it meets.
-  bool collides() const { return type <= Type::kFlying; }
-  bool loose() const { return type >= Type::kCrate; }
+  bool collides() const { return type == Type::kWalking || type == Type::kFlying; }
+  bool loose() const { return type == Type::kCrate || type == Type::kBall; }
 };
 
 /// A box that slides along the map. It is no solver body: it keeps exactly the velocity that it is
@@ -52,8 +52,8 @@ struct Mover {
   /// The middle of the bottom edge in a side view, and the centre from above.
   Vec2 feet;
   Vec2 velocity;
-  /// Height and its rate, seen from above. A loose body has no height, and keeps its angle and spin
-  /// here, in radians anticlockwise; the wire does the same.
+  /// The third coordinate and its rate, as the wire has them: the height, seen from above. A loose
+  /// body has none, and its third is its angle.
   float z = 0;
   float vz = 0;
   /// The body about its feet.
@@ -80,6 +80,14 @@ struct Mover {
   bool probed_blocked = false;
   /// 1 or -1 if it has walked into a wall on that side, and not moved since.
   int8_t wall_side = 0;
+
+  /// Of a loose body, in radians anticlockwise, and in those a second.
+  float angle() const { return z; }
+  float spin() const { return vz; }
+  void SetRotation(float radians, float rate) {
+    z = radians;
+    vz = rate;
+  }
 
   Box Bounds() const { return shape.Moved(feet); }
   Vec2 Centre() const { return feet + shape.Centre(); }

@@ -20,8 +20,7 @@ constexpr size_t kDirections = 4;
 InputScript::InputScript(std::string_view text, std::string file_name)
     : file_name_(std::move(file_name)) {
   text = WithoutMark(text);
-  if (text.find('\0') != std::string_view::npos)
-    Fail(1, "this is not UTF-8 text; save it as UTF-8");
+  if (text.contains('\0')) Fail(1, "this is not UTF-8 text; save it as UTF-8");
   for (int number = 1; !text.empty(); ++number) {
     const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
     text.remove_prefix(line.size());

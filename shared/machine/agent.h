@@ -3,62 +3,14 @@
 #include <array>
 #include <cstdint>
 #include <utility>
-#include <vector>
 
 #include "shared/base/random.h"
+#include "shared/machine/behaviour.h"
 #include "shared/motion/animation.h"
 
 namespace statecraft {
 
-struct Agent;
-struct Behaviour;
-struct State;
-struct Transition;
-
-/// The index of a number in Agent::values.
-using Slot = uint16_t;
-
-/// Watches machines run, for traces and tests. Each call comes before the hooks that it names.
-class MachineObserver {
- public:
-  virtual ~MachineObserver() = default;
-
-  /// The values that made it fire are still in place.
-  virtual void OnTransition(Agent& /*agent*/, size_t /*layer*/, const Transition& /*transition*/) {}
-  virtual void OnExit(const Agent& /*agent*/, size_t /*layer*/, const State& /*state*/) {}
-  virtual void OnEnter(const Agent& /*agent*/, size_t /*layer*/, const State& /*state*/) {}
-};
-
-/// What the agents of one room share: a clock, a generator, and somewhere to report.
-class AgentContext {
- public:
-  explicit AgentContext(uint64_t seed) : seed_(seed), random_(seed) {}
-  virtual ~AgentContext() = default;
-
-  /// The step in progress or just finished, from 1.
-  uint32_t step() const { return step_; }
-  uint64_t seed() const { return seed_; }
-  Random& random() { return random_; }
-  const Random& random() const { return random_; }
-  MachineObserver* observer() const { return observer_; }
-  void set_observer(MachineObserver* observer) { observer_ = observer; }
-
-  /// The layer's playback has changed: it entered a state or, if `retimed`, got a new blend target.
-  virtual void OnPlayback(Agent& agent, size_t layer, uint16_t fade_steps, bool retimed) = 0;
-  /// `event` indexes Behaviour::events.
-  virtual void OnEvent(Agent& agent, uint16_t event) = 0;
-  /// `survey` indexes SharedNames::surveys.
-  virtual double Answer(Agent& asker, size_t query) = 0;
-
- protected:
-  void BeginStep() { ++step_; }
-
- private:
-  uint32_t step_ = 0;
-  uint64_t seed_;
-  Random random_;
-  MachineObserver* observer_ = nullptr;
-};
+class AgentContext;
 
 /// Where one machine of an agent stands.
 struct LayerState {
@@ -74,14 +26,51 @@ struct LayerState {
 };
 
 /// Something that runs a Behaviour. It holds numbers only; the definitions are shared.
-struct Agent {
+struct Agent : Blackboard {
   const Behaviour* behaviour = nullptr;
-  AgentContext* stage = nullptr;
-  /// Parameters, timers and the memory of trees.
-  std::vector<double> values;
   /// Unique in its room, and not used again for 2^32 births.
   uint32_t id = 0;
   std::array<LayerState, kMostLayers> layers;
+
+  AgentContext& context() const;
 };
+
+/// Watches machines run, for traces and tests. Each call comes before the hooks that it names.
+class MachineObserver {
+ public:
+  virtual ~MachineObserver() = default;
+
+  /// The values that made it fire are still in place.
+  virtual void OnTransition(Agent& /*agent*/, size_t /*layer*/, const Transition& /*transition*/) {}
+  virtual void OnExit(const Agent& /*agent*/, size_t /*layer*/, const State& /*state*/) {}
+  virtual void OnEnter(const Agent& /*agent*/, size_t /*layer*/, const State& /*state*/) {}
+};
+
+/// What the agents of one room share: a clock, a generator, and somewhere to report.
+class AgentContext : public StepClock {
+ public:
+  explicit AgentContext(uint64_t seed) : seed_(seed), random_(seed) {}
+  virtual ~AgentContext() = default;
+
+  uint64_t seed() const { return seed_; }
+  Random& random() { return random_; }
+  const Random& random() const { return random_; }
+  MachineObserver* observer() const { return observer_; }
+  void set_observer(MachineObserver* observer) { observer_ = observer; }
+
+  /// The layer's playback has changed: it entered a state or, if `retimed`, got a new blend target.
+  virtual void OnPlayback(Agent& agent, size_t layer, uint16_t fade_steps, bool retimed) = 0;
+  /// `event` indexes Behaviour::events.
+  virtual void OnEvent(Agent& agent, uint16_t event) = 0;
+  /// `query` indexes SharedNames::group_queries.
+  virtual double Answer(Agent& asker, size_t query) = 0;
+
+ private:
+  uint64_t seed_;
+  Random random_;
+  MachineObserver* observer_ = nullptr;
+};
+
+inline AgentContext& Agent::context() const { return static_cast<AgentContext&>(*clock); }
 
 }  // namespace statecraft

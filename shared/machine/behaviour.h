@@ -11,6 +11,7 @@
 
 #include "shared/base/clip_time.h"
 #include "shared/machine/expression.h"
+#include "shared/motion/animation.h"
 
 namespace statecraft {
 
@@ -18,15 +19,15 @@ namespace statecraft {
 enum class Status : uint8_t { kSuccess, kFailure, kRunning };
 
 struct Action {
-  std::function<Status(Agent&)> run;
+  std::function<Status(Blackboard&)> run;
   std::optional<Expression> when;
   /// Called when a tree abandons the action while it is running.
-  std::function<void(Agent&)> halt;
+  std::function<void(Blackboard&)> halt;
   /// Where to note the step at which a run of the action begins, if the action wants to know.
   std::optional<Slot> began;
 
-  Status Run(Agent& agent) const {
-    return when && (*when)(agent) == 0 ? Status::kFailure : run(agent);
+  Status Run(Blackboard& board) const {
+    return when && (*when)(board) == 0 ? Status::kFailure : run(board);
   }
 };
 
@@ -55,7 +56,7 @@ struct Parameter {
 
   /// `value` as this type holds it.
   double Coerce(double value) const;
-  void Set(Agent& agent, double value) const { agent.values[target] = Coerce(value); }
+  void Set(Blackboard& board, double value) const { board.values[target] = Coerce(value); }
 };
 
 struct Clip {

@@ -45,17 +45,17 @@ double Apply(const Instruction& instruction, double left, double right) {
   }
 }
 
-double EvaluateOperator(const Instruction& root, Agent& agent) {
-  if (root.op == Op::kIndirect) return EvaluateOperator(*root.root, agent);
-  const double left = root.op >= Op::kAnd ? Evaluate(root.left(), agent) : 0;
+double EvaluateOperator(const Instruction& root, Blackboard& board) {
+  if (root.op == Op::kIndirect) return EvaluateOperator(*root.root, board);
+  const double left = root.op >= Op::kAnd ? Evaluate(root.left(), board) : 0;
   if (root.op == Op::kAnd && left == 0) return 0;
   if (root.op == Op::kOr && left != 0) return 1;
-  return Apply(root, left, Evaluate(root.right(), agent));
+  return Apply(root, left, Evaluate(root.right(), board));
 }
 
-uint32_t Delay::DrawSteps(Agent& agent) const {
-  const double low = least(agent);
-  return std::max(1U, ToSteps(random ? agent.stage->random().Between(low, most(agent)) : low));
+uint32_t Delay::DrawSteps(Blackboard& board, Random& generator) const {
+  const double low = least(board);
+  return std::max(1U, ToSteps(random ? generator.Between(low, most(board)) : low));
 }
 
 }  // namespace statecraft

@@ -3,7 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "shared/machine/agent.h"
+#include "shared/base/random.h"
+#include "shared/machine/blackboard.h"
+#include "shared/motion/steps.h"
 
 namespace statecraft {
 
@@ -12,8 +14,8 @@ inline constexpr double kLargestValue = 1e15;
 
 enum class ValueType : uint8_t { kBool, kNumber };
 
-using SenseFunction = double (*)(Agent& agent, int argument);
-using ConsumeFunction = void (*)(Agent& agent, int argument);
+using SenseFunction = double (*)(Blackboard& board, int argument);
+using ConsumeFunction = void (*)(Blackboard& board, int argument);
 
 /// One operation of an expression in postfix order.
 struct Instruction {
@@ -74,15 +76,15 @@ inline bool Compare(double a, double b, int accepted) {
 /// An operator's result. Dividing by zero gives 0.
 double Apply(const Instruction& instruction, double left, double right);
 
-double EvaluateOperator(const Instruction& root, Agent& agent);
+double EvaluateOperator(const Instruction& root, Blackboard& board);
 
-inline double Evaluate(const Instruction& root, Agent& agent) {
+inline double Evaluate(const Instruction& root, Blackboard& board) {
   using Op = Instruction::Op;
   if (root.op == Op::kConstant) return root.constant;
-  if (root.op == Op::kSense) return root.sense(agent, root.argument);
-  if (root.op == Op::kVariable) return agent.values[root.argument];
-  if (root.op == Op::kStepsSince) return agent.stage->step() - agent.values[root.argument];
-  return EvaluateOperator(root, agent);
+  if (root.op == Op::kSense) return root.sense(board, root.argument);
+  if (root.op == Op::kVariable) return board.values[root.argument];
+  if (root.op == Op::kStepsSince) return board.step() - board.values[root.argument];
+  return EvaluateOperator(root, board);
 }
 
 /// A checked expression. Evaluating it changes nothing.
@@ -106,12 +108,12 @@ class Expression {
         text_(std::move(text)),
         mentions_(std::move(mentions)) {}
 
-  double operator()(Agent& agent) const {
-    return Evaluate(leaf_.size == 1 ? leaf_ : root(), agent);
+  double operator()(Blackboard& board) const {
+    return Evaluate(leaf_.size == 1 ? leaf_ : root(), board);
   }
   /// The value as a float, kept within a range.
-  float Within(Agent& agent, float least, float most) const {
-    return static_cast<float>(std::clamp<double>((*this)(agent), least, most));
+  float Within(Blackboard& board, float least, float most) const {
+    return static_cast<float>(std::clamp<double>((*this)(board), least, most));
   }
 
   const Instruction& root() const { return code_.back(); }
@@ -135,7 +137,7 @@ struct Delay {
   bool random = false;
 
   /// At least one step.
-  uint32_t DrawSteps(Agent& agent) const;
+  uint32_t DrawSteps(Blackboard& board, Random& generator) const;
 };
 
 }  // namespace statecraft

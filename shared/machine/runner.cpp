@@ -114,7 +114,7 @@ class LayerStep {
       if (chain_ >= agent_.behaviour->longest_chain ||
           std::ranges::count(entered, target.initial) != 0)
         return;
-      if (MachineObserver* observer = agent_.stage->observer()) {
+      if (MachineObserver* observer = agent_.context().observer()) {
         observer->OnTransition(agent_, layer_, transition);
       }
       if (transition.when) Consume(*transition.when);
@@ -153,7 +153,7 @@ class LayerStep {
                              : 0;
     for (size_t depth = old.size(); depth-- > kept;) {
       const State& left = machine_.states[old[depth]];
-      if (MachineObserver* observer = agent_.stage->observer())
+      if (MachineObserver* observer = agent_.context().observer())
         observer->OnExit(agent_, layer_, left);
       if (left.tree != nullptr) HaltTree(*left.tree, agent_);
       Run(left.exit, agent_);
@@ -164,14 +164,14 @@ class LayerStep {
   void Enter(const State& target, size_t kept, const Transition* by, uint16_t fade_steps,
              double old_phase) {
     const State& innermost = machine_.states[target.initial];
-    const uint32_t now = agent_.stage->step();
+    const uint32_t now = agent_.step();
     // Enter hooks see the new state, and may set the parameters that choose its clip and speed.
     StartPlayback(agent_, layer_, innermost, by, old_phase);
     agent_.values[machine_.entered] = now;
     bool hooked = false;
     for (const uint16_t index : std::span(innermost.lineage).subspan(kept)) {
       const State& entering = machine_.states[index];
-      if (MachineObserver* observer = agent_.stage->observer())
+      if (MachineObserver* observer = agent_.context().observer())
         observer->OnEnter(agent_, layer_, entering);
       agent_.values[entering.entered] = now;
       Run(entering.enter, agent_);
@@ -180,13 +180,14 @@ class LayerStep {
     }
     StartTimers(machine_.any_state, now);
     if (hooked) StartPlayback(agent_, layer_, innermost, by, old_phase);
-    agent_.stage->OnPlayback(agent_, layer_, fade_steps, false);
+    agent_.context().OnPlayback(agent_, layer_, fade_steps, false);
   }
 
   void StartTimers(const std::vector<const Transition*>& transitions, double from) {
     for (const Transition* transition : transitions) {
       if (!transition->deadline) continue;
-      agent_.values[*transition->deadline] = from + transition->after->DrawSteps(agent_);
+      agent_.values[*transition->deadline] =
+          from + transition->after->DrawSteps(agent_, agent_.context().random());
     }
   }
 
@@ -288,7 +289,7 @@ std::string Explain(Agent& agent, const Transition& transition) {
     text += Format("{}{} = {}", std::exchange(separator, ", "), name, value);
   };
   if (transition.after) {
-    const double steps = agent.stage->step() - agent.values[transition.entered];
+    const double steps = agent.step() - agent.values[transition.entered];
     add("time", Format("{:.4g}", steps / kStepsPerSecond));
   }
   if (transition.exit_time || transition.window) {

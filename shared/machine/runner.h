@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "shared/machine/behaviour.h"
+#include "shared/machine/agent.h"
 
 namespace statecraft {
 

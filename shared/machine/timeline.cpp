@@ -9,7 +9,7 @@ constexpr float kFastestPlayback = 100;
 
 Progress ProgressOf(const Agent& agent, size_t layer, uint32_t steps_ago = 0) {
   return ProgressAt(agent.layers[layer].playback, AnimationOf(agent, layer),
-                    agent.stage->step() - steps_ago);
+                    agent.step() - steps_ago);
 }
 
 const Variant& VariantOf(const Agent& agent, size_t layer) {
@@ -43,9 +43,10 @@ bool PlayedOnce(const Agent& agent, size_t layer) {
   return AnimationOf(agent, layer).points.empty() || PhaseOf(agent, layer) + kPhaseSlack >= 1;
 }
 
-double ReachedExitTime(Agent& agent, int transition) {
+double ReachedExitTime(Blackboard& board, int transition) {
+  const auto& agent = static_cast<const Agent&>(board);
   const Transition& it = agent.behaviour->transitions[transition];
-  if (agent.layers[it.layer].playback.since == agent.stage->step()) return 0;
+  if (agent.layers[it.layer].playback.since == agent.step()) return 0;
   const Animation& animation = AnimationOf(agent, it.layer);
   const Progress now = ProgressOf(agent, it.layer);
   const double point = it.exit_time->ShareOf(animation.SecondsAt(now.value));
@@ -55,7 +56,8 @@ double ReachedExitTime(Agent& agent, int transition) {
   return reached ? 1 : 0;
 }
 
-double InWindow(Agent& agent, int transition) {
+double InWindow(Blackboard& board, int transition) {
+  const auto& agent = static_cast<const Agent&>(board);
   const Transition& it = agent.behaviour->transitions[transition];
   const Animation& animation = AnimationOf(agent, it.layer);
   const Progress now = ProgressOf(agent, it.layer);
@@ -85,7 +87,7 @@ void StartPlayback(Agent& agent, size_t layer, const State& state, const Transit
   it.variant = last == 0 ? 0 : static_cast<uint16_t>(state.select.Within(agent, 0, last));
   const Variant& variant = state.variants[it.variant];
   const Animation& animation = agent.behaviour->animations[variant.animation];
-  const uint32_t now = agent.stage->step();
+  const uint32_t now = agent.step();
   Playback playback{.state = state.index(),
                     .animation = variant.animation,
                     .since = now,
@@ -121,9 +123,9 @@ void RunTimeline(Agent& agent, size_t layer, bool leaving) {
     if (!opens && (leaving || share < event.at || share >= event.until)) continue;
     const Action* action = event.action;
     if (opens) {
-      if (action != nullptr && action->began) agent.values[*action->began] = agent.stage->step();
+      if (action != nullptr && action->began) agent.values[*action->began] = agent.step();
       if (action == nullptr || !action->when || (*action->when)(agent) != 0) {
-        agent.stage->OnEvent(agent, event.name);
+        agent.context().OnEvent(agent, event.name);
       }
     }
     if (action != nullptr) action->Run(agent);
@@ -138,11 +140,11 @@ void FollowBlendTarget(Agent& agent, size_t layer) {
   Playback& playback = agent.layers[layer].playback;
   if (target == playback.target) return;
   const Progress now = ProgressOf(agent, layer);
-  playback.anchor = agent.stage->step();
+  playback.anchor = agent.step();
   playback.phase = static_cast<float>(now.phase);
   playback.value = parameter.ease > 0 ? static_cast<float>(now.value) : target;
   playback.target = target;
-  agent.stage->OnPlayback(agent, layer, 0, true);
+  agent.context().OnPlayback(agent, layer, 0, true);
 }
 
 }  // namespace statecraft

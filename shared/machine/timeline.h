@@ -1,8 +1,8 @@
 #pragma once
 
-// Where a layer is in its animation, and what follows from that.
+#include "shared/machine/agent.h"
 
-#include "shared/machine/behaviour.h"
+// Where a layer is in its animation, and what follows from that.
 
 namespace statecraft {
 
@@ -14,8 +14,8 @@ double PhaseOf(const Agent& agent, size_t layer);
 bool PlayedOnce(const Agent& agent, size_t layer);
 
 /// Senses, whose argument is a Behaviour::transitions index.
-double ReachedExitTime(Agent& agent, int transition);
-double InWindow(Agent& agent, int transition);
+double ReachedExitTime(Blackboard& board, int transition);
+double InWindow(Blackboard& board, int transition);
 
 /// How many steps a blend lasts, when it leaves the layer's present animation.
 uint16_t FadeSteps(const Agent& agent, size_t layer, ClipTime blend);

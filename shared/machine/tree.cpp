@@ -57,7 +57,7 @@ Status StepParallel(const TreeNode& node, Agent& agent, double& memory) {
 Status StepRandom(const TreeNode& node, Agent& agent, double& memory) {
   if (memory == 0) {
     double left =
-        agent.stage->random().Between(0, std::reduce(node.weights.begin(), node.weights.end()));
+        agent.context().random().Between(0, std::reduce(node.weights.begin(), node.weights.end()));
     size_t chosen = 0;
     while (chosen + 1 < node.weights.size() && left >= node.weights[chosen])
       left -= node.weights[chosen++];
@@ -76,12 +76,12 @@ Status StepRepeat(const TreeNode& node, Agent& agent, double& memory) {
 
 // Memory: 1. The wait begins when the child succeeds, or is halted while running.
 Status StepCooldown(const TreeNode& node, Agent& agent, double& memory) {
-  const double now = agent.stage->step();
+  const double now = agent.step();
   if (memory == 0 && now < agent.values[node.ready]) return kFailure;
   const bool was_running = std::exchange(memory, 1) != 0;
   const Status status = StepTree(node.children[0], agent);
   if (status == kSuccess || (status == kFailure && was_running)) {
-    agent.values[node.ready] = now + node.delay.DrawSteps(agent);
+    agent.values[node.ready] = now + node.delay.DrawSteps(agent, agent.context().random());
   }
   return status;
 }
@@ -102,12 +102,12 @@ Status StepPlay(const TreeNode& node, Agent& agent, double& memory) {
   const bool loops = behaviour.animations[states[state.initial].variants[0].animation].loop;
   layer.request = loops && there ? LayerState::kNoRequest : node.state;
   layer.request_fade_steps = node.fade_steps;
-  memory = agent.stage->step();
+  memory = agent.step();
   return loops ? kSuccess : kRunning;
 }
 
 Status StepNode(const TreeNode& node, Agent& agent, double& memory) {
-  const double now = agent.stage->step();
+  const double now = agent.step();
   switch (node.type) {
     case Type::kSelector:
       return StepSelector(node, agent, memory);
@@ -129,7 +129,7 @@ Status StepNode(const TreeNode& node, Agent& agent, double& memory) {
       return status == kRunning ? kRunning : status == kSuccess ? kFailure : kSuccess;
     }
     case Type::kWait:
-      if (memory == 0) memory = now + node.delay.DrawSteps(agent);
+      if (memory == 0) memory = now + node.delay.DrawSteps(agent, agent.context().random());
       return now >= memory ? kSuccess : kRunning;
     case Type::kAction:
       if (memory == 0) memory = now;
@@ -159,7 +159,7 @@ void HaltTree(const TreeNode& node, Agent& agent) {
   if (node.type == Type::kAction && node.action->halt) node.action->halt(agent);
   if (node.type == Type::kCooldown) {
     agent.values[node.ready] =
-        static_cast<double>(agent.stage->step()) + node.delay.DrawSteps(agent);
+        static_cast<double>(agent.step()) + node.delay.DrawSteps(agent, agent.context().random());
   }
 }
 

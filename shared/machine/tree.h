@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shared/machine/behaviour.h"
+#include "shared/machine/agent.h"
 
 namespace statecraft {
 

@@ -2,7 +2,6 @@
 
 #include "shared/base/text.h"
 #include "shared/machine_compiler/parser.h"
-#include "shared/machine_compiler/registry.h"
 #include "shared/machine_compiler/scope.h"
 
 namespace statecraft {
@@ -47,35 +46,11 @@ Slot Arguments::Began() {
 
 uint16_t Arguments::Event(std::string_view name) { return InternEvent(scope_.behaviour, name); }
 
-void Arguments::Need(std::string feature) { scope_.needs.insert(std::move(feature)); }
-
-const Action* CompileAction(Table& table, Scope& scope, std::optional<Slot> began) {
-  const std::optional<size_t> index =
-      table["do"].Required().Choice("action", scope.Names("action"));
-  if (!index) return nullptr;
-  Action& action = scope.behaviour.actions.emplace_back();
-  action.when = ReadExpression(table["when"], ValueType::kBool, scope);
-  Arguments arguments(table, scope, action, began);
-  action.run = scope.vocabulary.actions()[*index].make(arguments);
-  return &action;
+void Arguments::OnHalt(std::function<void(Agent&)> halt) {
+  action_.halt = [halt = std::move(halt)](Blackboard& board) { halt(static_cast<Agent&>(board)); };
 }
 
-Hook CompileHook(const Field& list, Scope& scope) {
-  Hook hook;
-  for (const Field& item : list.Items()) {
-    if (!item.Is(Node::Type::kTable)) {
-      item.Expected(R"(a list of actions, such as [{ do = "stop" }])");
-      continue;
-    }
-    Table table(item);
-    // Without a known action there is no telling which keys are right.
-    if (const Action* action = CompileAction(table, scope, scope.entered)) {
-      hook.push_back(action);
-      table.Finish();
-    }
-  }
-  return hook;
-}
+void Arguments::Need(Feature feature) { scope_.needs.insert(feature); }
 
 uint16_t InternEvent(Behaviour& behaviour, std::string_view name) {
   if (const auto known = FindName(behaviour.events, name)) return *known;

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string_view>
 
+#include "shared/machine/agent.h"
 #include "shared/machine_compiler/scope.h"
 
 namespace statecraft {
@@ -46,9 +47,9 @@ class Arguments {
   uint16_t Event(std::string_view name);
 
   /// What to do if a tree abandons the action while it is running.
-  void OnHalt(std::function<void(Agent&)> halt) { action_.halt = std::move(halt); }
-  /// Asks the world to prepare something for this kind, such as "paths".
-  void Need(std::string feature);
+  void OnHalt(std::function<void(Agent&)> halt);
+  /// Asks the world to prepare something for this kind.
+  void Need(Feature feature);
 
  private:
   Table& table_;
@@ -56,12 +57,6 @@ class Arguments {
   Action& action_;
   std::optional<Slot> began_;
 };
-
-/// Compiles the action that the `do` key of `table` names. The caller finishes the table.
-const Action* CompileAction(Table& table, Scope& scope, std::optional<Slot> began);
-
-/// Compiles a list of actions. Their runs begin when the state in scope is entered.
-Hook CompileHook(const Field& list, Scope& scope);
 
 uint16_t InternEvent(Behaviour& behaviour, std::string_view name);
 

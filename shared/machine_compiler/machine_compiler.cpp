@@ -38,7 +38,7 @@ bool IsInnerState(const Field& member) {
 // States are all named first, so that any part of the file can refer to any of them.
 class LayerCompiler {
  public:
-  LayerCompiler(const Field& table, std::string name, Scope& scope)
+  LayerCompiler(const Field& table, std::string name, MachineScope& scope)
       : field_(table), scope_(scope), layer_(scope.behaviour.layers.size()) {
     scope.behaviour.layers.push_back({.name = std::move(name), .entered = scope.NewSlot(table)});
     scope.state_index.emplace_back();
@@ -178,7 +178,7 @@ class LayerCompiler {
   }
 
   Field field_;
-  Scope& scope_;
+  MachineScope& scope_;
   uint16_t layer_;
   std::vector<Field> fields_;
   std::vector<Slot> entered_;
@@ -186,7 +186,7 @@ class LayerCompiler {
 
 }  // namespace
 
-void CompileMachines(Table& kind, const ClipLibrary& clips, Scope& scope) {
+void CompileMachines(Table& kind, const ClipLibrary& clips, MachineScope& scope) {
   Problems& problems = kind.field().problems();
   const size_t errors = problems.errors();
   scope.names["action"] = NamesOf(scope.vocabulary.actions());

@@ -1,12 +1,12 @@
 #include "shared/machine_compiler/names.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "shared/base/format.h"
 #include "shared/base/text.h"
 #include "shared/machine/timeline.h"
 #include "shared/machine_compiler/parser.h"
-#include "shared/machine_compiler/registry.h"
 
 namespace statecraft {
 namespace {
@@ -14,41 +14,52 @@ namespace {
 using enum ValueType;
 using Mention = Expression::Mention;
 
-double ReadPhase(Agent& agent, int layer) { return PhaseOf(agent, layer); }
-
-double ReadFinished(Agent& agent, int layer) { return PlayedOnce(agent, layer) ? 1 : 0; }
-
-// A hash rather than a draw, so that looking at a condition cannot change the game.
-double ReadRandom(Agent& agent, int use) {
-  return ToFraction(Mix(Mix(Mix(agent.stage->seed(), agent.stage->step()), agent.id), use));
+double ReadPhase(Blackboard& board, int layer) {
+  auto& agent = static_cast<Agent&>(board);
+  return PhaseOf(agent, layer);
 }
 
-double ReadInState(Agent& agent, int layer_and_state) {
+double ReadFinished(Blackboard& board, int layer) {
+  auto& agent = static_cast<Agent&>(board);
+  return PlayedOnce(agent, layer) ? 1 : 0;
+}
+
+// A hash rather than a draw, so that looking at a condition cannot change the game.
+double ReadRandom(Blackboard& board, int use) {
+  auto& agent = static_cast<Agent&>(board);
+  return ToFraction(Mix(Mix(Mix(agent.context().seed(), agent.step()), agent.id), use));
+}
+
+double ReadInState(Blackboard& board, int layer_and_state) {
+  auto& agent = static_cast<Agent&>(board);
   const int layer = layer_and_state >> 16;
   const State& state = agent.behaviour->layers[layer].states[layer_and_state & UINT16_MAX];
   return state.Holds(agent.layers[layer].playback.state) ? 1 : 0;
 }
 
-double ReadReady(Agent& agent, int slot) {
-  return agent.stage->step() >= agent.values[slot] ? 1 : 0;
+double ReadReady(Blackboard& board, int slot) { return board.step() >= board.values[slot] ? 1 : 0; }
+
+double ReadStateTime(Blackboard& board, int /*unused*/) {
+  auto& agent = static_cast<Agent&>(board);
+  return static_cast<double>(agent.step() - agent.layers[0].playback.since) / kStepsPerSecond;
 }
 
-double ReadStateTime(Agent& agent, int /*unused*/) {
-  return static_cast<double>(agent.stage->step() - agent.layers[0].playback.since) /
-         kStepsPerSecond;
-}
-
-double ReadNamedParameter(Agent& agent, int name) {
+double ReadNamedParameter(Blackboard& board, int name) {
+  auto& agent = static_cast<Agent&>(board);
   const Parameter* parameter = agent.behaviour->named[name];
   return parameter != nullptr ? agent.values[parameter->slot] : 0;
 }
 
-double ReadNamedState(Agent& agent, int name) {
+double ReadNamedState(Blackboard& board, int name) {
+  auto& agent = static_cast<Agent&>(board);
   const std::optional<StateRef>& it = agent.behaviour->named_states[name];
   return it ? ReadInState(agent, it->layer << 16 | it->state) : 0;
 }
 
-double ReadGroupQuery(Agent& agent, int query) { return agent.stage->Answer(agent, query); }
+double ReadGroupQuery(Blackboard& board, int query) {
+  auto& agent = static_cast<Agent&>(board);
+  return agent.context().Answer(agent, query);
+}
 
 Mention Sense(std::string text, ValueType type, SenseFunction read, int argument) {
   return {std::move(text), type, {Instruction::Sense(read, argument)}};
@@ -90,10 +101,10 @@ Mention Names::Resolve(Tokens& tokens) const {
   if (auto parameter = called ? std::nullopt : ResolveParameter(written)) return *parameter;
   if (auto word = ResolveWord(name, tokens)) return *word;
 
-  const auto& senses = scope_.vocabulary.senses();
-  const auto entry = std::ranges::find(senses, name, &Vocabulary::SenseEntry::name);
+  const auto& senses = scope_.senses;
+  const auto entry = std::ranges::find(senses, name, &SenseEntry::name);
   if (entry == senses.end()) throw SyntaxError(UnknownName("name", written, KnownNames()));
-  if (!foreign_) scope_.needs.insert(name);
+  if (!foreign_) scope_.needs.insert(entry->needs.begin(), entry->needs.end());
   if (entry->takes.empty()) return Sense(name, entry->type, entry->read, 0);
   const std::string argument = Argument(tokens, name, entry->takes);
   Mention mention = Sense(Format("{}({})", name, argument), entry->type, entry->read,
@@ -154,10 +165,10 @@ Mention Names::Add(GroupQuery query, ValueType type) const {
   std::deque<GroupQuery>& group_queries = scope_.shared_names.group_queries;
   const auto index = static_cast<int>(
       std::ranges::find(group_queries, query.text, &GroupQuery::text) - group_queries.begin());
-  if (index == SharedNames::kMostGroupQueries)
+  if (std::cmp_equal(index, SharedNames::kMostGroupQueries))
     throw SyntaxError(
         Format("a game asks at most {} different questions of groups and the room", index));
-  if (index == std::ssize(group_queries)) group_queries.push_back(std::move(query));
+  if (std::cmp_equal(index, group_queries.size())) group_queries.push_back(std::move(query));
   return Sense(group_queries[index].text, type, ReadGroupQuery, index);
 }
 
@@ -184,7 +195,7 @@ int Names::FindAnyState(std::string_view name) const {
 std::vector<std::string> Names::KnownNames() const {
   std::vector<std::string> known =
       foreign_ ? scope_.Names("parameter") : NamesOf(scope_.behaviour.parameters);
-  for (const auto& sense : scope_.vocabulary.senses()) known.push_back(sense.name);
+  for (const auto& sense : scope_.senses) known.push_back(sense.name);
   for (const auto* words : {&ExpressionWords(), &GroupQueryWords()})
     known.insert(known.end(), words->begin(), words->end());
   return known;

@@ -19,7 +19,16 @@ void AddNew(std::vector<Entry>& entries, Entry entry) {
 }  // namespace
 
 void Vocabulary::Add(ActionEntry entry) { AddNew(actions_, std::move(entry)); }
-void Vocabulary::Add(SenseEntry entry) { AddNew(senses_, std::move(entry)); }
+SenseEntry& Vocabulary::Add(SenseEntry entry) {
+  AddNew(senses_, std::move(entry));
+  return senses_.back();
+}
 void Vocabulary::Add(StateEntry entry) { AddNew(states_, std::move(entry)); }
+
+void Vocabulary::Include(const Vocabulary& other) {
+  for (const ActionEntry& entry : other.actions_) Add(entry);
+  for (const SenseEntry& entry : other.senses_) Add(entry);
+  for (const StateEntry& entry : other.states_) Add(entry);
+}
 
 }  // namespace statecraft

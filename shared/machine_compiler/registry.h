@@ -12,20 +12,11 @@ namespace statecraft {
 /// The actions, senses and states that game files can name.
 class Vocabulary {
  public:
-  using Runner = std::function<Status(Agent&)>;
+  using Runner = std::function<Status(Blackboard&)>;
 
   struct ActionEntry {
     std::string name;
     std::function<Runner(Arguments&)> make;
-  };
-
-  struct SenseEntry {
-    std::string name;
-    ValueType type = ValueType::kNumber;
-    SenseFunction read = nullptr;
-    /// The sort of name that it takes in brackets, such as "button"; empty if none.
-    std::string takes;
-    ConsumeFunction consume = nullptr;
   };
 
   /// Enter, update, fixed update and exit.
@@ -40,10 +31,13 @@ class Vocabulary {
   const std::vector<SenseEntry>& senses() const { return senses_; }
   const std::vector<StateEntry>& states() const { return states_; }
 
+  /// Adds all of another's. Throws std::invalid_argument if a name is taken.
+  void Include(const Vocabulary& other);
+
  protected:
   /// Each throws std::invalid_argument if the name is taken.
   void Add(ActionEntry entry);
-  void Add(SenseEntry entry);
+  SenseEntry& Add(SenseEntry entry);
   void Add(StateEntry entry);
 
  private:
@@ -79,17 +73,19 @@ class RegistryOf : public Vocabulary {
   }
 
   /// `Read` is a lambda without captures, which takes `Self&` and changes nothing. If `takes` names
-  /// a sort of name, it also takes that name's index.
+  /// a sort of name, it also takes that name's index. Call Need on what it returns, if the sense
+  /// needs a Feature.
   template <typename Read>
-  void AddSense(std::string name, Read /*read*/, std::string takes = {}) {
-    Add(SenseEntry{std::move(name), ValueType::kNumber, Call<Read>, std::move(takes)});
+  SenseEntry& AddSense(std::string name, Read /*read*/, std::string takes = {}) {
+    return Add(SenseEntry{std::move(name), ValueType::kNumber, Call<Read>, std::move(takes)});
   }
 
   /// A sense that is true or false. A transition that fires on it calls `consume`, if given.
   template <typename Read>
-  void AddCondition(std::string name, Read /*read*/, std::string takes = {},
-                    ConsumeFunction consume = nullptr) {
-    Add(SenseEntry{std::move(name), ValueType::kBool, Call<Read>, std::move(takes), consume});
+  SenseEntry& AddCondition(std::string name, Read /*read*/, std::string takes = {},
+                           ConsumeFunction consume = nullptr) {
+    return Add(
+        SenseEntry{std::move(name), ValueType::kBool, Call<Read>, std::move(takes), consume});
   }
 
   /// `Class` derives from StateOf<Self>, and is constructed from `Arguments&`.
@@ -107,22 +103,22 @@ class RegistryOf : public Vocabulary {
  private:
   template <typename Run>
   static Runner Adapt(Run run) {
-    return [run = std::move(run)](Agent& agent) {
+    return [run = std::move(run)](Blackboard& board) {
       if constexpr (std::is_void_v<std::invoke_result_t<Run, Self&>>) {
-        run(static_cast<Self&>(agent));
+        run(static_cast<Self&>(board));
         return Status::kSuccess;
       } else {
-        return run(static_cast<Self&>(agent));
+        return run(static_cast<Self&>(board));
       }
     };
   }
 
   template <typename Read>
-  static double Call(Agent& agent, [[maybe_unused]] int argument) {
+  static double Call(Blackboard& board, [[maybe_unused]] int argument) {
     if constexpr (std::is_invocable_v<Read, Self&, int>) {
-      return static_cast<double>(Read{}(static_cast<Self&>(agent), argument));
+      return static_cast<double>(Read{}(static_cast<Self&>(board), argument));
     } else {
-      return static_cast<double>(Read{}(static_cast<Self&>(agent)));
+      return static_cast<double>(Read{}(static_cast<Self&>(board)));
     }
   }
 };

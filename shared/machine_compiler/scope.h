@@ -2,30 +2,45 @@
 
 #include <map>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "shared/base/text.h"
 #include "shared/data/field.h"
 #include "shared/machine/behaviour.h"
+#include "shared/machine_compiler/feature.h"
 #include "shared/machine_compiler/group_query.h"
 
 namespace statecraft {
 
-class Vocabulary;
+/// A name that expressions can read.
+struct SenseEntry {
+  std::string name;
+  ValueType type = ValueType::kNumber;
+  SenseFunction read = nullptr;
+  /// The sort of name that it takes in brackets, such as "button"; empty if none.
+  std::string takes;
+  ConsumeFunction consume = nullptr;
+  std::vector<Feature> needs;
+
+  SenseEntry& Need(Feature feature) {
+    needs.push_back(feature);
+    return *this;
+  }
+};
 
 /// Lists of names by their sort, such as "button" or "kind".
 using NameLists = std::map<std::string, std::vector<std::string>, std::less<>>;
 
 /// What the part of a file that is being compiled can refer to.
 struct Scope {
-  const Vocabulary& vocabulary;
+  std::span<const SenseEntry> senses;
   Behaviour& behaviour;
   SharedNames& shared_names;
   NameLists names;
-  /// The senses that the kind uses, and what its actions have said that they need from the world.
-  std::set<std::string> needs;
-
+  /// Of the senses and actions that the kind uses.
+  std::set<Feature> needs;
   /// The layer being compiled, and the slot that `time` counts from.
   uint16_t layer = 0;
   Slot entered = 0;

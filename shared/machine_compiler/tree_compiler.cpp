@@ -49,7 +49,7 @@ void ReadWeights(const Field& field, TreeNode& node) {
   node.weights.resize(node.children.size(), 1);
 }
 
-void ReadPlay(Table& table, uint16_t owner, Scope& scope, TreeNode& node) {
+void ReadPlay(Table& table, uint16_t owner, MachineScope& scope, TreeNode& node) {
   const std::vector<State>& states = scope.behaviour.layers[scope.layer].states;
   node.layer = scope.layer;
   node.fade_steps = ToSteps(table["blend"].Seconds(0, {0, 60}));
@@ -65,7 +65,7 @@ void ReadPlay(Table& table, uint16_t owner, Scope& scope, TreeNode& node) {
 
 }  // namespace
 
-TreeNode CompileTree(const Field& field, uint16_t owner, Scope& scope) {
+TreeNode CompileTree(const Field& field, uint16_t owner, MachineScope& scope) {
   TreeNode node{.memory = scope.NewSlot(field)};
   const std::optional<Type> type = NodeTypeOf(field);
   if (!type) return node;

@@ -12,8 +12,8 @@ constexpr size_t kMostEvents = 64;
 constexpr size_t kMostPoints = 32;
 constexpr size_t kMostAnimations = 8192;
 
-void ReadBlendTree(const Field& field, const ClipLibrary& clips, Scope& scope, Variant& variant,
-                   Animation& animation) {
+void ReadBlendTree(const Field& field, const ClipLibrary& clips, MachineScope& scope,
+                   Variant& variant, Animation& animation) {
   const std::vector<Parameter>& parameters = scope.behaviour.parameters;
   Table table(field);
   variant.blend_by = table["by"].Required().Choice("parameter", NamesOf(parameters));
@@ -55,7 +55,8 @@ double ReadPoint(const Field& field, const Animation& animation, double fallback
   return share;
 }
 
-void ReadEvents(const Field& list, const Animation& animation, Scope& scope, Variant& variant) {
+void ReadEvents(const Field& list, const Animation& animation, MachineScope& scope,
+                Variant& variant) {
   const std::vector<Field> items = list.Items();
   if (items.size() > kMostEvents) return list.Expected(Format("at most {} events", kMostEvents));
   for (const Field& item : items) {
@@ -74,7 +75,7 @@ void ReadEvents(const Field& list, const Animation& animation, Scope& scope, Var
   std::ranges::stable_sort(variant.events, {}, &TimelineEvent::at);
 }
 
-Variant ReadVariant(Table& table, const ClipLibrary& clips, Scope& scope) {
+Variant ReadVariant(Table& table, const ClipLibrary& clips, MachineScope& scope) {
   Variant variant;
   Animation animation;
   bool one_shot = false;
@@ -109,7 +110,7 @@ Variant ReadVariant(Table& table, const ClipLibrary& clips, Scope& scope) {
 
 }  // namespace
 
-void CompileVariants(Table& table, const ClipLibrary& clips, Scope& scope, State& state) {
+void CompileVariants(Table& table, const ClipLibrary& clips, MachineScope& scope, State& state) {
   state.variants = {ReadVariant(table, clips, scope)};
   const Field select = table["select"];
   const Field list = table["variants"];

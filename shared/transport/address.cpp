@@ -29,7 +29,7 @@ std::string ToString(const Ip& ip) {
 HostPort HostPort::Parse(std::string_view text, uint16_t usual_port) {
   HostPort result{.port = usual_port};
   std::string_view host = Trim(text);
-  if (std::ranges::count(host, ':') == 1 || host.find("]:") != std::string_view::npos) {
+  if (std::ranges::count(host, ':') == 1 || host.contains("]:")) {
     const size_t colon = host.rfind(':');
     const double port = ParseNumber(host.substr(colon + 1)).value_or(0);
     if (port < 1 || port > UINT16_MAX || port != std::floor(port)) {
@@ -45,8 +45,7 @@ HostPort HostPort::Parse(std::string_view text, uint16_t usual_port) {
 }
 
 std::string HostPort::ToString() const {
-  return host.find(':') == std::string::npos ? Format("{}:{}", host, port)
-                                             : Format("[{}]:{}", host, port);
+  return !host.contains(':') ? Format("{}:{}", host, port) : Format("[{}]:{}", host, port);
 }
 
 }  // namespace statecraft

@@ -15,7 +15,7 @@ class BusyRoom {
     catalog_.top_down = game->top_down;
     catalog_.buttons.resize(game->buttons.size());
     for (uint32_t i = 0; i < game->room_size; ++i)
-      seats_.push_back({room_.AddPlayer("bot"), RandomPlayer(Mix(seed, i))});
+      seats_.push_back({room_.seats().Add("bot"), RandomPlayer(Mix(seed, i))});
   }
 
   void Step(SnapshotWriter& writer) {

@@ -20,7 +20,7 @@ struct Sound : Served {
     Feed feed(room);
     SnapshotWriter writer;
     Viewpoint viewpoint;
-    room.AddPlayer("Ada");
+    room.seats().Add("Ada");
     while (snapshots.size() < 64) {
       room.SetInput(0, {.pressed = 3, .stick_x = 127}, 0);
       room.Step();

@@ -25,10 +25,10 @@ class FuzzedGame {
     const GameVersion game_version(game);
     Simulation room(game, 1);
     Feed feed(room);
-    const PlayerId player = room.AddPlayer("");
+    const PlayerId player = room.seats().Add("");
     for (uint16_t step = 0; step < 16; ++step) {
       room.SetInput(player, {.held = step, .pressed = step, .stick_x = 127}, 0);
-      if (step == 4) room.AddCommand(player, {"restart"});
+      if (step == 4) room.seats().AddCommand(player, {"restart"});
       room.Step();
       if (step == 8) {
         feed.Capture();

@@ -21,7 +21,7 @@ Entity& FirstOf(Simulation& room, std::string_view kind) {
 }
 
 Arena::Arena(std::shared_ptr<const Game> game, uint64_t seed)
-    : room_(std::move(game), seed), player_(room_.AddPlayer("tester")) {
+    : room_(std::move(game), seed), player_(room_.seats().Add("tester")) {
   room_.set_observer(this);
   Step();
 }
@@ -36,9 +36,9 @@ void Arena::Step(int steps) {
 }
 
 std::string Arena::Command(const std::string& name, const std::string& argument) {
-  room_.AddCommand(player_, {name, argument});
+  room_.seats().AddCommand(player_, {name, argument});
   Step();
-  return room_.command_results().front().refusal;
+  return room_.seats().command_results().front().refusal;
 }
 
 int Arena::StepUntil(const std::function<bool()>& done, int most) {

@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "server/actions/registry.h"
 #include "server/game/load_game.h"
-#include "server/world/registry.h"
+#include "server/world/simulation.h"
 #include "tests/support/folders.h"
 
 namespace statecraft {

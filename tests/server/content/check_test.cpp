@@ -126,7 +126,7 @@ TEST(Content, AFileAsPeopleTypeItGivesTheSameGame) {
   const auto hash_of = [](const std::string& kind) {
     Arena arena(TestGame{.rows = {"P..t......", "##########"}, .kinds = {{"thing", kind}}});
     arena.Step(200);
-    return arena.room().Hash();
+    return HashOf(arena.room());
   };
   EXPECT_EQ(
       hash_of(

@@ -53,7 +53,7 @@ class Samples : public testing::Test {
     std::array<Controls, kBots> controls;
     std::array<Mover, kBots> before;
     bots.reserve(kBots);
-    for (size_t i = 0; i < kBots; ++i) bots.emplace_back(room.AddPlayer(""));
+    for (size_t i = 0; i < kBots; ++i) bots.emplace_back(room.seats().Add(""));
     Random scatter(1);
     for (uint32_t step = 0; step < 5 * 60 * kStepsPerSecond; ++step) {
       for (PlayerId id = 0; id < kBots; ++id) {

@@ -114,7 +114,7 @@ TEST(Sessions, TamperedReplayedTruncatedAndCrossSessionPacketsChangeNothing) {
       victim->controls().SetStick({step % 50 < 30 ? 1.0F : -1.0F, 0});
       if (step % 20 == 0) other->controls().Tap(0);
       match.Run(1);
-      hashes.push_back(match.room().Hash());
+      hashes.push_back(HashOf(match.room()));
       if (!meddled) continue;
       std::array<std::vector<uint8_t>, 4> forged = {victim.last_sent, victim.last_sent,
                                                     victim.last_sent, other.last_sent};

@@ -166,7 +166,7 @@ TEST(Host, TheSameSeedAndInputsGiveTheSameHashesOnOneWorkerAndOnTwo) {
     EXPECT_EQ(match.shard(workers - 1).rooms().size() == rooms.size(), workers == 1);
     std::vector<uint64_t> all;
     match.on_step = [&] {
-      for (const std::string& room : rooms) all.push_back(match.room(room).Hash());
+      for (const std::string& room : rooms) all.push_back(HashOf(match.room(room)));
     };
     match.Run(1200);
     return all;

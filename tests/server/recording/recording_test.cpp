@@ -176,7 +176,7 @@ TEST(Recordings, ABuildWhoseSimulationDiffersNamesTheFirstStep) {
   const auto with_drift_from = [](uint32_t step) {
     Registry registry = BuiltIns();
     registry.AddAction("drift", [step](Arguments& /*args*/) {
-      return [step](Entity& self) { self.Drive({self.stage->step() >= step ? 1e-4F : 0, 0}); };
+      return [step](Entity& self) { self.Drive({self.step() >= step ? 1e-4F : 0, 0}); };
     });
     return registry;
   };

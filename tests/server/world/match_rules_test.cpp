@@ -56,7 +56,7 @@ TEST(KeptValues, OneThatIsSpentDownToAnotherKindsDefaultIsStillSaved) {
                           {"mage", "params.gold = { value = 0, save = true }\n[states.a]"}}};
   Arena arena(game);
   arena.Step(2);
-  EXPECT_EQ(arena.room().Unsaved(0, {}), (NamedValues{{"gold", 0}}));
+  EXPECT_EQ(arena.room().seats().Unsaved(0, {}), (NamedValues{{"gold", 0}}));
   game.kinds["mage"] = "params.gold = { value = 0, keep = true }\n[states.a]";
   EXPECT_THAT(game.Check(), ElementsAre(HasSubstr("saved by 'player' but only kept by 'mage'")));
 }
@@ -137,13 +137,13 @@ TEST(Commands, AnUnknownMistypedOrUntimelyOneIsRefusedAndChangesNothing) {
   EXPECT_EQ(arena.Command("bet", "5"), "you are too weak");
   arena.player().hp = 100;
   untouched.Step(10);
-  EXPECT_EQ(arena.room().Hash(), untouched.room().Hash());
+  EXPECT_EQ(HashOf(arena.room()), HashOf(untouched.room()));
 
   EXPECT_EQ(arena.Command("BET", "5.0") + arena.Command("wear", "Hat"), "");
   EXPECT_EQ(arena.player().Get("boots"), 0);
-  arena.room().AddCommand(0, {"wave"});
-  arena.room().AddCommand(0, {"wave"});
-  arena.room().AddCommand(0, {"wear", "boots"});
+  arena.room().seats().AddCommand(0, {"wave"});
+  arena.room().seats().AddCommand(0, {"wave"});
+  arena.room().seats().AddCommand(0, {"wear", "boots"});
   arena.Step(5);
   EXPECT_EQ(std::tuple(arena.player().Get("stake"), arena.player().Get("boots"),
                        arena["room"].Get("waves")),
@@ -216,7 +216,7 @@ TEST(Travel, AWrongMapOrEntranceIsNamed) {
 TEST(Siege, AFallenPlayerIsRaisedByATeammateOrElseSpendsALife) {
   Arena arena(LoadFromSource("shared/games/siege"));
   Simulation& room = arena.room();
-  const PlayerId other = room.AddPlayer("friend");
+  const PlayerId other = room.seats().Add("friend");
   arena.Step();
   const auto fall = [&] {
     arena.player().hp = 0;

@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "shared/machine_compiler/action_compiler.h"
 #include "shared/machine_compiler/parser.h"
 #include "shared/platform/files.h"
 #include "tests/support/arena.h"
@@ -84,8 +85,11 @@ TEST(Reference, HasARowForEachActionWithItsKeysAndNoOthers) {
     Problems problems;
     Behaviour behaviour;
     SharedNames shared_names;
-    Scope scope{
-        registry, behaviour, shared_names, {{"action", NamesOf(registry.actions())}, {"map", {}}}};
+    MachineScope scope{{registry.senses(),
+                        behaviour,
+                        shared_names,
+                        {{"action", NamesOf(registry.actions())}, {"map", {}}}},
+                       registry};
     const Place place = problems.StartOf("");
     const Node node{
         .type = Node::Type::kTable,

@@ -18,6 +18,27 @@ TestGame Duel() {
   return game;
 }
 
+// Recordings hold these hashes, so one that changes means that old recordings no longer verify.
+TEST(Simulation, EachBundledGameEndsOnItsPinnedHash) {
+  const std::map<std::string, uint64_t> pinned = {{"platformer", 0xF88457A84B554657},
+                                                  {"dungeon", 0x8F69C4E85B6BB030},
+                                                  {"siege", 0x69BE750D245B33C0}};
+  for (const auto& [name, hash] : pinned) {
+    Arena arena(LoadFromSource("shared/games/" + name), 7);
+    Random input(7);
+    if (name == "siege") arena.Command("ready");
+    for (int step = 0; step < 3600; ++step) {
+      if (input.Chance(0.03)) {
+        const auto x = static_cast<float>(input.Between(-0.7, 1));
+        arena.controls().SetStick({x, static_cast<float>(input.Between(-1, 1))});
+      }
+      if (input.Chance(0.05)) arena.controls().Tap(input.Next() % 4);
+      arena.Step();
+    }
+    EXPECT_EQ(HashOf(arena.room()), hash) << name;
+  }
+}
+
 TEST(Simulation, TheSameSeedAndInputsGiveTheSameHashAtEveryStep) {
   for (const char* folder : {"shared/games/platformer", "shared/games/dungeon"}) {
     const auto hashes = [&](uint64_t seed) {
@@ -29,7 +50,7 @@ TEST(Simulation, TheSameSeedAndInputsGiveTheSameHashAtEveryStep) {
           arena.controls().SetStick({static_cast<float>(input.Between(-0.5, 1)), 0});
         if (input.Chance(0.05)) arena.controls().Tap(input.Next() % 4);
         arena.Step();
-        all.push_back(arena.room().Hash());
+        all.push_back(HashOf(arena.room()));
       }
       return all;
     };
@@ -101,7 +122,7 @@ TEST(Simulation, ARunawaySpawnerStopsAtTheLimits) {
   Arena arena(game);
   arena.Spawn("rabbit", {20, 1});
   arena.Step();
-  EXPECT_EQ(arena.Count("rabbit"), 1 + Simulation::kMostSpawnsPerStep);
+  EXPECT_EQ(arena.Count("rabbit"), 1 + Room::kMostSpawnsPerStep);
   arena.Step(8);
   EXPECT_EQ(arena.Count("rabbit"), 1500);
 }
@@ -133,7 +154,7 @@ TEST(Teams, PlayersAreSharedOutAndStartOnTheirOwnSide) {
     states.a.transitions = [{ to = "turncoat", when = "team_score(blue) == 4 and on_team(red)" }]
     states.turncoat.enter = [{ do = "join_team", team = "blue" }])toml";
   Arena arena(game);
-  for (int i = 0; i < 3; ++i) arena.room().AddPlayer("");
+  for (int i = 0; i < 3; ++i) arena.room().seats().Add("");
   arena.Step();
   for (const Entity& entity : arena.room().entities()) {
     EXPECT_EQ(entity.team, entity.slot % 2);
@@ -149,7 +170,7 @@ TEST(Pickups, GoToTheNearestTakerOnce) {
       {"player", "hp = 1\nparams.keys = { type = 'int' }\n[states.a]"},
       {"key", "body = 'fixed'\nstates.a.step = [{ do = 'pick_up', param = 'keys', amount = 2 }]"}};
   Arena arena(game);
-  arena.room().AddPlayer("");
+  arena.room().seats().Add("");
   arena.Step();
   arena.room().Teleport(arena.player(), {2.9F, 1});
   arena.Spawn("key", {3, 1});

@@ -256,13 +256,13 @@ class Counter : public CustomState {
       : events_{args.Event("enter"), args.Event("update"), args.Event("fixed"), args.Event("exit")},
         by_(args.Number("by")) {}
 
-  void Enter(Entity& self) const override { self.stage->OnEvent(self, events_[0]); }
-  void Update(Entity& self) const override { self.stage->OnEvent(self, events_[1]); }
+  void Enter(Entity& self) const override { self.context().OnEvent(self, events_[0]); }
+  void Update(Entity& self) const override { self.context().OnEvent(self, events_[1]); }
   void FixedUpdate(Entity& self) const override {
-    self.stage->OnEvent(self, events_[2]);
+    self.context().OnEvent(self, events_[2]);
     self.score += static_cast<int>(by_(self));
   }
-  void Exit(Entity& self) const override { self.stage->OnEvent(self, events_[3]); }
+  void Exit(Entity& self) const override { self.context().OnEvent(self, events_[3]); }
 
  private:
   std::array<uint16_t, 4> events_;

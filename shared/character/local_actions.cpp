@@ -1,13 +1,12 @@
-// Actions that drive a body by input or in a straight line.
-
-#include "server/actions/built_ins.h"
+#include "shared/character/action_keys.h"
+#include "shared/character/local_words.h"
 #include "shared/collision/probes.h"
 
 namespace statecraft {
 namespace {
 
 // Drives toward `wanted`, at once or at `rate` m/s².
-void Accelerate(Entity& self, Vec2 wanted, const std::optional<Expression>& rate) {
+void Accelerate(Character& self, Vec2 wanted, const std::optional<Expression>& rate) {
   if (!rate) return self.Drive(wanted);
   Vec2 velocity = self.body.velocity;
   if (!self.roams()) velocity.y = wanted.y = 0;
@@ -17,7 +16,7 @@ void Accelerate(Entity& self, Vec2 wanted, const std::optional<Expression>& rate
 auto Move(Arguments& args) {
   StopOnHalt(args);
   return [speed = Speed(args), rate = args.OptionalNumber("acceleration"),
-          turns = args["turn"].Flag(true)](Entity& self) {
+          turns = args["turn"].Flag(true)](Character& self) {
     Accelerate(self, self.input.stick * speed(self), rate);
     if (turns) self.Turn(self.input.stick);
     return Status::kRunning;
@@ -25,7 +24,7 @@ auto Move(Arguments& args) {
 }
 
 auto Stop(Arguments& args) {
-  return [rate = args.OptionalNumber("acceleration")](Entity& self) {
+  return [rate = args.OptionalNumber("acceleration")](Character& self) {
     Accelerate(self, {}, rate);
     const bool still = self.body.velocity.x == 0 && (!self.roams() || self.body.velocity.y == 0);
     return still ? Status::kSuccess : Status::kRunning;
@@ -33,7 +32,7 @@ auto Stop(Arguments& args) {
 }
 
 auto Jump(Arguments& args) {
-  return [speed = Speed(args), anywhere = args["in_air"].Flag(false)](Entity& self) {
+  return [speed = Speed(args), anywhere = args["in_air"].Flag(false)](Character& self) {
     if (!anywhere && !self.CanJump()) return Status::kFailure;
     self.Launch(speed(self));
     return Status::kSuccess;
@@ -41,39 +40,38 @@ auto Jump(Arguments& args) {
 }
 
 auto LimitRise(Arguments& args) {
-  return [speed = Speed(args)](Entity& self) {
-    float& rise = self.kind->mover.top_down ? self.body.vz : self.body.velocity.y;
+  return [speed = Speed(args)](Character& self) {
+    float& rise = self.definition->mover.top_down ? self.body.vz : self.body.velocity.y;
     rise = std::min(rise, speed(self));
   };
 }
 
 auto Climb(Arguments& args) {
-  return [speed = Speed(args)](Entity& self) {
+  return [speed = Speed(args)](Character& self) {
     if (self.roams() ||
-        !(OnLadder(self.body, self.room().level()) || OverLadder(self.body, self.room().level()))) {
+        !(OnLadder(self.body, self.level()) || OverLadder(self.body, self.level()))) {
       return Status::kFailure;
     }
     self.Drive(self.input.stick * speed(self));
     self.body.velocity.y = self.input.stick.y * speed(self);
     self.body.climbing = true;
     // A ladder is as good as the ground to jump from.
-    self.grounded_step = self.stage->step();
+    self.grounded_step = self.step();
     return Status::kRunning;
   };
 }
 
 auto Drop(Arguments& /*args*/) {
-  return [](Entity& self) {
-    if (self.roams() || !DropThrough(self.body, self.room().obstacles().Around(self)))
-      return Status::kFailure;
+  return [](Character& self) {
+    if (self.roams() || !DropThrough(self.body, self.Surroundings())) return Status::kFailure;
     self.grounded_step = 0;
     return Status::kSuccess;
   };
 }
 
 auto Dash(Arguments& args) {
-  return [speed = Speed(args), toward = Toward(args, Toward::Way::kFacing),
-          turns = args["turn"].Flag(true)](Entity& self) {
+  return [speed = Speed(args), toward = Toward(args, Bearing::kFacing),
+          turns = args["turn"].Flag(true)](Character& self) {
     Vec2 direction = toward(self);
     if (!self.roams()) direction = Unit({direction.x, 0}, self.heading);
     self.Drive(direction * speed(self));
@@ -82,12 +80,29 @@ auto Dash(Arguments& args) {
 }
 
 auto Face(Arguments& args) {
-  return [toward = Toward(args, Toward::Way::kTarget)](Entity& self) { self.Face(toward(self)); };
+  return [toward = Toward(args, Bearing::kTarget)](Character& self) { self.Face(toward(self)); };
+}
+
+auto StartCooldown(Arguments& args) {
+  args["name"].Required();
+  const std::optional<size_t> index = args.Name("name", "cooldown");
+  const Parameter* cooldown =
+      index ? args.behaviour().FindParameter(args.Names("cooldown")[*index]) : nullptr;
+  return [cooldown, time = args.Number("time", cooldown != nullptr ? cooldown->seconds : 0)](
+             Character& self) {
+    self.values[cooldown->slot] = static_cast<double>(self.step()) + ToSteps(time(self));
+  };
+}
+
+auto Emit(Arguments& args) {
+  return [event = args.Event(args["name"].Required().Text())](Character& self) {
+    self.context().OnEvent(self, event);
+  };
 }
 
 }  // namespace
 
-void AddMovementActions(Registry& registry) {
+void AddLocalActions(CharacterRegistry& registry) {
   registry.AddAction("move", Move);
   registry.AddAction("stop", Stop);
   registry.AddAction("jump", Jump);
@@ -96,6 +111,8 @@ void AddMovementActions(Registry& registry) {
   registry.AddAction("drop", Drop);
   registry.AddAction("dash", Dash);
   registry.AddAction("face", Face);
+  registry.AddAction("cooldown", StartCooldown);
+  registry.AddAction("emit", Emit);
 }
 
 }  // namespace statecraft

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "server/world/simulation.h"
+#include "server/world/entity.h"
+#include "shared/machine/runner.h"
 #include "shared/machine_compiler/registry.h"
 
 namespace statecraft {

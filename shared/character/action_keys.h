@@ -1,0 +1,36 @@
+// The keys that several actions share.
+#pragma once
+
+#include "shared/character/character.h"
+#include "shared/machine_compiler/arguments.h"
+
+namespace statecraft {
+
+inline Status SuccessIf(bool done) { return done ? Status::kSuccess : Status::kFailure; }
+
+/// A speed in m/s, which is never negative.
+class Speed {
+ public:
+  explicit Speed(Arguments& args) : value_(args.Number("speed")) {}
+  float operator()(Character& self) const { return value_.Within(self, 0, kTopSpeed); }
+
+ private:
+  Expression value_;
+};
+
+/// For an action that keeps a body moving: when a tree halts it, the body stops, unless something
+/// else has driven it in this step.
+void StopOnHalt(Arguments& args);
+
+/// The key `toward`: a direction that is worked out when it is needed.
+class Toward {
+ public:
+  Toward(Arguments& args, Bearing fallback);
+  /// A unit vector. It is the way that `self` faces if there is nothing to go by.
+  Vec2 operator()(Character& self) const;
+
+ private:
+  Bearing bearing_;
+};
+
+}  // namespace statecraft

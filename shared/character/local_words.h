@@ -1,0 +1,15 @@
+// The senses and actions that concern only a character itself, its input and what is solid around
+// it.
+#pragma once
+
+#include "shared/character/character.h"
+#include "shared/machine_compiler/registry.h"
+
+namespace statecraft {
+
+using CharacterRegistry = RegistryOf<Character>;
+
+void AddLocalSenses(CharacterRegistry& registry);
+void AddLocalActions(CharacterRegistry& registry);
+
+}  // namespace statecraft

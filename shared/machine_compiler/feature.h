@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+
+namespace statecraft {
+
+/// What an action or a sense needs of the world. A kind pays only for those that its own use.
+enum class Feature : uint8_t {
+  /// A circle that finds its target. A kind with none gets one of 10 m.
+  kTarget,
+  /// Clients send a direction of aim.
+  kAim,
+  /// Clients send clicks.
+  kClicks,
+  /// It looks ahead for walls and ledges, which the overlay then draws.
+  kProbes,
+  /// It moves the body, so `check` warns if that is fixed.
+  kMotion,
+  /// A grid to find paths on.
+  kPaths,
+  /// Its map object has the property `destination`.
+  kDestination,
+  /// Its map object has the property `map`.
+  kExit,
+};
+
+}  // namespace statecraft

@@ -25,12 +25,13 @@ AddressBook::Entry* AddressBook::Find(const Ip& ip, Time now) {
   return &entries_[AddressRange::Of(ip)];
 }
 
-std::variant<AddressBook::Lease, AddressBook::Excess> AddressBook::Connect(const Ip& ip, Time now) {
+std::expected<AddressBook::Lease, AddressBook::Excess> AddressBook::Connect(const Ip& ip,
+                                                                            Time now) {
   const std::scoped_lock lock(mutex_);
   Entry* entry = Find(ip, now);
   if (entry == nullptr) return Lease();
-  if (entry->lease.use_count() > most_connections_) return Excess::kConnections;
-  if (!entry->handshakes.Take(handshakes_, now)) return Excess::kHandshakes;
+  if (entry->lease.use_count() > most_connections_) return std::unexpected(Excess::kConnections);
+  if (!entry->handshakes.Take(handshakes_, now)) return std::unexpected(Excess::kHandshakes);
   return entry->lease;
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <expected>
 #include <map>
 #include <memory>
 #include <mutex>
-#include <variant>
 #include <vector>
 
 #include "server/access/address_range.h"
@@ -25,7 +25,7 @@ class AddressBook {
   /// Loopback and the `trusted` have no limits.
   AddressBook(uint32_t most_connections, std::vector<AddressRange> trusted);
 
-  std::variant<Lease, Excess> Connect(const Ip& ip, Time now);
+  std::expected<Lease, Excess> Connect(const Ip& ip, Time now);
   bool MayTry(const Ip& ip, Time now);
   void NoteFailure(const Ip& ip, Time now);
   bool MayDownload(const Ip& ip, Time now);

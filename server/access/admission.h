@@ -1,14 +1,14 @@
 #pragma once
 
+#include <expected>
 #include <memory>
 #include <mutex>
 #include <string>
-#include <variant>
 
 #include "server/access/address_book.h"
 #include "server/access/bans.h"
 #include "server/access/join_request.h"
-#include "server/connections/counters.h"
+#include "server/access/refusal.h"
 #include "shared/transport/keys.h"
 
 namespace statecraft {
@@ -37,12 +37,12 @@ class Admission {
 
   /// `handshake_hash` is of the connection that the request came on. Tokens run out by the
   /// calendar, and not by `now`.
-  std::variant<JoinRequest, Refusal> Review(const wire::Join& join, const Key& handshake_hash,
-                                            const Ip& from, Time now);
+  std::expected<JoinRequest, Refusal> Review(const wire::Join& join, const Key& handshake_hash,
+                                             const Ip& from, Time now);
 
  private:
-  std::optional<Refusal> CheckSecrets(const wire::Join& join, JoinRequest& request) const;
-  std::optional<Refusal> CheckToken(const std::string& token, JoinRequest& request) const;
+  Verdict CheckSecrets(const wire::Join& join, JoinRequest& request) const;
+  Verdict CheckToken(const std::string& token, JoinRequest& request) const;
 
   const AdmissionSettings settings_;
   AddressBook addresses_;

@@ -18,8 +18,8 @@ constexpr int kBanFormat = 1;
 // So that the file stays within what can be read back.
 constexpr size_t kLargestFile = size_t{1} << 20;
 
-Refusal Banned(std::string_view who, const std::string& reason) {
-  return {Denial::kBanned, Format("{} is banned{}{}", who, reason.empty() ? "" : ": ", reason)};
+Verdict Banned(std::string_view who, const std::string& reason) {
+  return Deny(Denial::kBanned, Format("{} is banned{}{}", who, reason.empty() ? "" : ": ", reason));
 }
 
 void CheckText(std::string_view what, const std::string& text, size_t most_bytes) {
@@ -48,7 +48,7 @@ std::string Entry(std::string_view key, const std::string& who, const std::strin
 
 }  // namespace
 
-std::optional<Refusal> BanList::Against(const Ip& ip, const std::string& player_id) const {
+Verdict BanList::Check(const Ip& ip, const std::string& player_id) const {
   // One search for each length of range that there is.
   for (auto next = addresses.begin(); next != addresses.end();
        next = addresses.lower_bound({next->first.bits + 1})) {
@@ -56,8 +56,7 @@ std::optional<Refusal> BanList::Against(const Ip& ip, const std::string& player_
     if (found != addresses.end()) return Banned("this address", found->second);
   }
   const auto found = player_id.empty() ? players.end() : players.find(player_id);
-  return found == players.end() ? std::nullopt
-                                : std::optional(Banned("this player", found->second));
+  return found == players.end() ? Verdict() : Banned("this player", found->second);
 }
 
 void BanChange::ApplyTo(BanList& bans) const {

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "server/access/address_range.h"
-#include "server/connections/counters.h"
+#include "server/access/refusal.h"
 
 namespace statecraft {
 
@@ -18,8 +18,8 @@ struct BanList {
   std::map<AddressRange, std::string> addresses;
   std::map<std::string, std::string> players;
 
-  /// Nothing if neither is banned. A player who is not yet known has an empty id.
-  std::optional<Refusal> Against(const Ip& ip, const std::string& player_id = {}) const;
+  /// Refuses if either is banned. A player who is not yet known has an empty id.
+  Verdict Check(const Ip& ip, const std::string& player_id = {}) const;
 };
 
 /// A ban to add or lift, as a host has typed it. Either of the first two may be empty.

@@ -51,7 +51,7 @@ std::optional<HttpReply> Refuse(const HttpRequest& request, const std::string& t
   return HttpReply::Error(401, "give the admin token, as 'Authorization: Bearer ...'");
 }
 
-HttpReply Answer(const HttpRequest& request, ServerState& server, Operations& operations) {
+HttpReply Answer(const HttpRequest& request, Host& server, Operations& operations) {
   const bool post = request.method == "POST";
   if (!post && request.method != "GET" && request.method != "HEAD")
     return HttpReply::Error(405, "only GET and POST are served");
@@ -71,7 +71,7 @@ void AdminSettings::Check() const {
         "the admin token must be at least 16 bytes; make one with: openssl rand -hex 16");
 }
 
-AdminPort::AdminPort(const AdminSettings& settings, ServerState& server, Operations& operations) {
+AdminPort::AdminPort(const AdminSettings& settings, Host& server, Operations& operations) {
   settings.Check();
   const HttpServer::Headers headers = {
       {"Content-Security-Policy", "default-src 'self'; img-src data:; frame-ancestors 'none'"},

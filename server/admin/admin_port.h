@@ -23,7 +23,7 @@ struct AdminSettings {
 class AdminPort {
  public:
   /// Throws std::runtime_error if it cannot listen.
-  AdminPort(const AdminSettings& settings, ServerState& server, Operations& operations);
+  AdminPort(const AdminSettings& settings, Host& server, Operations& operations);
 
   uint16_t port() const { return http_->port(); }
 

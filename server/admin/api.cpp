@@ -28,7 +28,7 @@ HttpReply Found(const json& body) {
                         : Reply(body);
 }
 
-json Summary(ServerState& server, const Operations& operations) {
+json Summary(Host& server, const Operations& operations) {
   const ServerStats it(server);
   const std::shared_ptr<const GameVersion> game_version = server.game_version();
   return {{"game", game_version->game->name},
@@ -49,7 +49,7 @@ json Summary(ServerState& server, const Operations& operations) {
           {"dropped", it.counters.dropped()}};
 }
 
-json Bans(ServerState& server) {
+json Bans(Host& server) {
   json list = json::array();
   const std::shared_ptr<const BanList> bans = server.listener_state.admission.bans();
   for (const auto& [range, reason] : bans->addresses)
@@ -76,7 +76,7 @@ json Members(const Operations& operations) {
   return list;
 }
 
-HttpReply Get(ServerState& server, Operations& operations, const std::string& path) {
+HttpReply Get(Host& server, Operations& operations, const std::string& path) {
   constexpr size_t kLongestPath = 100;
   static const std::regex room_path(R"(/api/rooms/(\d{1,18})(?:(/map)|/entities/(\d{1,10}))?)");
   if (path == "/healthz" || path == "/readyz") {
@@ -109,15 +109,15 @@ std::string Text(const json& request, const char* key, size_t most_bytes, bool r
   return text;
 }
 
-HttpReply Kick(ServerState& server, const json& request) {
+HttpReply Kick(Host& server, const json& request) {
   const std::string reason = Text(request, "reason", BanList::kLongestReason, false);
   const Refusal refusal{Denial::kKicked,
                         reason.empty() ? "kicked by the host" : "kicked by the host: " + reason};
   const auto kicked = AskAll(
       server, [refusal, id = Text(request, "player", kLongestName, true)](Shard& shard, Time now) {
         return shard.DropEach(
-            [&](const Peer& peer) {
-              return peer.seat.player_id == id ? std::optional(refusal) : std::nullopt;
+            [&](const Member& member) {
+              return member.seat.player_id == id ? std::unexpected(refusal) : Verdict();
             },
             now);
       });
@@ -126,7 +126,7 @@ HttpReply Kick(ServerState& server, const json& request) {
              : HttpReply::Error(404, "no such player is here");
 }
 
-HttpReply Ban(ServerState& server, Operations& operations, const json& request, bool lifts) {
+HttpReply Ban(Host& server, Operations& operations, const json& request, bool lifts) {
   const BanChange change{Text(request, "address", kLongestName, false),
                          Text(request, "player", kLongestName, false),
                          Text(request, "reason", BanList::kLongestReason, false), lifts};
@@ -142,8 +142,7 @@ HttpReply Ban(ServerState& server, Operations& operations, const json& request, 
   return Reply(Bans(server));
 }
 
-HttpReply Act(ServerState& server, Operations& operations, const std::string& path,
-              const json& request) {
+HttpReply Act(Host& server, Operations& operations, const std::string& path, const json& request) {
   if (!request.is_object()) throw BadRequest("the body must be a JSON object");
   if (path == "/api/kick") return Kick(server, request);
   if (path == "/api/ban" || path == "/api/unban")
@@ -160,8 +159,8 @@ HttpReply Act(ServerState& server, Operations& operations, const std::string& pa
     if (!room.is_null() && !room.is_number_unsigned())
       throw BadRequest("'room' must be a room's id");
     if (!room.is_null() && !server.directory.Exists(room)) return Found({});
-    Announce(server, Text(request, "text", kLongestChat, true),
-             room.is_null() ? std::nullopt : std::optional(room.get<uint64_t>()));
+    server.Announce(Text(request, "text", kLongestChat, true),
+                    room.is_null() ? std::nullopt : std::optional(room.get<uint64_t>()));
   } else if (path == "/api/drain") {
     operations.Drain();
   } else {
@@ -172,7 +171,7 @@ HttpReply Act(ServerState& server, Operations& operations, const std::string& pa
 
 }  // namespace
 
-HttpReply AnswerApi(ServerState& server, Operations& operations, bool post, const std::string& path,
+HttpReply AnswerApi(Host& server, Operations& operations, bool post, const std::string& path,
                     const std::string& body) {
   // Nothing here is nested, and copying what is recurses.
   const auto shallow = [](int depth, json::parse_event_t /*event*/, json& /*parsed*/) {

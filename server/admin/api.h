@@ -8,7 +8,7 @@
 namespace statecraft {
 
 /// Answers a request that has been let in, for /healthz, /readyz, /metrics or anything under /api.
-HttpReply AnswerApi(ServerState& server, Operations& operations, bool post, const std::string& path,
+HttpReply AnswerApi(Host& server, Operations& operations, bool post, const std::string& path,
                     const std::string& body);
 
 }  // namespace statecraft

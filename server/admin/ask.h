@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "server/host/shard.h"
+#include "server/host/host.h"
 
 namespace statecraft {
 
@@ -16,12 +16,11 @@ struct WorkerStuck : std::runtime_error {
 /// Has a worker call `look(Shard&, Time)` between two steps. The worker never waits for the caller.
 /// `look` may be called after the caller has given up, so it must own all that it uses.
 template <typename Look>
-auto Post(ServerState& server, size_t worker, Look look) {
+auto Post(Host& server, size_t worker, Look look) {
   using Answer = std::invoke_result_t<Look, Shard&, Time>;
-  const auto task = std::make_shared<std::packaged_task<Answer(Shard&, Time)>>(std::move(look));
-  std::future<Answer> answer = task->get_future();
-  server.listener_state.mailboxes[worker].Post(
-      [task](Shard& shard, Time now) { (*task)(shard, now); });
+  std::packaged_task<Answer(Shard&, Time)> task(std::move(look));
+  std::future<Answer> answer = task.get_future();
+  server.mailboxes[worker].Post(std::move(task));
   return answer;
 }
 
@@ -34,7 +33,7 @@ Answer Await(std::future<Answer> answer) {
 
 /// Every worker's answer. Throws WorkerStuck.
 template <typename Look>
-auto AskAll(ServerState& server, const Look& look) {
+auto AskAll(Host& server, const Look& look) {
   using Answer = std::invoke_result_t<Look, Shard&, Time>;
   std::vector<std::future<Answer>> pending(server.settings.workers);
   for (size_t worker = 0; worker < pending.size(); ++worker)
@@ -46,7 +45,7 @@ auto AskAll(ServerState& server, const Look& look) {
 }
 
 /// Whether every worker gets from one step to the next.
-inline bool IsHealthy(ServerState& server) {
+inline bool IsHealthy(Host& server) {
   try {
     AskAll(server, [](Shard& /*shard*/, Time /*now*/) { return 0; });
     return true;

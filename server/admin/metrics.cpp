@@ -38,10 +38,10 @@ Reading Read(Shard& shard, uint32_t full_rate) {
                   static_cast<double>(cpu.tv_sec) + static_cast<double>(cpu.tv_nsec) / 1e9,
                   shard.connections().lobby_size()};
   for (const auto& [id, room] : shard.rooms()) {
-    for (const Peer* peer : room.peers())
-      reading.links.push_back({peer->pacer.delay_steps(), peer->away,
-                               peer->pacer.rate() < full_rate,
-                               peer->connection.arrived_and_sent()});
+    for (const auto& member : room.members())
+      reading.links.push_back({member->session.stream.pacer().delay_steps(), member->away,
+                               member->session.stream.pacer().rate() < full_rate,
+                               member->connection().link.arrived_and_sent()});
   }
   return reading;
 }
@@ -121,7 +121,7 @@ void AddTraffic(const ServerStats& it, Families& out) {
 
 }  // namespace
 
-ServerStats::ServerStats(ServerState& server) : occupancy(server.directory.occupancy()) {
+ServerStats::ServerStats(Host& server) : occupancy(server.directory.occupancy()) {
   const auto read = [rate = server.settings.client_bytes_per_second](Shard& shard, Time /*now*/) {
     return Read(shard, rate);
   };

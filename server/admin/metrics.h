@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "server/host/server_state.h"
+#include "server/host/host.h"
 #include "server/host/step_stats.h"
 
 namespace statecraft {
@@ -11,7 +11,7 @@ namespace statecraft {
 /// How a whole server is doing.
 struct ServerStats {
   /// Asks the workers. Throws WorkerStuck.
-  explicit ServerStats(ServerState& server);
+  explicit ServerStats(Host& server);
 
   /// Of the clients that are connected; 0 with none.
   double RoundTripSeconds(double quantile) const;

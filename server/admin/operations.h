@@ -6,22 +6,10 @@
 
 #include "server/access/bans.h"
 #include "server/admin/metrics.h"
+#include "server/host/fleet.h"
 #include "shared/transport/server_contact.h"
 
 namespace statecraft {
-
-/// A server of a fleet, as it last described itself.
-struct FleetMember {
-  std::string id;
-  ServerContact contact;
-  /// Of the game's files.
-  std::string version;
-  uint32_t players = 0;
-  uint32_t capacity = 0;
-  uint32_t rooms = 0;
-  bool draining = false;
-  bool self = false;
-};
 
 /// What the admin port can have a server do. Safe from any thread.
 class Operations {

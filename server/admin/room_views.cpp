@@ -16,9 +16,9 @@ constexpr size_t kMostEntities = 4096;
 constexpr size_t kMostSolids = 50'000;
 
 // `look(HostedRoom&)` gives an optional.
-template <typename Look>
-auto AskRoom(ServerState& server, uint64_t id, Look look) {
-  using Answer = std::invoke_result_t<Look, HostedRoom&>;
+template <typename WatchTransitions>
+auto AskRoom(Host& server, uint64_t id, WatchTransitions look) {
+  using Answer = std::invoke_result_t<WatchTransitions, HostedRoom&>;
   const std::optional<RoomListing> listing = server.directory.Find(id);
   if (!listing) return Answer();
   return Await(Post(server, listing->worker, [id, look](Shard& shard, Time /*now*/) {
@@ -44,7 +44,7 @@ struct Setting {
 };
 
 struct RoomCopy {
-  struct Member {
+  struct Person {
     std::string name;
     std::string player_id;
     Ip address;
@@ -63,19 +63,20 @@ struct RoomCopy {
   };
 
   Setting setting;
-  std::vector<Member> members;
+  std::vector<Person> members;
   std::vector<Body> bodies;
   size_t entities = 0;
 };
 
 std::optional<RoomCopy> CopyRoom(HostedRoom& hosted) {
-  hosted.Look();
+  hosted.WatchTransitions();
   const Simulation& room = hosted.room();
   RoomCopy copy{Setting(hosted), {}, {}, room.present().size()};
-  for (const Peer* peer : hosted.peers()) {
-    copy.members.push_back({peer->name, peer->seat.player_id, peer->connection.route().remote,
-                            peer->player != kNoPlayer ? room.player(peer->player).character.id : 0,
-                            peer->pacer.delay_steps(), peer->seat.spectator, peer->away});
+  for (const auto& member : hosted.members()) {
+    copy.members.push_back(
+        {member->name, member->seat.player_id, member->connection().address(),
+         member->player != kNoPlayer ? room.player(member->player).character.id : 0,
+         member->session.stream.pacer().delay_steps(), member->seat.spectator, member->away});
   }
   for (const uint32_t slot : room.present()) {
     const Entity& it = room.entities()[slot];
@@ -128,7 +129,7 @@ json ValueOf(const Parameter& parameter, const Entity& entity, uint32_t step) {
 
 }  // namespace
 
-json ViewRooms(ServerState& server) {
+json ViewRooms(Host& server) {
   json rooms = json::array();
   for (const RoomListing& it : server.directory.List(true)) {
     rooms.push_back({{"id", it.id},
@@ -144,11 +145,11 @@ json ViewRooms(ServerState& server) {
   return rooms;
 }
 
-json ViewRoom(ServerState& server, uint64_t room) {
+json ViewRoom(Host& server, uint64_t room) {
   const std::optional<RoomCopy> copy = AskRoom(server, room, CopyRoom);
   if (!copy) return {};
   json players = json::array();
-  for (const RoomCopy::Member& it : copy->members) {
+  for (const RoomCopy::Person& it : copy->members) {
     players.push_back({{"name", it.name},
                        {"id", it.player_id},
                        {"address", ToString(it.address)},
@@ -174,7 +175,7 @@ json ViewRoom(ServerState& server, uint64_t room) {
           {"entity_count", copy->entities}, {"entities", std::move(entities)}};
 }
 
-json ViewMap(ServerState& server, uint64_t room) {
+json ViewMap(Host& server, uint64_t room) {
   const auto setting =
       AskRoom(server, room, [](HostedRoom& hosted) { return std::optional(Setting(hosted)); });
   if (!setting) return {};
@@ -192,12 +193,12 @@ json ViewMap(ServerState& server, uint64_t room) {
           {"solids", std::move(solids)}};
 }
 
-json ViewEntity(ServerState& server, uint64_t room, uint32_t entity) {
+json ViewEntity(Host& server, uint64_t room, uint32_t entity) {
   using Copy = std::tuple<Setting, Entity, std::deque<TransitionLog::Entry>>;
   const auto copy = AskRoom(server, room, [entity](HostedRoom& hosted) -> std::optional<Copy> {
     for (const uint32_t slot : hosted.room().present()) {
       if (const Entity& it = hosted.room().entities()[slot]; it.id == entity)
-        return Copy(Setting(hosted), it, hosted.Look().Of(entity));
+        return Copy(Setting(hosted), it, hosted.WatchTransitions().Of(entity));
     }
     return std::nullopt;
   });

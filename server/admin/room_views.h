@@ -4,15 +4,15 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "server/host/server_state.h"
+#include "server/host/host.h"
 
 namespace statecraft {
 
-nlohmann::json ViewRooms(ServerState& server);
+nlohmann::json ViewRooms(Host& server);
 /// Its players, and where its entities are.
-nlohmann::json ViewRoom(ServerState& server, uint64_t room);
-nlohmann::json ViewMap(ServerState& server, uint64_t room);
+nlohmann::json ViewRoom(Host& server, uint64_t room);
+nlohmann::json ViewMap(Host& server, uint64_t room);
 /// Its machines and trees with their active parts, its parameters and its last transitions.
-nlohmann::json ViewEntity(ServerState& server, uint64_t room, uint32_t entity);
+nlohmann::json ViewEntity(Host& server, uint64_t room, uint32_t entity);
 
 }  // namespace statecraft

@@ -68,9 +68,9 @@ int Replay(const std::filesystem::path& file, const ListenOptions& options) {
   const Logging logging(options.log_format, options.log_level);
   Recording recording(file);
   const std::filesystem::path state = StateFolder(options.state_folder);
-  ListenerState listener_state(LoadIdentity(state), options.Admission(), 1);
+  ListenerState listener_state(LoadIdentity(state), options.Admission());
   listener_state.admission.set_bans(ReadBans(BanFile(state)));
-  Workers workers(listener_state, options.bind, options.port);
+  Workers workers(1, options.bind, options.port);
   workers.Start([&](uint8_t /*index*/, DatagramSink& sink) {
     return std::make_unique<ReplayServer>(listener_state, recording, sink);
   });

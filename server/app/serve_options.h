@@ -4,7 +4,7 @@
 #include <string>
 
 #include "server/app/listen_options.h"
-#include "server/host/server_state.h"
+#include "server/host/host.h"
 
 namespace statecraft {
 

@@ -6,8 +6,6 @@
 
 #include "server/access/identity.h"
 #include "server/admin/ask.h"
-#include "server/fleet/agones.h"
-#include "server/fleet/redis_fleet.h"
 #include "server/host/host.h"
 #include "server/saves/redis_saves.h"
 #include "server/saves/sqlite_saves.h"
@@ -41,19 +39,18 @@ Service::Service(const GameChoice& choice, const Registry& registry, const Serve
               {{"file", file.string()}, {"error", why}});
         });
   }
-  server_ = std::make_unique<ServerState>(game_version, settings);
+  server_ = std::make_unique<Host>(game_version, settings);
   server_->recording_writer = recording_writer_.get();
   ban_file_.Add(BanFile(state_));
-  SetBans(*server_, ReadBans(BanFile(state_)));
+  server_->SetBans(ReadBans(BanFile(state_)));
   OpenSaves(*game_version->game);
   if (!options.redis.empty())
     fleet_ = std::make_unique<RedisFleet>(RedisUrl::Parse(options.redis), *server_, id_);
   server_->fleet = fleet_.get();
 
-  workers_ =
-      std::make_unique<Workers>(server_->listener_state, options.listen.bind, options.listen.port);
+  workers_ = std::make_unique<Workers>(settings.workers, options.listen.bind, options.listen.port);
   workers_->Start([this](uint8_t index, DatagramSink& sink) {
-    return std::make_unique<Shard>(*server_, index, sink, Clock::now);
+    return std::make_unique<Shard>(*server_, server_->mailboxes, index, sink, Clock::now);
   });
   OpenAdmin();
   JoinOthers();
@@ -147,7 +144,7 @@ void Service::JoinOthers() {
 bool Service::Tick() {
   try {
     const std::scoped_lock lock(banning_);
-    if (ban_file_.Changed()) SetBans(*server_, ReadBans(BanFile(state_)));
+    if (ban_file_.Changed()) server_->SetBans(ReadBans(BanFile(state_)));
   } catch (const std::runtime_error& error) {
     Log(LogLevel::kError, "the bans stay as they were: {error}", {{"error", error.what()}});
   }
@@ -174,7 +171,7 @@ Operations::Reloaded Service::Reload() {
         throw std::runtime_error(Format(
             "saves and fleets go by the game's name, '{}', so changing it needs a restart", name));
       OpenSaves(*game_version->game);
-      SetGameVersion(*server_, game_version);
+      server_->Reload(game_version);
       outcome.loaded = true;
     }
   } catch (const std::runtime_error& error) {
@@ -196,14 +193,14 @@ void Service::Drain() {
     return;
   server_->directory.Drain();
   if (fleet_) fleet_->Drain();
-  Announce(*server_, Format("The server stops in {} s", options_.drain_seconds));
+  server_->Announce(Format("The server stops in {} s", options_.drain_seconds));
   Log(LogLevel::kInfo, "draining, for at most {seconds} s; another signal stops it at once",
       {{"seconds", options_.drain_seconds}});
 }
 
 void Service::ChangeBans(const std::function<void(BanList&)>& change) {
   const std::scoped_lock lock(banning_);
-  SetBans(*server_, statecraft::ChangeBans(BanFile(state_), change));
+  server_->SetBans(statecraft::ChangeBans(BanFile(state_), change));
 }
 
 std::vector<ExtraMetric> Service::Extras() const {

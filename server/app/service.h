@@ -9,12 +9,11 @@
 #include "server/app/commands.h"
 #include "server/app/file_watch.h"
 #include "server/app/serve_options.h"
+#include "server/fleet/agones.h"
+#include "server/fleet/redis_fleet.h"
 #include "server/udp/workers.h"
 
 namespace statecraft {
-
-class Agones;
-class RedisFleet;
 
 struct GameError : std::runtime_error {
   explicit GameError(std::vector<std::string> problems)
@@ -71,7 +70,7 @@ class Service final : public Operations {
 
   /// Each uses only those above it.
   std::unique_ptr<RecordingWriter> recording_writer_;
-  std::unique_ptr<ServerState> server_;
+  std::unique_ptr<Host> server_;
   std::unique_ptr<RedisFleet> fleet_;
   std::unique_ptr<Workers> workers_;
   std::unique_ptr<Agones> agones_;

@@ -1,25 +1,28 @@
 #include "server/connections/connection_ids.h"
 
+#include <cassert>
+#include <utility>
+
 namespace statecraft {
 
 uint32_t ConnectionIds::NextId() const {
   return uint32_t{worker_} << kIndexBits | (free_.empty() ? entries_.size() : free_[free_.first()]);
 }
 
-Peer& ConnectionIds::Add(std::unique_ptr<Peer> peer) {
-  peer->id = NextId();
+ClientConnection& ConnectionIds::Add(std::unique_ptr<ClientConnection> connection) {
+  connection->id = NextId();
   if (free_.empty()) {
     entries_.emplace_back();
   } else {
     free_.Pop();
   }
-  if (peer->old_id) old_ids_[*peer->old_id] = peer.get();
-  Entry& entry = entries_[peer->id & kIndexMask];
-  entry.peer = std::move(peer);
-  return *entry.peer;
+  if (connection->old_id) old_ids_[*connection->old_id] = connection.get();
+  Entry& entry = entries_[connection->id & kIndexMask];
+  entry.connection = std::move(connection);
+  return *entry.connection;
 }
 
-Peer* ConnectionIds::FindByOldId(uint32_t id) const {
+ClientConnection* ConnectionIds::FindByOldId(uint32_t id) const {
   const auto found = old_ids_.find(id);
   return found == old_ids_.end() ? nullptr : found->second;
 }
@@ -30,24 +33,26 @@ std::optional<uint8_t> ConnectionIds::ForwardOf(uint32_t id) const {
                                                             : std::nullopt;
 }
 
-std::unique_ptr<Peer> ConnectionIds::MoveOut(uint32_t id, uint8_t to_worker) {
+std::unique_ptr<ClientConnection> ConnectionIds::MoveOut(uint32_t id, uint8_t to_worker) {
   Entry& entry = entries_[id & kIndexMask];
   entry.forward = to_worker;
-  entry.peer->old_id = id;
-  return std::move(entry.peer);
+  entry.connection->old_id = id;
+  return std::move(entry.connection);
 }
 
-void ConnectionIds::Free(uint32_t id) {
-  entries_[id & kIndexMask] = {};
+std::unique_ptr<ClientConnection> ConnectionIds::Free(uint32_t id) {
+  Entry& entry = entries_[id & kIndexMask];
+  assert(entry.connection || entry.forward);
   free_.Push(id & kIndexMask);
+  return std::exchange(entry, {}).connection;
 }
 
-std::vector<Peer*> ConnectionIds::All() const {
-  std::vector<Peer*> peers;
+std::vector<ClientConnection*> ConnectionIds::All() const {
+  std::vector<ClientConnection*> connections;
   for (const Entry& entry : entries_) {
-    if (entry.peer) peers.push_back(entry.peer.get());
+    if (entry.connection) connections.push_back(entry.connection.get());
   }
-  return peers;
+  return connections;
 }
 
 }  // namespace statecraft

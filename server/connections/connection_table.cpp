@@ -1,32 +1,46 @@
 #include "server/connections/connection_table.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "proto/connection.pb.h"
 #include "proto/play.pb.h"
-#include "server/host/turn_scheduler.h"
 
 namespace statecraft {
 namespace {
-
-using PeerStage = Peer::Stage;
 
 constexpr std::chrono::seconds kLinger{2};
 constexpr int kGoodbyeCopies = 3;
 
 static_assert(static_cast<int>(GoodbyeReason::kUnavailable) == wire::Goodbye::UNAVAILABLE);
 
-bool IsSeated(const Peer& peer) {
-  return peer.stage == PeerStage::kLoading || peer.stage == PeerStage::kPlaying;
-}
-
 GoodbyeReason GoodbyeReasonFor(Denial why) {
-  if (why == Denial::kFull || why == Denial::kTooManyRooms) return GoodbyeReason::kFull;
-  if (why == Denial::kDraining || why == Denial::kNoDirectory || why == Denial::kTooManyTries)
-    return GoodbyeReason::kUnavailable;
-  return why == Denial::kReplaced || why == Denial::kKicked || why >= Denial::kChat
-             ? GoodbyeReason::kKicked
-             : GoodbyeReason::kRefused;
+  using enum Denial;
+  switch (why) {
+    case kFull:
+    case kTooManyRooms:
+      return GoodbyeReason::kFull;
+    case kDraining:
+    case kNoDirectory:
+    case kTooManyTries:
+      return GoodbyeReason::kUnavailable;
+    case kReplaced:
+    case kKicked:
+    case kChat:
+    case kCommand:
+    case kDownloads:
+    case kBacklog:
+      return GoodbyeReason::kKicked;
+    case kLocked:
+    case kBadRequest:
+    case kBanned:
+    case kPassword:
+    case kToken:
+    case kInvite:
+    case kTooManyConnections:
+      break;
+  }
+  return GoodbyeReason::kRefused;
 }
 
 }  // namespace
@@ -36,15 +50,15 @@ ConnectionTable::ConnectionTable(ListenerState& listener_state, uint8_t worker, 
     : listener_state_(listener_state),
       sink_(sink),
       listener_(listener),
-      peers_(worker),
-      handshakes_(listener_state, peers_, sink, counters_),
+      ids_(worker),
+      handshakes_(listener_state, ids_, sink, counters_),
       input_(std::make_unique<wire::Input>()) {}
 
 ConnectionTable::~ConnectionTable() = default;
 
 void ConnectionTable::Expect(Bytes datagram) const {
   if (datagram.size() < kAddressedBytes) return;
-  if (const Peer* peer = peers_.Find(ReadId(datagram))) peer->Warm(true);
+  if (const ClientConnection* connection = ids_.Find(ReadId(datagram))) connection->Warm();
 }
 
 void ConnectionTable::Receive(std::span<uint8_t> datagram, const Route& route, Time now) {
@@ -59,137 +73,142 @@ void ConnectionTable::Receive(std::span<uint8_t> datagram, const Route& route, T
     return counters_.Count(Drop::kMalformed);
 
   const uint32_t id = ReadId(datagram);
-  if (Peer* peer = peers_.Find(id)) {
-    OnPacket(*peer, datagram, route, now);
-  } else if (const std::optional<uint8_t> worker = peers_.ForwardOf(id)) {
-    listener_state_.mailboxes[*worker].Post(
-        Mailbox::Forwarded{{datagram.begin(), datagram.end()}, route});
+  if (ClientConnection* connection = ids_.Find(id)) {
+    OnPacket(*connection, datagram, route, now);
+  } else if (const std::optional<uint8_t> worker = ids_.ForwardOf(id)) {
+    listener_.Forward(*worker, datagram, route);
   } else {
     counters_.Count(Drop::kUnknownConnection);
   }
 }
 
-void ConnectionTable::OnPacket(Peer& peer, std::span<uint8_t> datagram, const Route& route,
-                               Time now) {
+void ConnectionTable::OnPacket(ClientConnection& connection, std::span<uint8_t> datagram,
+                               const Route& route, Time now) {
   using Type = Connection::Arrival::Type;
   const bool owed =
-      static_cast<PacketType>(datagram[0]) == PacketType::kReliable && peer.acks_owed > 0;
-  if (!owed && !(peer.packets.Has(kPackets, now) && peer.bytes.Has(kBytes, now)))
+      static_cast<PacketType>(datagram[0]) == PacketType::kReliable && connection.acks_owed > 0;
+  if (!owed && !(connection.packets.Has(kPackets, now) && connection.bytes.Has(kBytes, now)))
     return counters_.Count(Drop::kTooFast);
-  const Connection::Arrival arrival = peer.connection.Receive(datagram, now);
+  const Connection::Arrival arrival = connection.link.Receive(datagram, now);
   // Only authentic packets use up the limits, or a forger could use them up for somebody else.
   if (arrival.type == Type::kRejected) return counters_.Count(Drop::kNotAuthentic);
   if (owed) {
-    --peer.acks_owed;
+    --connection.acks_owed;
   } else {
-    peer.packets.Spend(kPackets, now);
-    peer.bytes.Spend(kBytes, now, std::ssize(datagram));
+    connection.packets.Spend(kPackets, now);
+    connection.bytes.Spend(kBytes, now, std::ssize(datagram));
   }
-  if (peer.old_id && ReadId(datagram) == peer.id) ReleaseOldId(peer);
+  if (connection.old_id && ReadId(datagram) == connection.id) ReleaseOldId(connection);
 
   if (arrival.type == Type::kGoodbye) {
-    if (IsSeated(peer)) listener_.OnLeaving(peer, "left", now);
-    return Destroy(peer);
+    const bool was_open = connection.open();
+    std::unique_ptr<ClientConnection> remains = Remove(connection);
+    if (was_open) departures_.push_back({connection.id, "left", std::move(remains)});
+    return;
   }
-  if (arrival.type == Type::kPath) return OnPathAnswer(peer, arrival.message, route, now);
-  if (route != peer.connection.route()) Challenge(peer, route, now);
+  if (arrival.type == Type::kPath) return OnPathAnswer(connection, arrival.message, route, now);
+  if (route != connection.link.route()) Challenge(connection, route, now);
 
-  if (peer.stage == PeerStage::kClosing) {
-    while (peer.connection.TakeMessage()) continue;
-    peer.connection.Send(PacketType::kGoodbye, *peer.goodbye, sink_);
+  if (const auto* closing = std::get_if<ClientConnection::Closing>(&connection.state)) {
+    while (connection.link.TakeMessage()) continue;
+    connection.link.Send(PacketType::kGoodbye, *closing->goodbye, sink_);
   } else if (arrival.type == Type::kReliable) {
-    OnMessages(peer, now);
+    OnMessages(connection, now);
   } else if (arrival.type == Type::kViolation) {
-    Refuse(peer, {Denial::kBadRequest, "the client broke the protocol"}, now);
-  } else if (IsSeated(peer) && Parse(arrival.message, *input_)) {
-    OnInput(peer, now);
+    Refuse(connection, {Denial::kBadRequest, "the client broke the protocol"}, now);
+  } else if (connection.open() && Parse(arrival.message, *input_)) {
+    OnInput(connection, now);
   } else {
     counters_.Count(Drop::kMalformed);
   }
 }
 
-void ConnectionTable::OnInput(Peer& peer, Time now) {
+void ConnectionTable::OnInput(ClientConnection& connection, Time now) {
   if (input_->ping() != 0) {
     Hurry(now);
     wire::Snapshot answer;
     answer.set_pong(input_->ping());
-    peer.connection.Send(PacketType::kPlay, answer, sink_);
+    connection.link.Send(PacketType::kPlay, answer, sink_);
   }
-  listener_.OnInput(peer, *input_, now);
+  listener_.OnInput(connection, *input_, now);
 }
 
 // The packet is the client's own, but anybody on the way could have sent it on from any address.
-void ConnectionTable::Challenge(Peer& peer, const Route& route, Time now) {
+void ConnectionTable::Challenge(ClientConnection& connection, const Route& route, Time now) {
   constexpr std::chrono::milliseconds kPeriod{50};
-  if (peer.trial && now < peer.trial->next_at) return;
-  if (!peer.trial || peer.trial->route != route)
-    peer.trial = std::make_unique<Peer::Trial>(Peer::Trial{route, RandomLong()});
-  peer.trial->next_at = now + kPeriod;
+  if (connection.challenge && now < connection.challenge->next_at) return;
+  if (!connection.challenge || connection.challenge->route != route)
+    connection.challenge = std::make_unique<ClientConnection::PathChallenge>(
+        ClientConnection::PathChallenge{route, RandomLong()});
+  connection.challenge->next_at = now + kPeriod;
   wire::Path challenge;
-  challenge.set_secret(peer.trial->secret);
-  peer.connection.SendTo(route, PacketType::kPath, challenge, sink_);
+  challenge.set_secret(connection.challenge->secret);
+  connection.link.SendTo(route, PacketType::kPath, challenge, sink_);
 }
 
-void ConnectionTable::OnPathAnswer(Peer& peer, Bytes bytes, const Route& route, Time now) {
+void ConnectionTable::OnPathAnswer(ClientConnection& connection, Bytes bytes, const Route& route,
+                                   Time now) {
   wire::Path answer;
-  if (!peer.trial || peer.trial->route != route || !Parse(bytes, answer) ||
-      answer.secret() != peer.trial->secret)
+  if (!connection.challenge || connection.challenge->route != route || !Parse(bytes, answer) ||
+      answer.secret() != connection.challenge->secret)
     return;
-  peer.trial.reset();
+  connection.challenge.reset();
   // A new port on the same address is most likely the same path.
-  if (route.remote != peer.connection.route().remote) peer.pacer.Restart();
-  peer.connection.set_route(route);
+  if (route.remote != connection.address() && connection.open()) listener_.OnNewNetwork(connection);
+  connection.link.set_route(route);
   ++counters_.address_changes;
-  const std::optional<Refusal> ban = listener_state_.admission.bans()->Against(route.remote);
-  if (ban && peer.stage != PeerStage::kClosing) Refuse(peer, *ban, now);
+  const Verdict verdict = listener_state_.admission.bans()->Check(route.remote);
+  if (!verdict) Refuse(connection, verdict.error(), now);
 }
 
-void ConnectionTable::OnMessages(Peer& peer, Time now) {
-  while (const std::optional<std::string> bytes = peer.connection.TakeMessage()) {
+void ConnectionTable::OnMessages(ClientConnection& connection, Time now) {
+  while (const std::optional<std::string> bytes = connection.link.TakeMessage()) {
     wire::ClientMessage message;
     const bool readable = Parse(AsBytes(*bytes), message);
-    // After this the peer may be another worker's.
-    if (readable && message.has_join() && peer.stage == PeerStage::kGreeted)
-      return OnJoin(peer, message.join(), now);
-    if (!readable || !IsSeated(peer)) return Refuse(peer, Unexpected(), now);
-    listener_.OnMessage(peer, message, now);
-    if (peer.stage == PeerStage::kClosing) return;
+    // After this the connection may be another worker's.
+    if (readable && message.has_join() && connection.Is<ClientConnection::Greeted>())
+      return OnJoin(connection, message.join(), now);
+    if (!readable || !connection.open()) return Refuse(connection, OutOfTurn(), now);
+    listener_.OnMessage(connection, message, now);
+    if (!connection.open()) return;
   }
-  Flush(peer, now);
+  Flush(connection, now);
 }
 
-void ConnectionTable::OnJoin(Peer& peer, const wire::Join& join, Time now) {
-  handshakes_.Forget(peer);
-  peer.stage = PeerStage::kAsking;
-  const std::variant<JoinRequest, Refusal> verdict = listener_state_.admission.Review(
-      join, peer.handshake_hash, peer.connection.route().remote, now);
-  if (const auto* refusal = std::get_if<Refusal>(&verdict)) return Refuse(peer, *refusal, now);
-  listener_.OnJoinRequest(peer, std::get<JoinRequest>(verdict), now);
+void ConnectionTable::OnJoin(ClientConnection& connection, const wire::Join& join, Time now) {
+  SetState(connection, ClientConnection::Asking{*connection.deadline()});
+  const std::expected<JoinRequest, Refusal> request =
+      listener_state_.admission.Review(join, connection.handshake_hash, connection.address(), now);
+  if (!request) return Refuse(connection, request.error(), now);
+  listener_.OnJoinRequest(connection, *request, now);
 }
 
 // All downloads together get a share of each slice, so that they cannot make a room late.
-void ConnectionTable::FlushReliable(Peer& peer, Time now) {
+void ConnectionTable::FlushReliable(ClientConnection& connection, Time now) {
   constexpr int kBulkPerSlice = 128;
   constexpr int kAlwaysAllowed = 2;
-  if (now >= bulk_renewed_at_ + TurnScheduler::kSlice) {
+  if (now >= bulk_renewed_at_ + kSlice) {
     bulk_renewed_at_ = now;
     bulk_left_ = kBulkPerSlice;
   }
-  const uint64_t before = peer.connection.reliable().sends();
+  const uint64_t before = connection.link.reliable().sends();
   bulk_left_ -=
-      peer.connection.Flush(now, sink_, std::clamp(bulk_left_, kAlwaysAllowed, Connection::kBurst));
-  peer.acks_owed = std::min<uint64_t>(peer.acks_owed + peer.connection.reliable().sends() - before,
-                                      ReliableChannel::kWindow);
+      connection.link.Flush(now, sink_, std::clamp(bulk_left_, kAlwaysAllowed, Connection::kBurst));
+  connection.acks_owed = std::min<uint64_t>(
+      connection.acks_owed + connection.link.reliable().sends() - before, ReliableChannel::kWindow);
 }
 
 void ConnectionTable::Advance(Time now) {
+  // An id must not be used again before the listener has let go of it.
+  assert(departures_.empty());
   while (!lobby_.empty() && (lobby_.size() > kMostInLobby || lobby_.begin()->first.first <= now))
-    Destroy(*lobby_.begin()->second);
+    Remove(*lobby_.begin()->second);
   if (!handshakes_.waiting() || now < next_greetings_) return;
   // Early enough that the turn of the next slice always counts.
-  next_greetings_ = now + TurnScheduler::kSlice * 3 / 4;
+  next_greetings_ = now + kSlice * 3 / 4;
   for (size_t i = 0; i < HandshakeResponder::kGreetingsPerSlice && handshakes_.waiting(); ++i) {
-    if (Peer* peer = handshakes_.GreetNext(now)) EnterLobby(*peer, now + kSilenceLimit);
+    if (ClientConnection* connection = handshakes_.GreetNext(now))
+      lobby_[{*connection->deadline(), connection->id}] = connection;
   }
 }
 
@@ -198,75 +217,80 @@ Time ConnectionTable::NextDue() const {
                   handshakes_.waiting() ? next_greetings_ : Time::max());
 }
 
-Peer* ConnectionTable::FindAsking(uint32_t id, const Key& handshake_hash) const {
-  Peer* peer = peers_.Find(id);
-  return peer != nullptr && peer->handshake_hash == handshake_hash &&
-                 peer->stage == PeerStage::kAsking
-             ? peer
+ClientConnection* ConnectionTable::FindAsking(uint32_t id, const Key& handshake_hash) const {
+  ClientConnection* connection = ids_.Find(id);
+  return connection != nullptr && connection->handshake_hash == handshake_hash &&
+                 connection->Is<ClientConnection::Asking>()
+             ? connection
              : nullptr;
 }
 
-void ConnectionTable::Seat(Peer& peer) {
-  LeaveLobby(peer);
-  peer.stage = PeerStage::kLoading;
+void ConnectionTable::Open(ClientConnection& connection) {
+  assert(connection.Is<ClientConnection::Asking>());
+  SetState(connection, ClientConnection::Open());
 }
 
-void ConnectionTable::Move(Peer& peer, uint8_t worker) {
-  LeaveLobby(peer);
-  listener_state_.mailboxes[worker].Post(peers_.MoveOut(peer.id, worker));
+std::unique_ptr<ClientConnection> ConnectionTable::MoveOut(ClientConnection& connection,
+                                                           uint8_t worker) {
+  assert(connection.Is<ClientConnection::Asking>());
+  LeaveState(connection);
+  return ids_.MoveOut(connection.id, worker);
 }
 
-void ConnectionTable::Close(Peer& peer, GoodbyeReason reason, const std::string& detail, Time now,
-                            const ServerContact* next) {
-  if (IsSeated(peer)) listener_.OnLeaving(peer, "was dropped: " + detail, now);
-  handshakes_.Forget(peer);
-  peer.stage = PeerStage::kClosing;
-  EnterLobby(peer, now + kLinger);
+void ConnectionTable::Close(ClientConnection& connection, GoodbyeReason reason,
+                            const std::string& detail, Time now, const ServerContact* next) {
+  if (connection.Is<ClientConnection::Closing>()) return;
+  if (connection.open()) departures_.push_back({connection.id, "was dropped: " + detail});
   const auto goodbye = std::make_shared<wire::Goodbye>();
   goodbye->set_reason(static_cast<wire::Goodbye::Reason>(reason));
   goodbye->set_detail(detail);
   if (next != nullptr) next->Write(*goodbye->mutable_server());
-  peer.goodbye = goodbye;
+  SetState(connection, ClientConnection::Closing{now + kLinger, goodbye});
   for (int copy = 0; copy < kGoodbyeCopies; ++copy)
-    peer.connection.Send(PacketType::kGoodbye, *goodbye, sink_);
+    connection.link.Send(PacketType::kGoodbye, *goodbye, sink_);
 }
 
-void ConnectionTable::Refuse(Peer& peer, const Refusal& refusal, Time now) {
+void ConnectionTable::Refuse(ClientConnection& connection, const Refusal& refusal, Time now) {
+  if (connection.Is<ClientConnection::Closing>()) return;
   counters_.Count(refusal.why);
-  if (!IsSeated(peer)) {
+  if (!connection.open()) {
     log_.Write(now, LogLevel::kInfo, "refused {address}: {reason}",
-               {{"address", ToString(peer.connection.route().remote)}, {"reason", refusal.words}});
+               {{"address", ToString(connection.address())}, {"reason", refusal.words}});
   }
-  Close(peer, GoodbyeReasonFor(refusal.why), refusal.words, now);
+  Close(connection, GoodbyeReasonFor(refusal.why), refusal.words, now);
 }
 
 void ConnectionTable::CloseAll(Time now, std::span<const ServerContact> others) {
-  for (Peer* peer : peers_.All()) {
-    if (peer->stage != PeerStage::kClosing)
-      Close(*peer, GoodbyeReason::kStopping, "the server is stopping", now,
-            others.empty() ? nullptr : &others[peer->id % others.size()]);
+  for (ClientConnection* connection : ids_.All()) {
+    Close(*connection, GoodbyeReason::kStopping, "the server is stopping", now,
+          others.empty() ? nullptr : &others[connection->id % others.size()]);
   }
 }
 
-void ConnectionTable::EnterLobby(Peer& peer, Time deadline) {
-  LeaveLobby(peer);
-  peer.deadline = deadline;
-  lobby_[{deadline, peer.id}] = &peer;
+void ConnectionTable::SetState(ClientConnection& connection, ClientConnection::State state) {
+  LeaveState(connection);
+  connection.state = std::move(state);
+  if (const std::optional<Time> deadline = connection.deadline())
+    lobby_[{*deadline, connection.id}] = &connection;
 }
 
-void ConnectionTable::LeaveLobby(Peer& peer) { lobby_.erase({peer.deadline, peer.id}); }
-
-void ConnectionTable::ReleaseOldId(Peer& peer) {
-  const uint32_t id = *std::exchange(peer.old_id, std::nullopt);
-  peers_.ForgetOldId(id);
-  listener_state_.mailboxes[ConnectionIds::WorkerOf(id)].Post(Mailbox::Released{id});
+void ConnectionTable::LeaveState(ClientConnection& connection) {
+  if (const auto* greeted = std::get_if<ClientConnection::Greeted>(&connection.state))
+    handshakes_.Forget(*greeted);
+  if (const std::optional<Time> deadline = connection.deadline())
+    lobby_.erase({*deadline, connection.id});
 }
 
-void ConnectionTable::Destroy(Peer& peer) {
-  if (peer.old_id) ReleaseOldId(peer);
-  handshakes_.Forget(peer);
-  LeaveLobby(peer);
-  peers_.Free(peer.id);
+void ConnectionTable::ReleaseOldId(ClientConnection& connection) {
+  const uint32_t id = *std::exchange(connection.old_id, std::nullopt);
+  ids_.ForgetOldId(id);
+  listener_.ReturnId(id);
+}
+
+std::unique_ptr<ClientConnection> ConnectionTable::Remove(ClientConnection& connection) {
+  if (connection.old_id) ReleaseOldId(connection);
+  LeaveState(connection);
+  return ids_.Free(connection.id);
 }
 
 }  // namespace statecraft

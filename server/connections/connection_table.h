@@ -6,7 +6,9 @@
 #include <string>
 
 #include "server/connections/handshake_responder.h"
+#include "server/connections/worker_task.h"
 #include "server/log/log.h"
+#include "shared/base/ring.h"
 #include "shared/transport/server_contact.h"
 
 namespace statecraft {
@@ -31,24 +33,42 @@ enum class GoodbyeReason : uint8_t {
 /// One worker's connections, from hello to goodbye: it greets them, admits them, holds them to
 /// their limits and follows their addresses. It has no socket and no clock, and knows nothing of
 /// rooms.
+///
+/// Closing never calls back, so it is safe anywhere. It queues a Departure, and the listener takes
+/// those after each Receive and before each Advance. Until then it can go on using the connection.
 class ConnectionTable {
  public:
-  /// What the connections are for. Each call may close the peer.
+  /// What the connections are for. Each call may close the connection.
   class Listener {
    public:
     virtual ~Listener() = default;
-    /// It stays in the lobby, and is dropped in 10 s, unless it is given to Seat or Move.
-    virtual void OnJoinRequest(Peer& peer, const JoinRequest& request, Time now) = 0;
-    /// These are for seated peers only.
-    virtual void OnInput(Peer& peer, const wire::Input& input, Time now) = 0;
-    virtual void OnMessage(Peer& peer, const wire::ClientMessage& message, Time now) = 0;
-    virtual void OnLeaving(Peer& peer, std::string_view why, Time now) = 0;
+    /// The connection is dropped in 10 s, unless it is given to Open or MoveOut.
+    virtual void OnJoinRequest(ClientConnection& connection, const JoinRequest& request,
+                               Time now) = 0;
+    /// These three are for open connections only.
+    virtual void OnInput(ClientConnection& connection, const wire::Input& input, Time now) = 0;
+    virtual void OnMessage(ClientConnection& connection, const wire::ClientMessage& message,
+                           Time now) = 0;
+    virtual void OnNewNetwork(ClientConnection& /*connection*/) {}
+    /// These two follow MoveOut only. The first has another worker's table Receive a datagram, and
+    /// the second has the table that the id is from call EndForwarding.
+    virtual void Forward(uint8_t /*worker*/, Bytes /*datagram*/, const Route& /*route*/) {}
+    virtual void ReturnId(uint32_t /*id*/) {}
+  };
+
+  /// A connection is no longer open.
+  struct Departure {
+    uint32_t id = 0;
+    /// "left", or "was dropped: " and why.
+    std::string how;
+    /// One that the table has finished with lives on here.
+    std::unique_ptr<ClientConnection> remains;
   };
 
   /// What one connection may send, beside its acknowledgements of the reliable channel.
   static constexpr Rate kPackets{240, 480};
   static constexpr Rate kBytes{100'000, 200'000};
-  /// Of the peers that have no seat. Beyond this, the oldest are dropped.
+  /// Of the connections that are not open. Beyond this, the oldest are dropped.
   static constexpr size_t kMostInLobby = 4096;
 
   ConnectionTable(ListenerState& listener_state, uint8_t worker, DatagramSink& sink,
@@ -57,7 +77,7 @@ class ConnectionTable {
   ConnectionTable(const ConnectionTable&) = delete;
   ConnectionTable& operator=(const ConnectionTable&) = delete;
 
-  /// Says that Receive will soon get this datagram, so that its peer can be loaded meanwhile.
+  /// Says that Receive will soon get this datagram, so that its connection can be loaded meanwhile.
   void Expect(Bytes datagram) const;
   /// Any bytes are safe. Decrypts them in place.
   void Receive(std::span<uint8_t> datagram, const Route& route, Time now);
@@ -67,26 +87,32 @@ class ConnectionTable {
   Time NextDue() const;
   /// Until then, datagrams should not wait a whole snapshot to be read: joins, downloads or pings
   /// are under way, or too many would pile up.
-  Time hurry_until() const { return peers_.size() > kManyPeers ? Time::max() : hurry_until_; }
+  Time hurry_until() const { return ids_.size() > kManyConnections ? Time::max() : hurry_until_; }
 
-  /// The peer that had this id and hash, if it is still waiting for a seat.
-  Peer* FindAsking(uint32_t id, const Key& handshake_hash) const;
-  /// Takes a peer out of the lobby. From then on, the listener flushes it and times it out.
-  void Seat(Peer& peer);
-  /// Posts a peer to another worker, which gives it to Adopt.
-  void Move(Peer& peer, uint8_t worker);
-  Peer& Adopt(std::unique_ptr<Peer> peer) { return peers_.Add(std::move(peer)); }
-  void Release(const Mailbox::Released& letter) { peers_.Free(letter.id); }
-
-  /// Sends what is due on its reliable channel.
-  void Flush(Peer& peer, Time now) {
-    if (!peer.connection.reliable().idle()) FlushReliable(peer, now);
+  /// The connection that had this id and hash, if it is still asking.
+  ClientConnection* FindAsking(uint32_t id, const Key& handshake_hash) const;
+  /// Takes a connection out of the lobby. From then on, the listener flushes it and times it out.
+  void Open(ClientConnection& connection);
+  /// Gives up a connection that is asking, for another worker's table to Adopt. Its packets are
+  /// forwarded until it uses its new id.
+  std::unique_ptr<ClientConnection> MoveOut(ClientConnection& connection, uint8_t worker);
+  ClientConnection& Adopt(std::unique_ptr<ClientConnection> connection) {
+    return ids_.Add(std::move(connection));
   }
-  /// Says goodbye. The peer stays a little, in case that is lost.
-  void Close(Peer& peer, GoodbyeReason reason, const std::string& detail, Time now,
-             const ServerContact* next = nullptr);
+  void EndForwarding(uint32_t id) { ids_.Free(id); }
+  /// Sends what is due on its reliable channel.
+  void Flush(ClientConnection& connection, Time now) {
+    if (!connection.link.reliable().idle()) FlushReliable(connection, now);
+  }
+
+  bool has_departures() const { return !departures_.empty(); }
+  std::vector<Departure> TakeDepartures() { return std::exchange(departures_, {}); }
+
+  /// Says goodbye, unless it has already. The connection stays a little, in case that is lost.
+  void Close(ClientConnection& connection, GoodbyeReason reason, const std::string& detail,
+             Time now, const ServerContact* next = nullptr);
   /// The same, counted and logged.
-  void Refuse(Peer& peer, const Refusal& refusal, Time now);
+  void Refuse(ClientConnection& connection, const Refusal& refusal, Time now);
   /// Each is told of one of `others` to go to.
   void CloseAll(Time now, std::span<const ServerContact> others = {});
 
@@ -95,33 +121,35 @@ class ConnectionTable {
   size_t lobby_size() const { return lobby_.size(); }
 
  private:
-  /// A peer's deadline and id.
+  /// A connection's deadline and id.
   using LobbyKey = std::pair<Time, uint32_t>;
 
-  static constexpr size_t kManyPeers = 1000;
+  static constexpr size_t kManyConnections = 1000;
 
   void Hurry(Time now) { hurry_until_ = now + std::chrono::seconds(1); }
-  void OnInput(Peer& peer, Time now);
-  void OnPacket(Peer& peer, std::span<uint8_t> datagram, const Route& route, Time now);
-  void Challenge(Peer& peer, const Route& route, Time now);
-  void OnPathAnswer(Peer& peer, Bytes bytes, const Route& route, Time now);
-  void OnMessages(Peer& peer, Time now);
-  void OnJoin(Peer& peer, const wire::Join& join, Time now);
-  void FlushReliable(Peer& peer, Time now);
-  void EnterLobby(Peer& peer, Time deadline);
-  void LeaveLobby(Peer& peer);
-  void ReleaseOldId(Peer& peer);
-  void Destroy(Peer& peer);
+  void OnInput(ClientConnection& connection, Time now);
+  void OnPacket(ClientConnection& connection, std::span<uint8_t> datagram, const Route& route,
+                Time now);
+  void Challenge(ClientConnection& connection, const Route& route, Time now);
+  void OnPathAnswer(ClientConnection& connection, Bytes bytes, const Route& route, Time now);
+  void OnMessages(ClientConnection& connection, Time now);
+  void OnJoin(ClientConnection& connection, const wire::Join& join, Time now);
+  void FlushReliable(ClientConnection& connection, Time now);
+  void SetState(ClientConnection& connection, ClientConnection::State state);
+  void LeaveState(ClientConnection& connection);
+  void ReleaseOldId(ClientConnection& connection);
+  std::unique_ptr<ClientConnection> Remove(ClientConnection& connection);
 
   ListenerState& listener_state_;
   DatagramSink& sink_;
   Listener& listener_;
   Counters counters_;
-  ConnectionIds peers_;
+  ConnectionIds ids_;
   HandshakeResponder handshakes_;
   /// Reused, so that play allocates nothing.
   std::unique_ptr<wire::Input> input_;
-  std::map<LobbyKey, Peer*> lobby_;
+  std::map<LobbyKey, ClientConnection*> lobby_;
+  std::vector<Departure> departures_;
   Time next_greetings_;
   Time hurry_until_;
   LimitedLog log_;

@@ -5,6 +5,9 @@
 #include <numeric>
 #include <string>
 #include <string_view>
+#include <utility>
+
+#include "server/access/refusal.h"
 
 namespace statecraft {
 
@@ -22,46 +25,6 @@ enum class Drop : uint8_t {
 inline constexpr auto kDropNames = std::to_array<std::string_view>(
     {"malformed", "unknown_connection", "not_authentic", "too_many_handshakes", "too_fast"});
 
-/// Why a client did not get what it asked for.
-enum class Denial : uint8_t {
-  kFull,
-  kTooManyRooms,
-  kLocked,
-  kBadRequest,
-  kBanned,
-  kPassword,
-  kToken,
-  kInvite,
-  kTooManyTries,
-  kTooManyConnections,
-  kReplaced,
-  kKicked,
-  kDraining,
-  kNoDirectory,
-  kChat,
-  kCommand,
-  kDownloads,
-  kBacklog,
-};
-
-inline constexpr auto kDenialNames = std::to_array<std::string_view>(
-    {"full", "too_many_rooms", "locked", "bad_request", "banned", "password", "token", "invite",
-     "too_many_tries", "too_many_connections", "replaced", "kicked", "draining", "no_directory",
-     "chat", "command", "downloads", "backlog"});
-
-struct Refusal {
-  Denial why = Denial::kBadRequest;
-  /// For the client's user to read.
-  std::string words;
-};
-
-inline Refusal Replaced() {
-  return {Denial::kReplaced, "this player has joined again from elsewhere"};
-}
-inline Refusal Unexpected() {
-  return {Denial::kBadRequest, "the client sent a message that was not expected"};
-}
-
 /// One worker's totals.
 struct Counters {
   uint64_t joins = 0;
@@ -74,8 +37,8 @@ struct Counters {
   std::array<uint64_t, kDropNames.size()> drops{};
   std::array<uint64_t, kDenialNames.size()> denials{};
 
-  void Count(Drop why) { ++drops[static_cast<size_t>(why)]; }
-  void Count(Denial why) { ++denials[static_cast<size_t>(why)]; }
+  void Count(Drop why) { ++drops[std::to_underlying(why)]; }
+  void Count(Denial why) { ++denials[std::to_underlying(why)]; }
   uint64_t dropped() const { return std::reduce(drops.begin(), drops.end()); }
 
   Counters& operator+=(const Counters& other) {

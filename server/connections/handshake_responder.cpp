@@ -39,9 +39,9 @@ void HandshakeResponder::OnHello(Bytes datagram, const Route& route, Time now) {
         !(SameSecret(offered, AsBytes(cookie)) ||
           SameSecret(offered, AsBytes(Cookie(route, hello.noise(), period - 1))))) {
       challenge.set_cookie(cookie);
-    } else if (const std::optional<Refusal> refusal = Enqueue(hello.noise(), route, now)) {
-      counters_.Count(refusal->why);
-      challenge.set_refusal(Shortened(refusal->words));
+    } else if (const Verdict verdict = Enqueue(hello.noise(), route, now); !verdict) {
+      counters_.Count(verdict.error().why);
+      challenge.set_refusal(Shortened(verdict.error().words));
     } else {
       return;
     }
@@ -55,37 +55,38 @@ std::string HandshakeResponder::Cookie(const Route& route, std::string_view nois
   return std::string(AsText(AuthenticateQuickly(listener_state_.cookie_key, AsBytes(facts))));
 }
 
-std::optional<Refusal> HandshakeResponder::Enqueue(const std::string& noise, const Route& route,
-                                                   Time now) {
+Verdict HandshakeResponder::Enqueue(const std::string& noise, const Route& route, Time now) {
   if (const auto known = greeted_.find(noise); known != greeted_.end()) {
     // The address may be a new one. Only the client can use the answer, and its first packet is
     // then followed like any other change of address.
-    if (const Peer* peer = known->second) Send(PacketType::kWelcome, peer->welcome, route);
-    return std::nullopt;
+    if (const ClientConnection* connection = known->second)
+      Send(PacketType::kWelcome, std::get<ClientConnection::Greeted>(connection->state).welcome,
+           route);
+    return {};
   }
-  if (auto ban = listener_state_.admission.bans()->Against(route.remote)) return ban;
+  if (Verdict verdict = listener_state_.admission.bans()->Check(route.remote); !verdict)
+    return verdict;
   using Excess = AddressBook::Excess;
   AddressBook& addresses = listener_state_.admission.addresses();
-  auto entry =
-      queue_.size() < kMostWaiting ? addresses.Connect(route.remote, now) : Excess::kHandshakes;
-  if (auto* lease = std::get_if<AddressBook::Lease>(&entry)) {
+  auto entry = queue_.size() < kMostWaiting ? addresses.Connect(route.remote, now)
+                                            : std::unexpected(Excess::kHandshakes);
+  if (entry) {
     greeted_[noise] = nullptr;
-    queue_.Push({noise, route, std::move(*lease)});
-  } else if (std::get<Excess>(entry) == Excess::kHandshakes) {
+    queue_.Push({noise, route, std::move(*entry)});
+  } else if (entry.error() == Excess::kHandshakes) {
     counters_.Count(Drop::kTooManyHandshakes);
   } else {
-    return Refusal{
-        Denial::kTooManyConnections,
-        Format("this address has its limit of {} connections", addresses.most_connections())};
+    return Deny(Denial::kTooManyConnections, Format("this address has its limit of {} connections",
+                                                    addresses.most_connections()));
   }
-  return std::nullopt;
+  return {};
 }
 
-Peer* HandshakeResponder::GreetNext(Time now) {
+ClientConnection* HandshakeResponder::GreetNext(Time now) {
   auto [noise, route, lease] = std::move(queue_.front());
   queue_.Pop();
   wire::Welcome welcome;
-  welcome.set_connection_id(peers_.NextId());
+  welcome.set_connection_id(ids_.NextId());
   std::optional<NoiseReply> reply =
       NoiseRespond(kNoisePrologue, listener_state_.identity, KeyPair::Generate(), noise,
                    welcome.SerializeAsString());
@@ -94,20 +95,13 @@ Peer* HandshakeResponder::GreetNext(Time now) {
     counters_.Count(Drop::kMalformed);
     return nullptr;
   }
-  Peer& peer =
-      peers_.Add(std::make_unique<Peer>(Connection::ToClient(reply->handshake, route, now)));
-  peer.handshake_hash = reply->handshake.hash;
-  peer.lease = std::move(lease);
-  peer.hello = noise;
-  peer.welcome = std::move(reply->message);
-  greeted_[noise] = &peer;
-  Send(PacketType::kWelcome, peer.welcome, route);
-  return &peer;
-}
-
-void HandshakeResponder::Forget(Peer& peer) {
-  greeted_.erase(std::exchange(peer.hello, {}));
-  std::string().swap(peer.welcome);
+  Send(PacketType::kWelcome, reply->message, route);
+  ClientConnection& connection = ids_.Add(std::make_unique<ClientConnection>(
+      Connection::ToClient(reply->handshake, route, now),
+      ClientConnection::Greeted{now + kSilenceLimit, noise, std::move(reply->message)}));
+  connection.handshake_hash = reply->handshake.hash;
+  connection.lease = std::move(lease);
+  return greeted_[noise] = &connection;
 }
 
 void HandshakeResponder::Send(PacketType type, std::string_view body, const Route& route) {

@@ -18,18 +18,18 @@ class HandshakeResponder {
   /// making a room late.
   static constexpr size_t kGreetingsPerSlice = 8;
 
-  HandshakeResponder(ListenerState& listener_state, ConnectionIds& peers, DatagramSink& sink,
+  HandshakeResponder(ListenerState& listener_state, ConnectionIds& connections, DatagramSink& sink,
                      Counters& counters)
-      : listener_state_(listener_state), peers_(peers), sink_(sink), counters_(counters) {}
+      : listener_state_(listener_state), ids_(connections), sink_(sink), counters_(counters) {}
 
   void OnHello(Bytes datagram, const Route& route, Time now);
 
   /// Whether any proven hello waits for its key exchange.
   bool waiting() const { return !queue_.empty(); }
-  /// Answers the oldest of them. Returns the peer that it adds, unless the hello was no good.
-  Peer* GreetNext(Time now);
-  /// Call when a peer is no longer waiting to join.
-  void Forget(Peer& peer);
+  /// Answers the oldest of them. Returns the connection that it adds, unless the hello was no good.
+  ClientConnection* GreetNext(Time now);
+  /// Call when a connection leaves this state.
+  void Forget(const ClientConnection::Greeted& greeted) { greeted_.erase(greeted.hello); }
 
  private:
   struct Waiting {
@@ -39,16 +39,16 @@ class HandshakeResponder {
   };
 
   std::string Cookie(const Route& route, std::string_view noise, int64_t period) const;
-  /// Returns why not, if the client should stop trying.
-  std::optional<Refusal> Enqueue(const std::string& noise, const Route& route, Time now);
+  /// Refuses if the client should stop trying.
+  Verdict Enqueue(const std::string& noise, const Route& route, Time now);
   void Send(PacketType type, std::string_view body, const Route& route);
 
   ListenerState& listener_state_;
-  ConnectionIds& peers_;
+  ConnectionIds& ids_;
   DatagramSink& sink_;
   Counters& counters_;
-  /// By Peer::hello; null while it is in the queue. Not hashed, as clients choose the keys.
-  std::map<std::string, Peer*> greeted_;
+  /// By Greeted::hello; null while it is in the queue. Not hashed, as clients choose the keys.
+  std::map<std::string, ClientConnection*> greeted_;
   Ring<Waiting> queue_;
 };
 

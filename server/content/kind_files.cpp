@@ -50,7 +50,7 @@ KindFile Extend(const std::vector<KindFile>& files, std::span<const std::string>
   while (const Field base = Field(files[lineage.back()].root, problems)["extends"]) {
     const std::optional<size_t> parent = base.Choice("kind", names);
     if (!parent || files[*parent].root.type == Node::Type::kNothing) return {merged.name};
-    if (std::ranges::count(lineage, *parent) != 0) {
+    if (std::ranges::contains(lineage, *parent)) {
       base.Error(
           Format("'{}' extends itself, through '{}'", names[lineage.back()], names[*parent]));
       return {merged.name};

@@ -219,7 +219,7 @@ class MapReader {
       if (file != nullptr && base == nullptr)
         at["template"].Error("this file is not a template: it has no object");
       if (base == nullptr) break;
-      if (std::ranges::count(bases, base) != 0 || bases.size() == kLongestTemplateChain) {
+      if (std::ranges::contains(bases, base) || bases.size() == kLongestTemplateChain) {
         at["template"].Error("this template leads back to itself, or through more than 16 others");
         break;
       }

@@ -23,22 +23,18 @@ Agones::Agones(uint16_t port, Hooks hooks, Duration round)
       round_(round) {
   http_->set_connection_timeout(1);
   http_->set_read_timeout(1);
-  thread_ = std::thread([this] { Run(); });
+  thread_ = std::jthread([this](const std::stop_token& stop) { Run(stop); });
 }
 
 Agones::~Agones() {
-  {
-    const std::scoped_lock lock(mutex_);
-    stopping_ = true;
-  }
-  changed_.notify_one();
+  thread_.request_stop();
   thread_.join();
   for (int tries = 1; !Call("/shutdown") && tries < kLastTries; ++tries)
     std::this_thread::sleep_for(round_ / 4);
 }
 
-void Agones::Run() {
-  for (bool last = false; !last;) {
+void Agones::Run(const std::stop_token& stop) {
+  do {
     try {
       Round();
     } catch (const std::exception& error) {
@@ -47,8 +43,8 @@ void Agones::Run() {
             {{"error", error.what()}});
     }
     std::unique_lock lock(mutex_);
-    last = changed_.wait_for(lock, round_, [this] { return stopping_; });
-  }
+    changed_.wait_for(lock, stop, round_, [] { return false; });
+  } while (!stop.stop_requested());
 }
 
 void Agones::Round() {

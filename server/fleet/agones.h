@@ -38,7 +38,7 @@ class Agones {
   Agones& operator=(const Agones&) = delete;
 
  private:
-  void Run();
+  void Run(const std::stop_token& stop);
   void Round();
   bool Call(const std::string& path);
   void Count(uint32_t players);
@@ -47,8 +47,7 @@ class Agones {
   Hooks hooks_;
   Duration round_;
   std::mutex mutex_;
-  std::condition_variable changed_;
-  bool stopping_ = false;
+  std::condition_variable_any changed_;
 
   std::string state_;
   bool addressed_ = false;
@@ -56,7 +55,7 @@ class Agones {
   int empty_rounds_ = 0;
   std::optional<uint32_t> counted_;
   bool warned_ = false;
-  std::thread thread_;
+  std::jthread thread_;
 };
 
 }  // namespace statecraft

@@ -61,7 +61,7 @@ RedisFleet::RedisFleet(const RedisUrl& url, ServerState& server, std::string id)
   } catch (const std::runtime_error& error) {
     Log(LogLevel::kWarning, "{error}; going on alone until it answers", {{"error", error.what()}});
   }
-  thread_ = std::thread([this] { Run(); });
+  thread_ = std::jthread([this](const std::stop_token& stop) { Run(stop); });
 }
 
 RedisFleet::~RedisFleet() { Leave(); }
@@ -81,11 +81,7 @@ void RedisFleet::Drain() {
 }
 
 void RedisFleet::Leave() {
-  {
-    const std::scoped_lock lock(mutex_);
-    leaving_ = true;
-  }
-  changed_.notify_one();
+  thread_.request_stop();
   if (thread_.joinable()) thread_.join();
 }
 
@@ -108,7 +104,8 @@ void RedisFleet::Place(const JoinRequest& request, std::function<void(Placement)
   Request placement{wanted, RedisName(key), std::move(answer)};
   {
     const std::scoped_lock lock(mutex_);
-    if (up_ && !leaving_ && work_.placements.size() < kMostWaiting) {
+    if (up_ && !thread_.get_stop_token().stop_requested() &&
+        work_.placements.size() < kMostWaiting) {
       work_.placements.push_back(std::move(placement));
       return changed_.notify_one();
     }
@@ -119,7 +116,7 @@ void RedisFleet::Place(const JoinRequest& request, std::function<void(Placement)
 void RedisFleet::List(std::function<void(std::optional<std::vector<RoomListing>>)> answer) {
   {
     const std::scoped_lock lock(mutex_);
-    if (up_ && !leaving_ && work_.lists.size() < kMostWaiting) {
+    if (up_ && !thread_.get_stop_token().stop_requested() && work_.lists.size() < kMostWaiting) {
       work_.lists.push_back(std::move(answer));
       return changed_.notify_one();
     }
@@ -150,17 +147,17 @@ std::vector<FleetMember> RedisFleet::Members() const {
   return members_;
 }
 
-void RedisFleet::Run() {
+void RedisFleet::Run(const std::stop_token& stop) {
   // Requests that wait for the directory to settle.
   std::vector<Request> held;
   for (bool last = false; !last;) {
     std::unique_lock lock(mutex_);
-    changed_.wait_until(lock, held.empty() ? next_beat_ : std::min(next_beat_, settled_at_),
+    changed_.wait_until(lock, stop, held.empty() ? next_beat_ : std::min(next_beat_, settled_at_),
                         [this] {
-                          return leaving_ || work_.beat || !work_.placements.empty() ||
-                                 !work_.lists.empty() || !work_.opened.empty();
+                          return work_.beat || !work_.placements.empty() || !work_.lists.empty() ||
+                                 !work_.opened.empty();
                         });
-    last = leaving_;
+    last = stop.stop_requested();
     Work work = std::exchange(work_, {});
     lock.unlock();
     std::ranges::move(std::exchange(held, {}), std::back_inserter(work.placements));

@@ -6,8 +6,8 @@
 #include <set>
 #include <thread>
 
-#include "server/admin/operations.h"
 #include "server/host/fleet.h"
+#include "server/host/server_state.h"
 #include "server/redis/redis.h"
 
 namespace statecraft {
@@ -54,7 +54,7 @@ class RedisFleet final : public Fleet {
     bool beat = false;
   };
 
-  void Run();
+  void Run(const std::stop_token& stop);
   /// Takes what it answers out of the work.
   void Do(Work& work);
   /// What to answer with no directory.
@@ -71,9 +71,8 @@ class RedisFleet final : public Fleet {
   std::atomic<bool> draining_ = false;
 
   mutable std::mutex mutex_;
-  std::condition_variable changed_;
+  std::condition_variable_any changed_;
   Work work_;
-  bool leaving_ = false;
   std::optional<HostPort> address_;
   std::vector<FleetMember> members_;
 
@@ -84,7 +83,7 @@ class RedisFleet final : public Fleet {
   /// After an outage, no name is given out until every server has had time to say which it has.
   Time settled_at_;
   std::set<std::string> published_;
-  std::thread thread_;
+  std::jthread thread_;
 };
 
 }  // namespace statecraft

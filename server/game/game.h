@@ -54,7 +54,7 @@ struct Kind : CharacterDefinition {
   /// Whether `who` names it, or a family of it.
   bool Is(Who who) const {
     if (who.type == Who::Type::kKind) return who.index == index;
-    return who.type == Who::Type::kFamily && std::ranges::count(families, who.index) > 0;
+    return who.type == Who::Type::kFamily && std::ranges::contains(families, who.index);
   }
   Vec2 size;
   /// None to take the team of whoever spawns it.

@@ -123,7 +123,7 @@ class MapClassifier {
   void FindStarts() {
     if (game_.player == nullptr) return;
     const auto take = [&](Thing& thing) { thing.kind = game_.player; };
-    const auto any = [&] { return std::ranges::count(things_, game_.player, &Thing::kind) > 0; };
+    const auto any = [&] { return std::ranges::contains(things_, game_.player, &Thing::kind); };
     if (rules_.start) Select(*rules_.start, take);
     if (!rules_.start && !any()) Select(UsualStarts(), take);
     if (!rules_.start && !any()) Select(UsualStartLayers(), take);

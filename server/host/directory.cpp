@@ -13,16 +13,16 @@ std::string RoomKey(const std::string& name, const std::string& invite) {
   return invite.empty() ? Fold(name) : "\n" + invite;
 }
 
-std::variant<Directory::Grant, Refusal> Directory::Claim(const JoinRequest& request) {
+std::expected<Directory::Grant, Refusal> Directory::Claim(const JoinRequest& request) {
   const std::scoped_lock lock(mutex_);
   const auto found = holders_.find(request.player_id);
   Holder* holder = found != holders_.end() ? &found->second : nullptr;
   const bool same_session = holder != nullptr && holder->session == request.session;
   if (holder != nullptr && (same_session ? request.attempt < holder->attempt : request.attempt > 0))
-    return Replaced();
+    return std::unexpected(Replaced());
   const bool returns = holder != nullptr && Returns(request, *holder);
   if (request.expired && !(returns && same_session))
-    return Refusal{Denial::kToken, "the token has expired"};
+    return Deny(Denial::kToken, "the token has expired");
   if (returns) {
     *holder = {holder->seat, request.session, request.attempt};
     holder->seat.ticket = ++last_ticket_;
@@ -30,7 +30,8 @@ std::variant<Directory::Grant, Refusal> Directory::Claim(const JoinRequest& requ
   }
 
   Entry* chosen = Choose(request);
-  if (auto refusal = Check(request, chosen, holder != nullptr)) return *refusal;
+  if (Verdict verdict = Check(request, chosen, holder != nullptr); !verdict)
+    return std::unexpected(verdict.error());
   Entry& entry = chosen != nullptr ? *chosen : Open(request);
   RoomListing& room = entry.listing;
   ++(request.spectator ? room.spectators : room.players);
@@ -64,27 +65,26 @@ Directory::Entry* Directory::Choose(const JoinRequest& request) {
   return nullptr;
 }
 
-std::optional<Refusal> Directory::Check(const JoinRequest& request, const Entry* entry,
-                                        bool has_seat) const {
+Verdict Directory::Check(const JoinRequest& request, const Entry* entry, bool has_seat) const {
   const uint32_t most = request.spectator ? limits_.spectators : limits_.players;
-  if (draining_) return Refusal{Denial::kDraining, "the server is stopping"};
+  if (draining_) return Deny(Denial::kDraining, "the server is stopping");
   if (!has_seat && holders_.size() >= limits_.total)
-    return Refusal{Denial::kFull, Format("the server is full ({0} of {0} players)", limits_.total)};
-  if (most == 0) return Refusal{Denial::kFull, "this game takes no spectators"};
+    return Deny(Denial::kFull, Format("the server is full ({0} of {0} players)", limits_.total));
+  if (most == 0) return Deny(Denial::kFull, "this game takes no spectators");
   if (entry == nullptr) {
     // A party whose server has gone makes its room again.
     if (!request.invite.empty() && request.attempt == 0)
-      return Refusal{Denial::kInvite, "no room has this invite code"};
-    if (rooms_.size() < limits_.rooms) return std::nullopt;
-    return Refusal{Denial::kTooManyRooms,
-                   Format("the server has its limit of {} rooms", limits_.rooms)};
+      return Deny(Denial::kInvite, "no room has this invite code");
+    if (rooms_.size() < limits_.rooms) return {};
+    return Deny(Denial::kTooManyRooms,
+                Format("the server has its limit of {} rooms", limits_.rooms));
   }
   const RoomListing& room = entry->listing;
   if (room.locked && !request.spectator)
-    return Refusal{Denial::kLocked, Format("the room '{}' is locked", room.name)};
-  if ((request.spectator ? room.spectators : room.players) < most) return std::nullopt;
-  return Refusal{Denial::kFull, Format("the room '{0}' is full ({1} of {1} {2})", room.name, most,
-                                       request.spectator ? "spectators" : "players")};
+    return Deny(Denial::kLocked, Format("the room '{}' is locked", room.name));
+  if ((request.spectator ? room.spectators : room.players) < most) return {};
+  return Deny(Denial::kFull, Format("the room '{0}' is full ({1} of {1} {2})", room.name, most,
+                                    request.spectator ? "spectators" : "players"));
 }
 
 Directory::Entry& Directory::Open(const JoinRequest& request) {

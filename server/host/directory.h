@@ -1,16 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <expected>
 #include <map>
 #include <mutex>
 #include <optional>
 #include <set>
 #include <string>
-#include <variant>
 #include <vector>
 
 #include "server/access/join_request.h"
-#include "server/connections/counters.h"
+#include "server/access/refusal.h"
 
 namespace statecraft {
 
@@ -80,7 +80,7 @@ class Directory {
   /// The seat that the player has, unless another room is asked for; or else one in that room,
   /// which is made if need be. With no name, a seat in the oldest unnamed room that has one:
   /// strangers are never put in a room that somebody named.
-  std::variant<Grant, Refusal> Claim(const JoinRequest& request);
+  std::expected<Grant, Refusal> Claim(const JoinRequest& request);
   /// Whether no later claim has replaced it.
   bool Holds(const Seat& seat) const;
   /// Does nothing if it has been replaced. A room goes with its last seat.
@@ -122,7 +122,7 @@ class Directory {
   /// Null if there is no such room yet.
   Entry* Choose(const JoinRequest& request);
   bool Returns(const JoinRequest& request, const Holder& holder) const;
-  std::optional<Refusal> Check(const JoinRequest& request, const Entry* entry, bool has_seat) const;
+  Verdict Check(const JoinRequest& request, const Entry* entry, bool has_seat) const;
   Entry& Open(const JoinRequest& request);
   void Vacate(const Seat& seat);
   void Recount(Entry& entry);

@@ -10,6 +10,19 @@
 
 namespace statecraft {
 
+/// A server of a fleet, as it last described itself.
+struct FleetMember {
+  std::string id;
+  ServerContact contact;
+  /// Of the game's files.
+  std::string version;
+  uint32_t players = 0;
+  uint32_t capacity = 0;
+  uint32_t rooms = 0;
+  bool draining = false;
+  bool self = false;
+};
+
 /// The other servers that host the same game. Safe from any thread. No call waits, and answers may
 /// come on any thread.
 class Fleet {

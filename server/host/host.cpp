@@ -1,34 +1,34 @@
 #include "server/host/host.h"
 
-#include "server/host/shard.h"
-
 namespace statecraft {
-namespace {
 
-void PostToAll(ServerState& server, const Mailbox::Errand& errand) {
-  for (Mailbox& mailbox : server.listener_state.mailboxes) mailbox.Post(errand);
+void Host::PostToAll(const std::function<void(Shard&, Time)>& task) {
+  for (Mailbox<Shard::Task>& mailbox : mailboxes) mailbox.Post(task);
 }
 
-}  // namespace
-
-void SetGameVersion(ServerState& server, std::shared_ptr<const GameVersion> game_version) {
-  server.set_game_version(std::move(game_version));
-  PostToAll(server, [](Shard& shard, Time /*now*/) {
+void Host::Reload(std::shared_ptr<const GameVersion> version) {
+  set_game_version(std::move(version));
+  PostToAll([](Shard& shard, Time /*now*/) {
     for (auto& [id, room] : shard.rooms()) room.Outdate();
   });
 }
 
-void Announce(ServerState& server, const std::string& text, std::optional<uint64_t> room) {
-  PostToAll(server, [=](Shard& shard, Time /*now*/) {
+void Host::Announce(const std::string& text, std::optional<uint64_t> room) {
+  PostToAll([=](Shard& shard, Time /*now*/) {
     for (auto& [id, hosted] : shard.rooms()) {
       if (room.value_or(id) == id) hosted.Say("", text);
     }
   });
 }
 
-void SetBans(ServerState& server, BanList bans) {
-  server.listener_state.admission.set_bans(std::move(bans));
-  PostToAll(server, [](Shard& shard, Time now) { shard.DropBanned(now); });
+void Host::SetBans(BanList bans) {
+  listener_state.admission.set_bans(std::move(bans));
+  PostToAll([this](Shard& shard, Time now) {
+    const std::shared_ptr<const BanList> list = listener_state.admission.bans();
+    shard.DropEach(
+        [&](const Member& it) { return list->Check(it.connection().address(), it.seat.player_id); },
+        now);
+  });
 }
 
 }  // namespace statecraft

@@ -1,6 +1,7 @@
 #include "server/host/hosted_room.h"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include "proto/play.pb.h"
@@ -22,13 +23,13 @@ HostedRoom::HostedRoom(ServerState& server, SnapshotSender& sender, const Seat& 
                                            game_version_);
 }
 
-PlayerId HostedRoom::Tell(const RoomInput& input) {
+PlayerId HostedRoom::Apply(const RoomInput& input) {
   const PlayerId player = input.GiveTo(room_);
   if (recorder_) recorder_->OnRoomInput(input, player);
   return player;
 }
 
-TransitionLog& HostedRoom::Look() {
+TransitionLog& HostedRoom::WatchTransitions() {
   look_until_ = ticks_ + 5 * kStepsPerSecond;
   if (!transition_log_) transition_log_ = std::make_unique<TransitionLog>(room_);
   return *transition_log_;
@@ -40,140 +41,136 @@ void HostedRoom::Reload(Time now) {
   if (game_version == game_version_) return;
   room_.Reload(game_version->game);
   game_version_ = std::move(game_version);
-  described_.second = -2;
+  // The same number may now be another state.
+  listed_.reset();
   feed_.Capture();
   if (recorder_) recorder_->OnReload(game_version_);
   BeginScene(now);
 }
 
-Peer* HostedRoom::Find(const std::string& player_id) const {
-  const auto found =
-      std::ranges::find_if(peers_, [&](const Peer* it) { return it->seat.player_id == player_id; });
-  return found != peers_.end() ? *found : nullptr;
+Member* HostedRoom::Find(const std::string& player_id) const {
+  const auto found = std::ranges::find_if(
+      members_, [&](const auto& it) { return it->seat.player_id == player_id; });
+  return found != members_.end() ? found->get() : nullptr;
 }
 
-void HostedRoom::Add(Peer& peer, Peer* before, Time now) {
-  peer.room = this;
-  roster_readers_ += peer.wants_roster ? 1 : 0;
-  SendScene(peer, now);
-  if (before == nullptr) {
-    peers_.push_back(&peer);
-    SyncProgress(peer);
-    return;
+Member& HostedRoom::Add(SnapshotStream stream, const Seat& seat, const JoinRequest& request,
+                        Time now) {
+  Member& member = *members_.emplace_back(std::make_unique<Member>(
+      Member{.session = {.stream = std::move(stream), .wants_roster = request.wants_roster},
+             .seat = seat,
+             .name = request.name,
+             .client_run = request.session}));
+  SendScene(member, now);
+  SyncSaves(member);
+  return member;
+}
+
+void HostedRoom::Resume(Member& member, SnapshotStream stream, const Seat& seat,
+                        const JoinRequest& request, Time now) {
+  assert(seat.player_id == member.seat.player_id && seat.spectator == member.seat.spectator);
+  member.session = {.stream = std::move(stream), .wants_roster = request.wants_roster};
+  member.seat = seat;
+  // The same client repeats the frames that it has not seen applied; another counts from the start.
+  if (std::exchange(member.client_run, request.session) != request.session) member.inputs = {};
+  // It may have played at another server meanwhile.
+  if (member.save_lease && !member.save_lease->Refresh()) member.restored = false;
+  SendScene(member, now);
+}
+
+void HostedRoom::Remove(Member& member) {
+  if (member.player != kNoPlayer) {
+    if (member.restored) WriteSaves(member);
+    Apply({RoomInput::Type::kLeave, member.player});
   }
-  *std::ranges::find(peers_, before) = &peer;
-  roster_readers_ -= before->wants_roster ? 1 : 0;
-  std::erase(ousted_, before);
-  before->room = nullptr;
-  peer.player = std::exchange(before->player, kNoPlayer);
-  peer.save_lease = std::move(before->save_lease);
-  peer.restored = peer.save_lease && peer.save_lease->Refresh() && before->restored;
-  peer.watching = before->watching;
-  peer.name = before->name;
-  peer.away = before->away;
-  // The client repeats the frames that it has not seen applied.
-  if (peer.session == before->session) peer.inputs = before->inputs;
+  std::erase_if(members_, [&](const auto& it) { return it.get() == &member; });
 }
 
-void HostedRoom::Remove(Peer& peer) {
-  if (peer.player != kNoPlayer) {
-    if (peer.restored)
-      peer.save_lease->Write(room_.seats().Unsaved(peer.player, peer.save_lease->values()));
-    Tell({RoomInput::Type::kLeave, std::exchange(peer.player, kNoPlayer)});
-  }
-  peer.save_lease.reset();
-  roster_readers_ -= peer.wants_roster ? 1 : 0;
-  std::erase(peers_, &peer);
-  std::erase(ousted_, &peer);
-  peer.room = nullptr;
-}
-
-void HostedRoom::SetAway(Peer& peer, bool away) {
-  peer.away = away;
-  if (peer.player != kNoPlayer)
-    Tell({away ? RoomInput::Type::kAway : RoomInput::Type::kBack, peer.player});
+void HostedRoom::SetAway(Member& member, bool away) {
+  member.away = away;
+  if (member.player != kNoPlayer)
+    Apply({away ? RoomInput::Type::kAway : RoomInput::Type::kBack, member.player});
 }
 
 void HostedRoom::BeginScene(Time now) {
   scene_ = room_.scene();
   // One that is still loading gets the newest manifest once it has finished with the last.
-  for (Peer* peer : peers_) {
-    if (peer->loaded) SendScene(*peer, now);
+  for (const auto& member : members_) {
+    if (member->session.stream.loaded()) SendScene(*member, now);
   }
 }
 
-void HostedRoom::SendScene(Peer& peer, Time now) {
-  peer.scene = scene_;
-  SendManifest(peer, game_version_->PackageOf(room_.map()), now);
+void HostedRoom::SendScene(Member& member, Time now) {
+  member.session.playing = false;
+  member.session.scene = scene_;
+  member.session.stream.SendManifest(game_version_->PackageOf(room_.map()), now);
 }
 
-void HostedRoom::Admit(Peer& peer, Time now) {
-  peer.loaded = true;
-  if (peer.scene != scene_) return SendScene(peer, now);
-  if (!peer.seat.spectator && peer.player == kNoPlayer) {
-    if (!SyncProgress(peer)) return;
-    peer.player = Tell({.text = {peer.name}});
-    SyncProgress(peer);
-    for (CommandText& command : std::exchange(peer.early_commands, {}))
-      TakeCommand(peer, std::move(command));
+// Called with each input from a member that has loaded its manifest, until it is playing.
+void HostedRoom::StartPlaying(Member& member, Time now) {
+  if (member.session.scene != scene_) return SendScene(member, now);
+  if (!member.seat.spectator && member.player == kNoPlayer) {
+    const bool saves_are_in = SyncSaves(member);
+    if (!saves_are_in) return;
+    member.player = Apply({.type = RoomInput::Type::kJoin, .text = {.name = member.name}});
+    // Only now is there a player to give them to, and it must have them before its first step.
+    SyncSaves(member);
+    for (CommandText& command : std::exchange(member.session.early_commands, {}))
+      TakeCommand(member, std::move(command));
   }
-  peer.stage = Peer::Stage::kPlaying;
+  member.session.playing = true;
 }
 
-bool HostedRoom::SyncProgress(Peer& peer) {
+bool HostedRoom::SyncSaves(Member& member) {
   using Access = SaveStore::Lease::State;
-  if (!peer.save_lease) {
-    SaveStore* store = room_.game().saves && !peer.seat.spectator ? server_.saves() : nullptr;
+  if (!member.save_lease) {
+    SaveStore* store = room_.game().saves && !member.seat.spectator ? server_.saves() : nullptr;
     if (store == nullptr) return true;
-    peer.save_lease = std::make_unique<SaveStore::Lease>(*store, peer.seat.player_id);
+    member.save_lease = std::make_unique<SaveStore::Lease>(*store, member.seat.player_id);
   }
-  const SaveStore::Lease::News news = peer.save_lease->Poll();
-  if (news.state == Access::kTaken && std::ranges::count(ousted_, &peer) == 0)
-    ousted_.push_back(&peer);
-  if (news.state == Access::kOpening || peer.player == kNoPlayer)
+  const SaveStore::Lease::News news = member.save_lease->Poll();
+  if (news.state == Access::kTaken) member.session.ousted = true;
+  if (news.state == Access::kOpening || member.player == kNoPlayer)
     return news.state != Access::kOpening;
-  if (!std::exchange(peer.restored, true) || news.replaced) {
-    Tell({RoomInput::Type::kSaved, peer.player, {}, peer.save_lease->values()});
+  if (!std::exchange(member.restored, true) || news.replaced) {
+    Apply({RoomInput::Type::kSaved, member.player, {}, member.save_lease->values()});
     if (news.state == Access::kUnavailable)
-      Notify(peer, "your progress could not be loaded, so none will be saved until you join again",
-             sender_.counters());
+      member.session.stream.Notify(
+          "your progress could not be loaded, so none will be saved until you join again");
   }
-  if (!news.confirmed.empty()) Offer(peer, SavedMessage(news.confirmed), sender_.counters());
-  peer.save_lease->Write(room_.seats().Unsaved(peer.player, peer.save_lease->values()));
+  if (!news.confirmed.empty()) member.session.stream.SendIfRoom(SavedMessage(news.confirmed));
+  WriteSaves(member);
   return true;
 }
 
-bool HostedRoom::TakeInput(Peer& peer, const wire::Input& input, Time now) {
-  if (input.epoch() > peer.epoch ||
-      !peer.inputs.Receive(input.first_frame(),
-                           {input.runs().data(), static_cast<size_t>(input.runs_size())})) {
+void HostedRoom::WriteSaves(Member& member) {
+  member.save_lease->Write(room_.seats().Unsaved(member.player, member.save_lease->values()));
+}
+
+bool HostedRoom::TakeInput(Member& member, const wire::Input& input, Time now) {
+  SnapshotStream& stream = member.session.stream;
+  if (input.epoch() > stream.epoch() ||
+      !member.inputs.Receive(input.first_frame(),
+                             {input.runs().data(), static_cast<size_t>(input.runs_size())})) {
     return false;
   }
-  peer.view_gap = input.view_gap();
-  peer.wants_shapes = input.wants_shapes();
-  peer.wants_lateness = input.wants_lateness();
-  if (input.epoch() != peer.epoch) return true;
-  if (peer.stage == Peer::Stage::kLoading) Admit(peer, now);
-  const uint32_t known = peer.viewpoint.acknowledged_step;
-  peer.viewpoint.Acknowledge(input.snapshot_step());
-  if (peer.viewpoint.acknowledged_step != known) {
-    peer.pacer.OnAcknowledged(peer.viewpoint.written_step - input.snapshot_step(),
-                              input.loss_percent());
-  }
+  member.view_gap = input.view_gap();
+  stream.Acknowledge(input);
+  if (!member.session.playing && input.epoch() == stream.epoch()) StartPlaying(member, now);
   return true;
 }
 
-void HostedRoom::TakeCommand(Peer& peer, CommandText command) {
-  if (peer.seat.spectator) {
-    Rule(peer, command.name, "spectators cannot send commands", sender_.counters());
-  } else if (peer.player == kNoPlayer) {
-    peer.early_commands.push_back(std::move(command));
+void HostedRoom::TakeCommand(Member& member, CommandText command) {
+  if (member.seat.spectator) {
+    member.session.stream.AnswerCommand(command.name, "spectators cannot send commands");
+  } else if (member.player == kNoPlayer) {
+    member.session.early_commands.push_back(std::move(command));
   } else {
-    Tell({RoomInput::Type::kCommand, peer.player, std::move(command)});
+    Apply({RoomInput::Type::kCommand, member.player, std::move(command)});
   }
 }
 
-void HostedRoom::Watch(Peer& spectator, bool backward) {
+void HostedRoom::Watch(Member& spectator, bool backward) {
   const auto count = static_cast<PlayerId>(room_.players().size());
   PlayerId id = spectator.watching < count ? spectator.watching : count - 1;
   spectator.watching = kNoPlayer;
@@ -185,7 +182,7 @@ void HostedRoom::Watch(Peer& spectator, bool backward) {
 
 void HostedRoom::Say(std::string_view name, std::string_view text) {
   const SharedMessage message = ChatMessage(name, text, name.empty());
-  for (Peer* peer : peers_) Offer(*peer, message, sender_.counters());
+  for (const auto& member : members_) member->session.stream.SendIfRoom(message);
 }
 
 void HostedRoom::TakeSteps(StepStats& figures, Time due, Time now) {
@@ -199,20 +196,20 @@ void HostedRoom::TakeSteps(StepStats& figures, Time due, Time now) {
 
 void HostedRoom::BeginTurn(Time now) {
   // Often enough for saves and the roster. Rooms take turns, so that no slice has them all.
-  constexpr uint32_t kTendingPeriod = 7;
-  if ((ticks_ / kStepsPerSnapshot + id_) % kTendingPeriod == 0) Tend(now);
+  constexpr uint32_t kPeriodicTurns = 7;
+  if ((ticks_ / kStepsPerSnapshot + id_) % kPeriodicTurns == 0) DoPeriodicWork(now);
   waiting_ = WaitsForLoading();
-  const auto first_peers = std::span(peers_).first(std::min(kWarmAhead, peers_.size()));
-  for (const Peer* peer : first_peers) peer->Warm(true);
+  const auto first_members = std::span(members_).first(std::min(kWarmAhead, members_.size()));
+  for (const auto& member : first_members) member->Warm(true);
   room_.Warm();
   feed_.Warm();
-  for (const Peer* peer : first_peers) PrefetchAll(peer->viewpoint.in_view);
+  for (const auto& member : first_members) member->WarmConnection();
 }
 
 void HostedRoom::Step(StepStats& figures, Time now) {
   ++ticks_;
   if (waiting_) {
-    for (Peer* peer : peers_) peer->inputs.Next();
+    for (const auto& member : members_) member->inputs.Next();
     return;
   }
   FeedInputs();
@@ -223,7 +220,7 @@ void HostedRoom::Step(StepStats& figures, Time now) {
   }
   feed_.Capture();
   if (recorder_) recorder_->OnStep();
-  Report();
+  PassOnResults();
   figures.Lap(StepStats::kCapture);
   if (room_.scene() == scene_) return;
   wait_until_ = ticks_ + room_.game().load_steps;
@@ -231,58 +228,63 @@ void HostedRoom::Step(StepStats& figures, Time now) {
 }
 
 bool HostedRoom::WaitsForLoading() {
-  const auto loads = [](const Peer* peer) {
-    return peer->player != kNoPlayer && !peer->away && peer->stage == Peer::Stage::kLoading;
+  const auto loads = [](const auto& member) {
+    return member->player != kNoPlayer && !member->away && !member->session.playing;
   };
-  if (ticks_ < wait_until_ && std::ranges::any_of(peers_, loads)) return true;
+  if (ticks_ < wait_until_ && std::ranges::any_of(members_, loads)) return true;
   wait_until_ = 0;
   return false;
 }
 
 void HostedRoom::FeedInputs() {
-  for (size_t i = 0; i < peers_.size(); ++i) {
-    if (i + kWarmAhead < peers_.size()) peers_[i + kWarmAhead]->Warm(false);
-    Peer* peer = peers_[i];
+  for (size_t i = 0; i < members_.size(); ++i) {
+    if (i + kWarmAhead < members_.size()) members_[i + kWarmAhead]->Warm(false);
+    Member* member = members_[i].get();
     // Input waits for the character, so that a press in the very first frame is not lost.
-    if (peer->player == kNoPlayer || room_.player(peer->player).character.id == 0) continue;
-    const InputFrame frame = peer->inputs.Next();
-    room_.SetInput(peer->player, frame, peer->view_gap);
-    if (recorder_) recorder_->OnInput(peer->player, frame, peer->view_gap);
+    if (member->player == kNoPlayer || room_.player(member->player).character.id == 0) continue;
+    const InputFrame frame = member->inputs.Next();
+    room_.SetInput(member->player, frame, member->view_gap);
+    if (recorder_) recorder_->OnInput(member->player, frame, member->view_gap);
   }
 }
 
-void HostedRoom::Report() {
-  for (const CommandResult& result : room_.seats().command_results())
-    Rule(**std::ranges::find(peers_, result.player, &Peer::player), result.command, result.refusal,
-         sender_.counters());
+void HostedRoom::PassOnResults() {
+  for (const CommandResult& result : room_.seats().command_results()) {
+    const auto sender =
+        std::ranges::find(members_, result.player, [](const auto& it) { return it->player; });
+    assert(sender != members_.end());
+    (*sender)->session.stream.AnswerCommand(result.command, result.refusal);
+  }
   for (const std::string& text : room_.announcements()) Say("", text);
   const Entity* own = room_.own();
-  const std::pair description(room_.locked(), own != nullptr ? own->layers[0].playback.state : -1);
-  if (std::exchange(described_, description) != description)
+  const Listed listed{room_.locked(),
+                      own != nullptr ? std::optional(own->layers[0].playback.state) : std::nullopt};
+  if (std::exchange(listed_, listed) != listed)
     server_.directory.Describe(id_, room_.locked(), own != nullptr ? StateIn(*own, 0).name : "");
 }
 
-void HostedRoom::Tend(Time now) {
+void HostedRoom::DoPeriodicWork(Time now) {
   if (outdated_) Reload(now);
   if (transition_log_ && ticks_ >= look_until_) transition_log_.reset();
   if (recorder_ && recorder_->stopped()) recorder_.reset();
-  if (roster_readers_ > 0) roster_.Send(room_, peers_);
+  roster_.Send(room_, members_);
   if (!room_.game().saves) return;
-  for (Peer* peer : peers_) SyncProgress(*peer);
+  for (const auto& member : members_) SyncSaves(*member);
 }
 
-const Entity* HostedRoom::CharacterOf(const Peer& peer) {
-  const PlayerId id = peer.player != kNoPlayer ? peer.player : peer.watching;
+const Entity* HostedRoom::CharacterOf(const Member& member) {
+  const PlayerId id = member.player != kNoPlayer ? member.player : member.watching;
   return id == kNoPlayer ? nullptr : room_.Find(room_.player(id).character);
 }
 
-void HostedRoom::SendSnapshot(Peer& peer) {
-  if (peer.stage != Peer::Stage::kPlaying || waiting_) return peer.connection.Nudge();
-  const bool plays = peer.player != kNoPlayer;
-  if (!plays && CharacterOf(peer) == nullptr) Watch(peer, false);
-  const Entity* character = CharacterOf(peer);
+void HostedRoom::SendSnapshot(Member& member) {
+  if (!member.session.playing || waiting_) return member.connection().link.Nudge();
+  const bool plays = member.player != kNoPlayer;
+  if (!plays && CharacterOf(member) == nullptr) Watch(member, false);
+  const Entity* character = CharacterOf(member);
   if (!plays || character != nullptr)
-    sender_.SendSnapshot(peer, room_, feed_, character, lateness_);
+    sender_.Send(member.session.stream, {character, plays, member.away, member.inputs.applied()},
+                 room_, feed_, lateness_);
 }
 
 }  // namespace statecraft

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "server/host/member.h"
 #include "server/host/roster.h"
 #include "server/host/server_state.h"
 #include "server/host/step_stats.h"
@@ -21,7 +22,7 @@ class Input;
 /// A room together with its clients: their input goes in, and their snapshots come out.
 class HostedRoom {
  public:
-  /// How far ahead a loop over the peers starts to load them. More would overflow the processor's
+  /// How far ahead a loop over the members starts to load them. More would overflow the processor's
   /// queue of loads.
   static constexpr size_t kWarmAhead = 16;
 
@@ -32,50 +33,64 @@ class HostedRoom {
   /// Has it go over to the commons' edition, at one of its next steps.
   void Outdate() { outdated_ = true; }
   /// Has transitions noted, for the next few seconds.
-  TransitionLog& Look();
+  TransitionLog& WatchTransitions();
 
   uint64_t id() const { return id_; }
   const std::string& name() const { return name_; }
   Simulation& room() { return room_; }
-  const std::vector<Peer*>& peers() const { return peers_; }
-  Peer* Find(const std::string& player_id) const;
+  std::span<const std::unique_ptr<Member>> members() const { return members_; }
+  Member* Find(const std::string& player_id) const;
 
-  /// Sends it the manifest. It takes the place and the character of `before`, if that is not null.
-  void Add(Peer& peer, Peer* before, Time now);
-  void Remove(Peer& peer);
-  void SetAway(Peer& peer, bool away);
-  /// False if it is malformed. The first of each epoch starts the peer's snapshots.
-  [[nodiscard]] bool TakeInput(Peer& peer, const wire::Input& input, Time now);
+  /// Each sends the manifest. Resume gives a member's place and character to a new connection.
+  Member& Add(SnapshotStream stream, const Seat& seat, const JoinRequest& request, Time now);
+  void Resume(Member& member, SnapshotStream stream, const Seat& seat, const JoinRequest& request,
+              Time now);
+  void Remove(Member& member);
+  void SetAway(Member& member, bool away);
+  /// False if it is malformed. The first of each epoch starts the member's snapshots.
+  [[nodiscard]] bool TakeInput(Member& member, const wire::Input& input, Time now);
   /// It is answered after the step that takes it.
-  void TakeCommand(Peer& peer, CommandText command);
+  void TakeCommand(Member& member, CommandText command);
   /// Moves a spectator on to the next player, or back to the one before.
-  void Watch(Peer& spectator, bool backward);
+  void Watch(Member& spectator, bool backward);
   /// Sends a line of chat to everyone in the room; with no name, an announcement.
   void Say(std::string_view name, std::string_view text);
 
   /// Takes the steps up to the next snapshot, which is `due`. After a change of map
   /// the room stands still until its players have loaded it, or the game's time for that is up.
-  /// Throws whatever a user's action does, after which its peers can only be removed.
+  /// Throws whatever a user's action does, after which its members can only be removed.
   void TakeSteps(StepStats& figures, Time due, Time now);
-  void SendSnapshot(Peer& peer);
-  /// The peers that another server has taken the progress of. They must go.
-  std::vector<Peer*> TakeOusted() { return std::exchange(ousted_, {}); }
+  void SendSnapshot(Member& member);
+  /// For when one of those has thrown.
+  void set_broken() { broken_ = true; }
+  bool broken() const { return broken_; }
 
  private:
-  PlayerId Tell(const RoomInput& input);
+  /// What the directory knows of the room.
+  struct Listed {
+    bool locked = false;
+    /// Of its own machine; nothing if it has none.
+    std::optional<uint16_t> state;
+
+    bool operator==(const Listed&) const = default;
+  };
+
+  /// Gives it to the room, and to the recording.
+  PlayerId Apply(const RoomInput& input);
   void Reload(Time now);
   void BeginScene(Time now);
-  void SendScene(Peer& peer, Time now);
-  void Admit(Peer& peer, Time now);
+  void SendScene(Member& member, Time now);
+  void StartPlaying(Member& member, Time now);
   void BeginTurn(Time now);
   void Step(StepStats& figures, Time now);
   bool WaitsForLoading();
   void FeedInputs();
-  void Report();
-  void Tend(Time now);
+  void PassOnResults();
+  void DoPeriodicWork(Time now);
   /// False while it has to wait for its progress.
-  bool SyncProgress(Peer& peer);
-  const Entity* CharacterOf(const Peer& peer);
+  bool SyncSaves(Member& member);
+  void WriteSaves(Member& member);
+  const Entity* CharacterOf(const Member& member);
 
   ServerState& server_;
   SnapshotSender& sender_;
@@ -85,7 +100,7 @@ class HostedRoom {
   std::unique_ptr<Recorder> recorder_;
   std::unique_ptr<TransitionLog> transition_log_;
   uint32_t look_until_ = 0;
-  std::vector<Peer*> peers_;
+  std::vector<std::unique_ptr<Member>> members_;
   /// Of the last step.
   Duration lateness_{};
   uint32_t scene_ = 0;
@@ -94,11 +109,11 @@ class HostedRoom {
   uint32_t wait_until_ = 0;
   bool waiting_ = false;
   bool outdated_ = false;
-  /// What the directory has been told: whether it is locked, and its own machine's state.
-  std::pair<bool, int> described_{false, -1};
-  size_t roster_readers_ = 0;
+  bool broken_ = false;
+  /// Nothing if it must be told anew.
+  std::optional<Listed> listed_ = Listed();
+
   Roster roster_;
-  std::vector<Peer*> ousted_;
   uint64_t id_;
   std::string name_;
 };

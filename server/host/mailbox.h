@@ -1,52 +1,44 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 #include <functional>
-#include <memory>
 #include <mutex>
-#include <variant>
+#include <utility>
 #include <vector>
-
-#include "server/connections/client_connection.h"
 
 namespace statecraft {
 
-class Shard;
-
 /// How other threads reach a worker. Safe from any thread.
+template <typename Task>
 class Mailbox {
  public:
-  /// A datagram that still carries the id which its peer had before it moved.
-  struct Forwarded {
-    std::vector<uint8_t> datagram;
-    Route route;
-  };
-  /// The peer that had this id no longer uses it.
-  struct Released {
-    uint32_t id = 0;
-  };
-  /// A peer arrives to take its seat.
-  using Moved = std::unique_ptr<Peer>;
-  /// Something to do on the worker's thread, between steps.
-  using Errand = std::function<void(Shard&, Time now)>;
-  using Letter = std::variant<Moved, Forwarded, Released, Errand>;
-
   /// `wake` is called on the sender's thread when the box stops being empty.
   void set_wake(std::function<void()> wake) {
     const std::scoped_lock lock(mutex_);
     wake_ = std::move(wake);
   }
 
-  /// Forwarded datagrams are dropped when many letters are waiting, as a socket would drop them.
-  void Post(Letter letter);
+  /// Drops the task if `most_waiting` are there already.
+  void Post(Task task, size_t most_waiting = SIZE_MAX) {
+    const std::scoped_lock lock(mutex_);
+    if (tasks_.size() >= most_waiting) return;
+    tasks_.push_back(std::move(task));
+    if (!any_.exchange(true) && wake_) wake_();
+  }
 
-  /// Takes no lock when there is nothing.
-  std::vector<Letter> Take();
+  /// In the order of posting. Takes no lock when there is nothing.
+  std::vector<Task> Take() {
+    if (!any_) return {};
+    const std::scoped_lock lock(mutex_);
+    any_ = false;
+    return std::exchange(tasks_, {});
+  }
 
  private:
   std::atomic<bool> any_ = false;
   std::mutex mutex_;
-  std::vector<Letter> letters_;
+  std::vector<Task> tasks_;
   std::function<void()> wake_;
 };
 

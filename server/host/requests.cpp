@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "proto/connection.pb.h"
-#include "server/host/hosted_room.h"
-#include "server/stream/server_messages.h"
 #include "shared/base/text.h"
 
 namespace statecraft {
@@ -23,9 +21,10 @@ Haste Pay(TokenBucket& bucket, Rate rate, Time now) {
   return allowed ? Haste::kNone : bucket.Has(rate, now) ? Haste::kTooFast : Haste::kFlooding;
 }
 
-std::optional<Refusal> Chat(std::string_view text, Peer& peer, Counters& counters, Time now) {
-  const Haste haste = Pay(peer.chat, kChat, now);
-  if (haste == Haste::kFlooding) return Refusal{Denial::kChat, "kicked for flooding the chat"};
+Verdict Chat(std::string_view text, Member& member, HostedRoom& room, Counters& counters,
+             Time now) {
+  const Haste haste = Pay(member.chat, kChat, now);
+  if (haste == Haste::kFlooding) return Deny(Denial::kChat, "kicked for flooding the chat");
   const char* fault = haste == Haste::kTooFast     ? "not sent: you are chatting too fast"
                       : text.size() > kLongestChat ? "not sent: a line is at most 400 bytes"
                       : !IsPlainText(text)
@@ -33,53 +32,39 @@ std::optional<Refusal> Chat(std::string_view text, Peer& peer, Counters& counter
                           : nullptr;
   if (fault != nullptr) {
     counters.Count(Denial::kChat);
-    Notify(peer, fault, counters);
+    member.session.stream.Notify(fault);
   } else if (!text.empty()) {
-    peer.room->Say(peer.name.empty() ? "?" : peer.name, text);
+    room.Say(member.name.empty() ? "?" : member.name, text);
   }
-  return std::nullopt;
+  return {};
 }
 
-std::optional<Refusal> Order(const wire::Command& command, Peer& peer, Counters& counters,
-                             Time now) {
-  const Haste haste = Pay(peer.commands, kCommands, now);
+Verdict TakeCommand(const wire::Command& command, Member& member, HostedRoom& room, Time now) {
+  const Haste haste = Pay(member.commands, kCommands, now);
   if (haste == Haste::kFlooding)
-    return Refusal{Denial::kCommand, "kicked for sending too many commands"};
-  if (haste == Haste::kTooFast || std::ssize(peer.early_commands) == kCommands.burst) {
-    Rule(peer, command.name(), "you are sending commands too fast", counters);
+    return Deny(Denial::kCommand, "kicked for sending too many commands");
+  if (haste == Haste::kTooFast || std::ssize(member.session.early_commands) == kCommands.burst) {
+    member.session.stream.AnswerCommand(command.name(), "you are sending commands too fast");
   } else if (command.name().size() > kLongestName || command.argument().size() > kLongestName) {
-    Rule(peer, command.name(), "a command and its argument are each at most 64 bytes", counters);
+    member.session.stream.AnswerCommand(command.name(),
+                                        "a command and its argument are each at most 64 bytes");
   } else {
-    peer.room->TakeCommand(peer, {command.name(), command.argument()});
+    room.TakeCommand(member, {command.name(), command.argument()});
   }
-  return std::nullopt;
+  return {};
 }
 
 }  // namespace
 
-std::optional<Refusal> Download(const wire::Download& request, Peer& peer, AddressBook& addresses,
-                                Time now) {
-  if (!request.assets().empty() && peer.epoch == 0 &&
-      !addresses.MayDownload(peer.connection.route().remote, now))
-    return Refusal{Denial::kDownloads, "too many downloads from this address; wait a little"};
-  const std::vector<SharedMessage>& assets = peer.package->assets;
-  peer.downloaded.resize(assets.size());
-  for (const uint32_t index : request.assets()) {
-    if (index >= assets.size() || peer.downloaded[index]) return Unexpected();
-    peer.downloaded[index] = true;
-    peer.connection.SendReliably(assets[index]);
-  }
-  return std::nullopt;
-}
-
-std::optional<Refusal> Answer(const wire::ClientMessage& message, Peer& peer,
-                              AddressBook& addresses, Counters& counters, Time now) {
-  if (message.has_download()) return Download(message.download(), peer, addresses, now);
-  if (message.has_chat()) return Chat(Trim(message.chat()), peer, counters, now);
-  if (message.has_command()) return Order(message.command(), peer, counters, now);
-  if (!message.has_watch()) return Unexpected();
-  if (peer.seat.spectator) peer.room->Watch(peer, message.watch() < 0);
-  return std::nullopt;
+Verdict AnswerRequest(const wire::ClientMessage& message, Member& member, HostedRoom& room,
+                      AddressBook& addresses, Counters& counters, Time now) {
+  if (message.has_download())
+    return member.session.stream.Download(message.download(), addresses, now);
+  if (message.has_chat()) return Chat(Trim(message.chat()), member, room, counters, now);
+  if (message.has_command()) return TakeCommand(message.command(), member, room, now);
+  if (!message.has_watch()) return std::unexpected(OutOfTurn());
+  if (member.seat.spectator) room.Watch(member, message.watch() < 0);
+  return {};
 }
 
 }  // namespace statecraft

@@ -4,34 +4,36 @@
 
 namespace statecraft {
 
-void Roster::Send(const Simulation& room, std::span<Peer* const> peers) {
+void Roster::Send(const Simulation& room, std::span<const std::unique_ptr<Member>> members) {
   constexpr size_t kBytesPerStep = 4000 / kStepsPerSecond;
-  const auto character = [&](const Peer& peer) {
-    return peer.player != kNoPlayer ? room.player(peer.player).character.id : 0;
+  if (std::ranges::none_of(members, [](const auto& it) { return it->session.wants_roster; }))
+    return;
+  const auto character = [&](const Member& member) {
+    return member.player != kNoPlayer ? room.player(member.player).character.id : 0;
   };
   uint64_t version = 0;
-  for (const Peer* peer : peers)
-    version = Mix(Mix(version, peer->seat.ticket),
-                  uint64_t{character(*peer)} << 1 | (peer->away ? 1 : 0));
+  for (const auto& member : members)
+    version = Mix(Mix(version, member->seat.ticket),
+                  uint64_t{character(*member)} << 1 | (member->away ? 1 : 0));
   if (version != version_ && room.step() >= next_step_) {
     wire::ServerMessage message;
-    for (const Peer* peer : peers) {
-      wire::Roster::Member& member = *message.mutable_roster()->add_members();
-      member.set_name(peer->name);
-      member.set_entity(character(*peer));
-      member.set_spectator(peer->seat.spectator);
-      member.set_away(peer->away);
+    for (const auto& member : members) {
+      wire::Roster::Member& entry = *message.mutable_roster()->add_members();
+      entry.set_name(member->name);
+      entry.set_entity(character(*member));
+      entry.set_spectator(member->seat.spectator);
+      entry.set_away(member->away);
     }
     version_ = version;
     message_ = Share(message);
     next_step_ = room.step() + message_->size() / kBytesPerStep;
   }
-  for (Peer* peer : peers) {
-    if (!peer->wants_roster || peer->roster_sent == version_ ||
-        peer->connection.reliable().backlog() > 8)
+  for (const auto& member : members) {
+    if (!member->session.wants_roster || member->session.roster_sent == version_ ||
+        member->session.stream.backlog() > 8)
       continue;
-    peer->roster_sent = version_;
-    peer->connection.SendReliably(message_);
+    member->session.roster_sent = version_;
+    member->connection().link.SendReliably(message_);
   }
 }
 

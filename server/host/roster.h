@@ -2,16 +2,16 @@
 
 #include <span>
 
-#include "server/connections/client_connection.h"
+#include "server/host/member.h"
 #include "server/world/simulation.h"
 
 namespace statecraft {
 
-/// Tells the peers that ask for it who is in their room.
+/// Tells the members that ask for it who is in their room.
 class Roster {
  public:
-  /// Call a few times a second. It waits longer after a long list, and for a peer with a backlog.
-  void Send(const Simulation& room, std::span<Peer* const> peers);
+  /// Call a few times a second. It waits longer after a long list, and for a member with a backlog.
+  void Send(const Simulation& room, std::span<const std::unique_ptr<Member>> members);
 
  private:
   uint64_t version_ = 0;

@@ -5,7 +5,7 @@ namespace statecraft {
 ServerState::ServerState(std::shared_ptr<const GameVersion> game_version,
                          HostSettings host_settings)
     : settings(std::move(host_settings)),
-      listener_state(settings.identity, settings.admission, settings.workers),
+      listener_state(settings.identity, settings.admission),
       directory({game_version->game->room_size, game_version->game->spectators,
                  settings.most_players, settings.most_rooms},
                 settings.workers, settings.room_prefix),

@@ -5,13 +5,12 @@
 
 #include "server/connections/listener_state.h"
 #include "server/host/directory.h"
+#include "server/host/fleet.h"
+#include "server/recording/recording_writer.h"
 #include "server/replication/game_version.h"
 #include "server/saves/save_store.h"
 
 namespace statecraft {
-
-class RecordingWriter;
-class Fleet;
 
 struct HostSettings {
   static constexpr size_t kMostWorkers = 256;

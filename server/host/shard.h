@@ -1,78 +1,99 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <map>
-#include <memory>
 #include <vector>
 
-#include "server/connections/worker_task.h"
+#include "server/connections/connection_table.h"
 #include "server/host/hosted_room.h"
+#include "server/host/mailbox.h"
 #include "server/host/server_state.h"
 #include "server/host/turn_scheduler.h"
 
 namespace statecraft {
 
-/// One worker's rooms: it seats the applicants, steps the rooms and has them send.
+/// One worker's rooms: it seats those who ask to join, steps the rooms and has them send.
 class Shard final : public WorkerTask, private ConnectionTable::Listener {
  public:
+  /// Something to do on a shard's thread, between steps.
+  using Task = std::move_only_function<void(Shard&, Time now)>;
+  /// By worker.
+  using Mailboxes = std::deque<Mailbox<Task>>;
+
   /// `stopwatch` gives the time from within Advance. It only measures.
-  Shard(ServerState& server, uint8_t worker, DatagramSink& sink, std::function<Time()> stopwatch);
+  Shard(ServerState& server, Mailboxes& mailboxes, uint8_t worker, DatagramSink& sink,
+        std::function<Time()> stopwatch);
   ~Shard() override;
   Shard(const Shard&) = delete;
   Shard& operator=(const Shard&) = delete;
 
-  ConnectionTable& connections() override { return connections_; }
+  void Expect(Bytes datagram) const override;
+  void Receive(std::span<uint8_t> datagram, const Route& route, Time now) override;
   void Advance(Time now) override;
   Time NextDue() const override;
+  void set_wake(const std::function<void()>& wake) override { mailboxes_[worker_].set_wake(wake); }
   void Stop(Time now) override;
+  const Counters& counters() override { return connections_.counters(); }
+
   void ReadMail(Time now);
+  /// For a Task. Says goodbye to each member whom `check` refuses, and returns how many that was.
+  size_t DropEach(const std::function<Verdict(const Member&)>& check, Time now);
 
-  /// Says goodbye to each seated peer for which `why` gives a reason. Returns how many that was.
-  size_t DropEach(const std::function<std::optional<Refusal>(const Peer&)>& why, Time now);
-  void DropBanned(Time now);
-
-  const Counters& counters() { return connections_.counters(); }
+  const ConnectionTable& connections() const { return connections_; }
   const StepStats::Totals& totals() const { return figures_.totals; }
   const DatagramSink& sink() const { return sink_; }
   /// By Seat::room.
   std::map<uint64_t, HostedRoom>& rooms() { return rooms_; }
 
  private:
-  void OnJoinRequest(Peer& peer, const JoinRequest& request, Time now) override;
-  void OnInput(Peer& peer, const wire::Input& input, Time now) override;
-  void OnMessage(Peer& peer, const wire::ClientMessage& message, Time now) override;
-  void OnLeaving(Peer& peer, std::string_view why, Time now) override;
+  /// What an open connection is for.
+  struct Attachment {
+    HostedRoom* room = nullptr;
+    Member* member = nullptr;
+  };
 
-  void SendList(Peer& peer, const std::vector<RoomListing>& rooms, Time now);
-  void Claim(Peer& peer, const JoinRequest& request, Time now);
-  void TakeSeat(Peer& peer, Time now);
-  void Evict(const Seat& seat, Time now);
-  /// Removes the room if it has nobody, and nobody on the way.
-  void Prune(uint64_t room);
-  void Run(HostedRoom& room, Time due, Time now);
-  void Serve(HostedRoom& room, Time now);
-  /// Has `then` called on this worker with the answer that it is later given, if the peer still
-  /// waits.
+  void OnInput(ClientConnection& connection, const wire::Input& input, Time now) override;
+  void OnMessage(ClientConnection& connection, const wire::ClientMessage& message,
+                 Time now) override;
+  void OnNewNetwork(ClientConnection& connection) override;
+  void Forward(uint8_t worker, Bytes datagram, const Route& route) override;
+  void ReturnId(uint32_t id) override;
+  Attachment& AttachmentOf(uint32_t id);
+  void TakeTurn(HostedRoom& room, Time due, Time now);
+  void SendSnapshots(HostedRoom& room, Time now);
+
+  // In shard_seating.cpp.
+  void OnJoinRequest(ClientConnection& connection, const JoinRequest& request, Time now) override;
+  /// Has `then` called on this worker with the answer that it is later given, if the connection
+  /// still waits.
   template <typename Answer>
   std::function<void(Answer)> WhenAnswered(
-      const Peer& peer, std::function<void(Shard&, Peer&, const Answer&, Time)> then);
+      const ClientConnection& connection,
+      std::function<void(Shard&, ClientConnection&, const Answer&, Time)> then);
+  void SendList(ClientConnection& connection, const std::vector<RoomListing>& rooms, Time now);
+  void Claim(ClientConnection& connection, const JoinRequest& request, Time now);
+  void TakeSeat(ClientConnection& connection, const Seat& seat, const JoinRequest& request,
+                Time now);
+  HostedRoom& OpenRoom(const Seat& seat, Time now);
+  void SendJoined(ClientConnection& connection, const Seat& seat, bool resumed) const;
+  void Evict(const Seat& seat, Time now);
+  /// The one place where members are removed. Nothing that is iterating over rooms calls it.
+  void RemoveDeparted(Time now);
+  /// Removes the room if it has nobody, and nobody on the way.
+  void Prune(uint64_t room);
 
   ServerState& server_;
+  Mailboxes& mailboxes_;
   uint8_t worker_;
   const DatagramSink& sink_;
   StepStats figures_;
   ConnectionTable connections_;
   SnapshotSender sender_;
   std::map<uint64_t, HostedRoom> rooms_;
+  /// By ConnectionIds::IndexOf.
+  std::vector<Attachment> attachments_;
   TurnScheduler scheduler_;
-  /// To be closed once the timetable has been run.
-  struct Leaver {
-    Peer* peer;
-    GoodbyeReason reason;
-    std::string words;
-  };
-  std::vector<Leaver> leaving_;
-  std::vector<HostedRoom*> broken_;
 };
 
 }  // namespace statecraft

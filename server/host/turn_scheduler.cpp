@@ -2,7 +2,7 @@
 
 namespace statecraft {
 
-void TurnScheduler::Add(HostedRoom* room, size_t weight, Time now) {
+void TurnScheduler::Add(uint64_t room, size_t weight, Time now) {
   if (rooms_++ == 0) {
     next_ = 0;
     next_at_ = now;
@@ -20,7 +20,7 @@ void TurnScheduler::Add(HostedRoom* room, size_t weight, Time now) {
   phases_[*phase].push_back({room, weight});
 }
 
-void TurnScheduler::Remove(HostedRoom* room) {
+void TurnScheduler::Remove(uint64_t room) {
   for (std::vector<Entry>& phase : phases_)
     rooms_ -= std::erase_if(phase, [&](const Entry& entry) { return entry.room == room; });
 }

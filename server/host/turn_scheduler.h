@@ -4,11 +4,10 @@
 #include <array>
 #include <vector>
 
+#include "server/connections/worker_task.h"
 #include "shared/motion/steps.h"
 
 namespace statecraft {
-
-class HostedRoom;
 
 /// When each of a worker's rooms has its turn, in which it takes the steps of one snapshot and
 /// sends it. The time between snapshots is cut into slices and the rooms are spread over them, so
@@ -19,8 +18,6 @@ class HostedRoom;
 /// loads the room into the cache once and not twice, which saves a fifth of the game's CPU time.
 class TurnScheduler {
  public:
-  static constexpr size_t kSlicesPerStep = 4;
-  static constexpr Duration kSlice = kStepDuration / kSlicesPerStep;
   /// After a longer stall, the missed time is dropped and not made up.
   static constexpr Duration kLongestCatchUp = 15 * kStepDuration;
   /// A slice is full at this weight, which is about 1.5 ms of work.
@@ -31,8 +28,8 @@ class TurnScheduler {
     return std::max<size_t>(seats + entities / 16, 16);
   }
 
-  void Add(HostedRoom* room, size_t weight, Time now);
-  void Remove(HostedRoom* room);
+  void Add(uint64_t room, size_t weight, Time now);
+  void Remove(uint64_t room);
   bool empty() const { return rooms_ == 0; }
 
   /// When the next turn is due or, if that is sooner and before `hurry_until`, a step before a
@@ -50,7 +47,7 @@ class TurnScheduler {
     const Time excused_from = next_at_ + kPhases * kSlice;
     for (; next_at_ <= now; next_at_ += kSlice, next_ = (next_ + 1) % kPhases) {
       const Time due = next_at_ < excused_from ? next_at_ - dropped : next_at_;
-      for (const Entry& entry : phases_[next_]) run(*entry.room, due);
+      for (const Entry& entry : phases_[next_]) run(entry.room, due);
     }
   }
 
@@ -59,7 +56,7 @@ class TurnScheduler {
   static constexpr size_t kPhases = kSlicesPerStep * kStepsPerSnapshot;
 
   struct Entry {
-    HostedRoom* room = nullptr;
+    uint64_t room = 0;
     size_t weight = 0;
   };
 

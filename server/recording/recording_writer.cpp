@@ -48,16 +48,7 @@ RecordingWriter::RecordingWriter(fs::path folder, OnFailure on_failure, uintmax_
   CreatePrivateFile(trial, "");
   fs::remove(trial);
   RequireSpace(0);
-  thread_ = std::thread([this] { Run(); });
-}
-
-RecordingWriter::~RecordingWriter() {
-  {
-    const std::scoped_lock lock(mutex_);
-    stopping_ = true;
-  }
-  changed_.notify_one();
-  thread_.join();
+  thread_ = std::jthread([this](const std::stop_token& stop) { Run(stop); });
 }
 
 std::shared_ptr<RecordingWriter::RecordingFile> RecordingWriter::Begin(const std::string& room,
@@ -77,7 +68,7 @@ std::shared_ptr<RecordingWriter::RecordingFile> RecordingWriter::Begin(const std
 
 void RecordingWriter::Add(const std::shared_ptr<RecordingFile>& recording,
                           std::unique_ptr<wire::Chunk> chunk) {
-  Queue({recording, [shared = std::shared_ptr(std::move(chunk))] { return PackChunk(*shared); }});
+  Queue({recording, [chunk = std::move(chunk)] { return PackChunk(*chunk); }});
 }
 
 void RecordingWriter::AddContent(const std::shared_ptr<RecordingFile>& recording,
@@ -110,10 +101,11 @@ void RecordingWriter::Queue(Job job) {
 }
 
 // It looks for work a few times a second, as being woken for each chunk would cost the rooms more.
-void RecordingWriter::Run() {
+void RecordingWriter::Run(const std::stop_token& stop) {
   for (bool last = false; !last;) {
     std::unique_lock lock(mutex_);
-    last = changed_.wait_for(lock, std::chrono::milliseconds(250), [this] { return stopping_; });
+    changed_.wait_for(lock, stop, std::chrono::milliseconds(250), [] { return false; });
+    last = stop.stop_requested();
     const std::vector<Job> jobs = std::exchange(jobs_, {});
     lock.unlock();
     for (const auto& [recording, pack] : jobs) {

@@ -40,7 +40,7 @@ class RecordingWriter {
   RecordingWriter(std::filesystem::path folder, OnFailure on_failure,
                   uintmax_t reserve_bytes = kUsualReserve);
   /// Writes what is left.
-  ~RecordingWriter();
+  ~RecordingWriter() = default;
   RecordingWriter(const RecordingWriter&) = delete;
   RecordingWriter& operator=(const RecordingWriter&) = delete;
 
@@ -57,11 +57,11 @@ class RecordingWriter {
   struct Job {
     std::shared_ptr<RecordingFile> recording;
     /// Gives the bytes to append.
-    std::function<std::string()> pack;
+    std::move_only_function<std::string() const> pack;
   };
 
   void Queue(Job job);
-  void Run();
+  void Run(const std::stop_token& stop);
   void RequireSpace(size_t bytes) const;
   void Append(RecordingFile& recording, std::string_view bytes);
   void Stop(RecordingFile& recording, const std::string& why);
@@ -70,14 +70,13 @@ class RecordingWriter {
   const OnFailure on_failure_;
   const uintmax_t reserve_bytes_;
   std::mutex mutex_;
-  std::condition_variable changed_;
+  std::condition_variable_any changed_;
   std::vector<Job> jobs_;
-  bool stopping_ = false;
   std::atomic<uint64_t> failures_ = 0;
   /// The last edition that was packed, since room after room begins with the same.
   std::shared_ptr<const GameVersion> packed_version_;
   std::string packed_content_;
-  std::thread thread_;
+  std::jthread thread_;
 };
 
 }  // namespace statecraft

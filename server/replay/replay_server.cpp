@@ -5,50 +5,57 @@
 #include "proto/connection.pb.h"
 #include "proto/play.pb.h"
 #include "proto/recording.pb.h"
-#include "server/host/requests.h"
 #include "server/stream/server_messages.h"
 
 namespace statecraft {
 
-void ReplayServer::OnJoinRequest(Peer& peer, const JoinRequest& request, Time now) {
+void ReplayServer::OnJoinRequest(ClientConnection& connection, const JoinRequest& request,
+                                 Time now) {
   if (request.lists_rooms || request.expired || viewers_.size() == kMostViewers)
     return connections_.Refuse(
-        peer, {Denial::kFull, "this server only shows a recording, to at most 64 viewers"}, now);
-  connections_.Seat(peer);
+        connection, {Denial::kFull, "this server only shows a recording, to at most 64 viewers"},
+        now);
+  connections_.Open(connection);
   wire::ServerMessage message;
   message.mutable_joined()->set_room(recording_.room());
-  message.mutable_joined()->set_connection_id(peer.id);
+  message.mutable_joined()->set_connection_id(connection.id);
   message.mutable_joined()->set_grace_seconds(kSilenceLimit.count());
   message.mutable_joined()->set_player_id(request.player_id);
-  peer.connection.SendReliably(message);
-  peer.loaded = true;
-  Play(peer, viewers_[&peer], {}, now);
+  connection.link.SendReliably(message);
+  Viewer viewer{SnapshotStream(connection, connections_.counters())};
+  Play(viewers_.emplace(connection.id, std::move(viewer)).first->second, {}, now);
 }
 
-void ReplayServer::OnInput(Peer& peer, const wire::Input& input, Time /*now*/) {
-  peer.loaded = peer.loaded || input.epoch() == peer.epoch;
+void ReplayServer::OnInput(ClientConnection& connection, const wire::Input& input, Time /*now*/) {
+  viewers_.at(connection.id).stream.Acknowledge(input);
 }
 
-void ReplayServer::OnMessage(Peer& peer, const wire::ClientMessage& message, Time now) {
-  Viewer& viewer = viewers_.at(&peer);
+void ReplayServer::OnMessage(ClientConnection& connection, const wire::ClientMessage& message,
+                             Time now) {
+  Viewer& viewer = viewers_.at(connection.id);
   if (message.has_download()) {
-    if (const auto refusal =
-            Download(message.download(), peer, listener_state_.admission.addresses(), now))
-      return connections_.Refuse(peer, *refusal, now);
+    const Verdict verdict =
+        viewer.stream.Download(message.download(), listener_state_.admission.addresses(), now);
+    if (!verdict) return connections_.Refuse(connection, verdict.error(), now);
   } else if (message.has_command()) {
-    Rule(peer, message.command().name(),
-         Obey(viewer, {message.command().name(), message.command().argument()}),
-         connections_.counters());
+    const wire::Command& command = message.command();
+    viewer.stream.AnswerCommand(command.name(), Obey(viewer, {command.name(), command.argument()}));
   } else if (message.has_watch() && !viewer.characters.empty()) {
     const std::vector<uint32_t>& all = viewer.characters;
     const size_t at = std::ranges::find(all, viewer.focus) - all.begin();
     viewer.focus = all[(at + (message.watch() < 0 ? all.size() - 1 : 1)) % all.size()];
   }
-  if (viewer.stretch && !viewer.cuts) Show(peer, viewer, nullptr);
+  if (viewer.stretch && !viewer.cuts) Show(viewer, nullptr);
 }
 
-void ReplayServer::OnLeaving(Peer& peer, std::string_view /*why*/, Time /*now*/) {
-  viewers_.erase(&peer);
+void ReplayServer::Receive(std::span<uint8_t> datagram, const Route& route, Time now) {
+  connections_.Receive(datagram, route, now);
+  RemoveDeparted();
+}
+
+void ReplayServer::RemoveDeparted() {
+  for (const ConnectionTable::Departure& departure : connections_.TakeDepartures())
+    viewers_.erase(departure.id);
 }
 
 std::string ReplayServer::Obey(Viewer& viewer, const CommandText& text) const {
@@ -67,14 +74,15 @@ std::string ReplayServer::Obey(Viewer& viewer, const CommandText& text) const {
 
 void ReplayServer::Advance(Time now) {
   const Duration elapsed = std::min(now - std::exchange(advanced_at_, now), kStepDuration * 15);
-  for (auto next = viewers_.begin(); next != viewers_.end();) {
-    auto& [peer, viewer] = *next++;
-    if (peer->connection.Silence(now) < kSilenceLimit) {
-      Play(*peer, viewer, elapsed, now);
+  for (auto& [id, viewer] : viewers_) {
+    if (ClientConnection& connection = viewer.stream.connection();
+        connection.link.Silence(now) >= kSilenceLimit) {
+      connections_.Close(connection, GoodbyeReason::kTimedOut, "timed out", now);
     } else {
-      connections_.Close(*peer, GoodbyeReason::kTimedOut, "timed out", now);
+      Play(viewer, elapsed, now);
     }
   }
+  RemoveDeparted();
   connections_.Advance(now);
 }
 
@@ -83,27 +91,28 @@ Time ReplayServer::NextDue() const {
                   viewers_.empty() ? Time::max() : advanced_at_ + kStepDuration / 2);
 }
 
-void ReplayServer::Play(Peer& peer, Viewer& viewer, Duration elapsed, Time now) {
+void ReplayServer::Play(Viewer& viewer, Duration elapsed, Time now) {
   // A link that cannot keep up slows the film, and loses none of it.
   constexpr size_t kLongestBacklog = 256;
-  const auto has_room = [&] { return peer.connection.reliable().backlog() < kLongestBacklog; };
-  if (viewer.cuts && peer.loaded && has_room()) {
+  const auto has_room = [&] { return viewer.stream.backlog() < kLongestBacklog; };
+  if (viewer.cuts && (viewer.stream.loaded() || !viewer.stream.package()) && has_room()) {
     viewer.cuts = false;
     viewer.stretch.reset();
     viewer.entry = recording_.EntryFor(static_cast<uint32_t>(viewer.position));
-    SendManifest(peer, recording_.index()[viewer.entry].package, now);
+    viewer.stream.SendManifest(recording_.index()[viewer.entry].package, now);
   }
-  if (peer.loaded && has_room()) {
+  if (viewer.stream.loaded() && has_room()) {
     if (!viewer.paused) viewer.position += ToSeconds(elapsed) * kStepsPerSecond * viewer.speed;
     if (viewer.position >= recording_.last_step() && !std::exchange(viewer.paused, true))
-      Show(peer, viewer, nullptr);
-    while (has_room() && SendNextFrame(peer, viewer)) continue;
+      Show(viewer, nullptr);
+    while (has_room() && SendNextFrame(viewer)) continue;
   }
-  if (now.time_since_epoch() % std::chrono::milliseconds(250) < elapsed) peer.connection.Nudge();
-  connections_.Flush(peer, now);
+  if (now.time_since_epoch() % std::chrono::milliseconds(250) < elapsed)
+    viewer.stream.connection().link.Nudge();
+  connections_.Flush(viewer.stream.connection(), now);
 }
 
-bool ReplayServer::SendNextFrame(Peer& peer, Viewer& viewer) {
+bool ReplayServer::SendNextFrame(Viewer& viewer) {
   if (!viewer.stretch) {
     viewer.stretch = recording_.Read(viewer.entry);
     if (!viewer.stretch) return false;
@@ -111,19 +120,19 @@ bool ReplayServer::SendNextFrame(Peer& peer, Viewer& viewer) {
     const wire::Frame& keyframe = viewer.stretch->keyframe();
     viewer.next_frame = static_cast<int>(std::ranges::count_if(
         frames, [&](const wire::Frame& it) { return it.step() <= keyframe.step(); }));
-    Show(peer, viewer, &keyframe);
+    Show(viewer, &keyframe);
     return true;
   }
   if (viewer.next_frame < viewer.stretch->frames_size()) {
     const wire::Frame& frame = viewer.stretch->frames(viewer.next_frame);
     if (frame.step() > viewer.position) return false;
     ++viewer.next_frame;
-    Show(peer, viewer, &frame);
+    Show(viewer, &frame);
     return true;
   }
   if (viewer.entry + 1 == recording_.index().size()) return false;
   const Recording::IndexEntry& next = recording_.index()[viewer.entry + 1];
-  if (next.package != peer.package) {
+  if (next.package != viewer.stream.package()) {
     viewer.cuts = viewer.position >= *next.keyframe_step;
     return false;
   }
@@ -135,7 +144,7 @@ bool ReplayServer::SendNextFrame(Peer& peer, Viewer& viewer) {
   return true;
 }
 
-void ReplayServer::Show(Peer& peer, Viewer& viewer, const wire::Frame* frame) const {
+void ReplayServer::Show(Viewer& viewer, const wire::Frame* frame) const {
   wire::ServerMessage message;
   wire::ReplayFrame& replay_frame = *message.mutable_replay_frame();
   if (frame != nullptr) {
@@ -144,16 +153,16 @@ void ReplayServer::Show(Peer& peer, Viewer& viewer, const wire::Frame* frame) co
     if (!frame->characters().empty())
       viewer.characters.assign(frame->characters().begin(), frame->characters().end());
     for (const std::string& text : frame->announcements())
-      peer.connection.SendReliably(ChatMessage("", text, true));
-  } else if (peer.connection.reliable().backlog() >= Peer::kLongestBacklog) {
+      viewer.stream.connection().link.SendReliably(ChatMessage("", text, true));
+  } else if (viewer.stream.backlog() >= SnapshotStream::kLongestBacklog) {
     return;
   }
-  if (!viewer.characters.empty() && std::ranges::count(viewer.characters, viewer.focus) == 0)
+  if (!viewer.characters.empty() && !std::ranges::contains(viewer.characters, viewer.focus))
     viewer.focus = viewer.characters[0];
   replay_frame.set_focus(viewer.focus);
   replay_frame.set_speed(viewer.paused ? 0 : viewer.speed);
   replay_frame.set_last_step(recording_.last_step());
-  peer.connection.SendReliably(message);
+  viewer.stream.connection().link.SendReliably(message);
 }
 
 }  // namespace statecraft

@@ -3,8 +3,10 @@
 #include <map>
 #include <memory>
 
+#include "server/connections/connection_table.h"
 #include "server/connections/worker_task.h"
 #include "server/recording/recording.h"
+#include "server/stream/snapshot_stream.h"
 
 namespace statecraft {
 
@@ -13,19 +15,23 @@ class ReplayServer final : public WorkerTask, private ConnectionTable::Listener 
  public:
   static constexpr size_t kMostViewers = 64;
 
-  /// The reception is for one worker.
   ReplayServer(ListenerState& listener_state, Recording& recording, DatagramSink& sink)
       : listener_state_(listener_state),
         recording_(recording),
         connections_(listener_state, 0, sink, *this) {}
 
-  ConnectionTable& connections() override { return connections_; }
+  void Receive(std::span<uint8_t> datagram, const Route& route, Time now) override;
+  const Counters& counters() override { return connections_.counters(); }
   void Advance(Time now) override;
   Time NextDue() const override;
-  void Stop(Time now) override { connections_.CloseAll(now); }
+  void Stop(Time now) override {
+    connections_.CloseAll(now);
+    RemoveDeparted();
+  }
 
  private:
   struct Viewer {
+    SnapshotStream stream;
     /// In steps.
     double position = 0;
     float speed = 1;
@@ -40,23 +46,25 @@ class ReplayServer final : public WorkerTask, private ConnectionTable::Listener 
     uint32_t focus = 0;
   };
 
-  void OnJoinRequest(Peer& peer, const JoinRequest& request, Time now) override;
-  void OnInput(Peer& peer, const wire::Input& input, Time now) override;
-  void OnMessage(Peer& peer, const wire::ClientMessage& message, Time now) override;
-  void OnLeaving(Peer& peer, std::string_view why, Time now) override;
+  void OnJoinRequest(ClientConnection& connection, const JoinRequest& request, Time now) override;
+  void OnInput(ClientConnection& connection, const wire::Input& input, Time now) override;
+  void OnMessage(ClientConnection& connection, const wire::ClientMessage& message,
+                 Time now) override;
+  void RemoveDeparted();
 
   /// Returns why not, if it is refused.
   std::string Obey(Viewer& viewer, const CommandText& text) const;
-  void Play(Peer& peer, Viewer& viewer, Duration elapsed, Time now);
+  void Play(Viewer& viewer, Duration elapsed, Time now);
   /// False if there is none that is due.
-  bool SendNextFrame(Peer& peer, Viewer& viewer);
+  bool SendNextFrame(Viewer& viewer);
   /// With no frame, it only says how it is playing.
-  void Show(Peer& peer, Viewer& viewer, const wire::Frame* frame) const;
+  void Show(Viewer& viewer, const wire::Frame* frame) const;
 
   ListenerState& listener_state_;
   Recording& recording_;
   ConnectionTable connections_;
-  std::map<Peer*, Viewer> viewers_;
+  /// By connection id.
+  std::map<uint32_t, Viewer> viewers_;
   Time advanced_at_;
 };
 

@@ -75,16 +75,7 @@ void SaveStore::Lease::Write(const NamedValues& changes) {
 }
 
 SaveStore::SaveStore(std::unique_ptr<SaveBackend> backend)
-    : backend_(std::move(backend)), thread_([this] { Run(); }) {}
-
-SaveStore::~SaveStore() {
-  {
-    const std::scoped_lock lock(mutex_);
-    stopping_ = true;
-    Wake();
-  }
-  thread_.join();
-}
+    : backend_(std::move(backend)), thread_([this](const std::stop_token& stop) { Run(stop); }) {}
 
 void SaveStore::Wake() {
   if (!std::exchange(woken_, true)) changed_.notify_all();
@@ -101,10 +92,12 @@ void SaveStore::Settle() {
   changed_.wait(lock, [this] { return !woken_ && !busy_; });
 }
 
-void SaveStore::Run() {
+void SaveStore::Run(const std::stop_token& stop) {
   Lock lock(mutex_);
   std::optional<Time> give_up_at;
   while (true) {
+    // Read first, so that the round after it has all that was asked for.
+    const bool stopping = stop.stop_requested();
     woken_ = false;
     busy_ = true;
     WriteChanges(lock);
@@ -112,10 +105,10 @@ void SaveStore::Run() {
     LoadWaiting(lock);
     busy_ = false;
     changed_.notify_all();
-    if (stopping_ && !give_up_at) give_up_at = Clock::now() + kLastTries;
-    if (stopping_ && !woken_ && (to_write_.empty() || Clock::now() >= *give_up_at)) break;
+    if (stopping && !give_up_at) give_up_at = Clock::now() + kLastTries;
+    if (stopping && !woken_ && (to_write_.empty() || Clock::now() >= *give_up_at)) break;
     if (to_write_.empty() && to_load_.empty()) {
-      changed_.wait(lock, [this] { return woken_; });
+      changed_.wait(lock, stop, [this] { return woken_; });
     } else {
       changed_.wait_for(lock, kRetryPeriod, [this] { return woken_; });
     }

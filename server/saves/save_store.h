@@ -59,7 +59,7 @@ class SaveStore {
 
   explicit SaveStore(std::unique_ptr<SaveBackend> backend);
   /// Writes what is left, trying for a few seconds.
-  ~SaveStore();
+  ~SaveStore() = default;
   SaveStore(const SaveStore&) = delete;
   SaveStore& operator=(const SaveStore&) = delete;
 
@@ -82,7 +82,7 @@ class SaveStore {
   using Lock = std::unique_lock<std::mutex>;
 
   void AskToLoad(const std::string& id, Entry& entry);
-  void Run();
+  void Run(const std::stop_token& stop);
   /// Each lets go of the lock while the backend works.
   void LoadWaiting(Lock& lock);
   void WriteChanges(Lock& lock);
@@ -92,7 +92,7 @@ class SaveStore {
 
   std::unique_ptr<SaveBackend> backend_;
   std::mutex mutex_;
-  std::condition_variable changed_;
+  std::condition_variable_any changed_;
   /// By player id.
   std::map<std::string, Entry> entries_;
   std::set<std::string> to_load_;
@@ -100,12 +100,11 @@ class SaveStore {
   std::set<std::string> to_release_;
   bool woken_ = false;
   bool busy_ = false;
-  bool stopping_ = false;
   Time write_after_;
   Time log_after_;
   std::atomic<uint64_t> writes_ = 0;
   std::atomic<uint64_t> failures_ = 0;
-  std::thread thread_;
+  std::jthread thread_;
 };
 
 }  // namespace statecraft

@@ -21,10 +21,10 @@ class SqliteSaves final : public SaveBackend {
   SqliteSaves(std::filesystem::path file, const std::string& game)
       : file_(std::move(file)), game_(Fold(game)) {
     if (!exists(file_)) CreatePrivateFile(file_, "");
-    sqlite3* opened = nullptr;
-    const int status = sqlite3_open_v2(file_.c_str(), &opened, SQLITE_OPEN_READWRITE, nullptr);
-    database_.reset(opened);
+    const int status =
+        sqlite3_open_v2(file_.c_str(), std::out_ptr(database_), SQLITE_OPEN_READWRITE, nullptr);
     Require(status);
+    sqlite3* opened = database_.get();
     sqlite3_busy_timeout(opened, kBusyMs);
     // Closing would otherwise write to a file that is about to be refused.
     sqlite3_db_config(opened, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);

@@ -5,18 +5,6 @@
 
 namespace statecraft {
 
-void SendManifest(Peer& peer, std::shared_ptr<const MapPackage> package, Time now) {
-  constexpr std::chrono::minutes kLongestLoad{10};
-  if (peer.package) ++peer.epoch;
-  peer.package = std::move(package);
-  peer.loaded = false;
-  peer.downloaded.clear();
-  peer.viewpoint = {};
-  peer.stage = Peer::Stage::kLoading;
-  peer.deadline = now + kLongestLoad;
-  peer.connection.SendReliably(peer.package->manifest);
-}
-
 SharedMessage ChatMessage(std::string_view name, std::string_view text, bool announcement) {
   wire::ServerMessage message;
   message.mutable_chat()->set_name(std::string(name));
@@ -31,18 +19,11 @@ SharedMessage SavedMessage(const NamedValues& values) {
   return Share(message);
 }
 
-void Rule(Peer& peer, std::string_view command, std::string_view refusal, Counters& counters) {
-  if (!refusal.empty()) counters.Count(Denial::kCommand);
+SharedMessage AnswerMessage(std::string_view command, std::string_view refusal) {
   wire::ServerMessage message;
   message.mutable_answer()->set_command(Printable(command.substr(0, kLongestName)));
   message.mutable_answer()->set_refusal(Printable(refusal));
-  Offer(peer, Share(message), counters);
-}
-
-void Offer(Peer& peer, const SharedMessage& message, Counters& counters) {
-  if (peer.connection.reliable().backlog() >= Peer::kLongestBacklog)
-    return counters.Count(Denial::kBacklog);
-  peer.connection.SendReliably(message);
+  return Share(message);
 }
 
 }  // namespace statecraft

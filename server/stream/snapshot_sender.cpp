@@ -1,6 +1,7 @@
 #include "server/stream/snapshot_sender.h"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 #include "proto/play.pb.h"
@@ -8,38 +9,39 @@
 
 namespace statecraft {
 
-SnapshotSender::SnapshotSender(DatagramSink& sink, Counters& counters)
-    : sink_(sink), counters_(counters), message_(std::make_unique<wire::Snapshot>()) {}
+SnapshotSender::SnapshotSender(DatagramSink& sink)
+    : sink_(sink), message_(std::make_unique<wire::Snapshot>()) {}
 
 SnapshotSender::~SnapshotSender() = default;
 
-void SnapshotSender::SendSnapshot(Peer& peer, Simulation& room, Feed& feed, const Entity* character,
-                                  Duration lateness) {
-  const bool plays = peer.player != kNoPlayer && character != nullptr;
+void SnapshotSender::Send(SnapshotStream& stream, const Recipient& to, Simulation& room, Feed& feed,
+                          Duration lateness) {
+  const auto& [character, plays, away, applied_frame] = to;
+  assert(!plays || character != nullptr);
   SnapshotWriter::Eye eye{character != nullptr ? character->body.feet : room.map().starts[0].feet};
   if (plays) eye.own_slot = character->slot;
-  const size_t budget = peer.away ? 0 : peer.pacer.NextBudget();
-  const Words records = writer_.Write(feed, eye, peer.viewpoint, budget);
+  const size_t budget = away ? 0 : stream.pacer().NextBudget();
+  const Words records = writer_.Write(feed, eye, stream.viewpoint(), budget);
   if (budget == 0) return;
 
   wire::Snapshot& message = *message_;
   message.Clear();
-  message.set_epoch(peer.epoch);
+  message.set_epoch(stream.epoch());
   message.set_step(room.step());
-  message.set_applied_frame(peer.inputs.applied());
+  message.set_applied_frame(applied_frame);
   message.mutable_records()->Add(records.begin(), records.end());
   if (plays && character->near_obstacles) message.set_carrier(character->carrier.id);
   if (!plays && character != nullptr) message.set_focus(character->id);
-  if (peer.wants_lateness)
+  if (stream.wants_lateness())
     message.set_lateness(
         std::clamp<int64_t>(lateness / std::chrono::microseconds(1), 0, UINT32_MAX));
-  if (peer.wants_shapes) AddShapes(peer, room, eye.feet);
-  peer.pacer.OnSent(peer.connection.Send(PacketType::kPlay, message, sink_));
+  if (stream.wants_shapes()) AddShapes(stream.viewpoint(), room, eye.feet);
+  stream.pacer().OnSent(stream.connection().link.Send(PacketType::kPlay, message, sink_));
 }
 
-void SnapshotSender::AddShapes(const Peer& peer, Simulation& room, Vec2 eye) {
+void SnapshotSender::AddShapes(const Viewpoint& viewpoint, Simulation& room, Vec2 eye) {
   size_t room_bytes = writer_.spare_bytes();
-  for (const Shape& shape : ShapesOf(room, peer.viewpoint.in_view, eye)) {
+  for (const Shape& shape : ShapesOf(room, viewpoint.in_view, eye)) {
     std::array<int32_t, Shape::kWords> words = {static_cast<int32_t>(shape.type),
                                                 static_cast<int32_t>(shape.entity)};
     std::ranges::transform(shape.numbers, words.begin() + 2, [](float metres) {

@@ -2,9 +2,8 @@
 
 #include <memory>
 
-#include "server/connections/client_connection.h"
-#include "server/connections/counters.h"
 #include "server/replication/snapshot_writer.h"
+#include "server/stream/snapshot_stream.h"
 
 namespace statecraft {
 
@@ -15,25 +14,32 @@ class Snapshot;
 /// Makes and sends snapshots, for all the rooms of one worker.
 class SnapshotSender {
  public:
-  SnapshotSender(DatagramSink& sink, Counters& counters);
+  /// Whom a snapshot is for.
+  struct Recipient {
+    /// Its own character or, for a spectator, the one that it follows, if any.
+    const Entity* character = nullptr;
+    bool plays = false;
+    /// Its view is kept up to date, but nothing is sent.
+    bool away = false;
+    uint32_t applied_frame = 0;
+  };
+
+  explicit SnapshotSender(DatagramSink& sink);
   ~SnapshotSender();
   SnapshotSender(const SnapshotSender&) = delete;
   SnapshotSender& operator=(const SnapshotSender&) = delete;
 
-  /// Sends what the peer's link has room for. `character` is its own or, for a spectator, the one
-  /// that it follows, if any. `lateness` is the room's.
-  void SendSnapshot(Peer& peer, Simulation& room, Feed& feed, const Entity* character,
-                    Duration lateness);
+  /// Sends what the stream's link has room for. `lateness` is the room's.
+  void Send(SnapshotStream& stream, const Recipient& to, Simulation& room, Feed& feed,
+            Duration lateness);
 
   /// For anything else on this thread that writes records.
   SnapshotWriter& writer() { return writer_; }
-  Counters& counters() { return counters_; }
 
  private:
-  void AddShapes(const Peer& peer, Simulation& room, Vec2 eye);
+  void AddShapes(const Viewpoint& viewpoint, Simulation& room, Vec2 eye);
 
   DatagramSink& sink_;
-  Counters& counters_;
   SnapshotWriter writer_;
   /// Reused, so that play allocates nothing.
   std::unique_ptr<wire::Snapshot> message_;

@@ -7,7 +7,6 @@
 
 #include <thread>
 
-#include "server/host/turn_scheduler.h"
 #include "server/udp/batch_socket.h"
 
 namespace statecraft {
@@ -17,26 +16,23 @@ namespace statecraft {
 // until something arrives.
 class Workers::Worker {
  public:
-  Worker(Mailbox& mailbox, std::unique_ptr<BatchSocket> socket)
-      : mailbox_(mailbox), socket_(std::move(socket)) {
-    mailbox.set_wake([this] {
-      asio::post(io_, [this] {
-        if (watcher_.is_open()) Turn();
-      });
-    });
-  }
-
+  explicit Worker(std::unique_ptr<BatchSocket> socket) : socket_(std::move(socket)) {}
   ~Worker() {
     Stop();
-    mailbox_.set_wake(nullptr);
+    if (task_) task_->set_wake(nullptr);
   }
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
 
   void Start(const MakeTask& make, uint8_t index) {
     task_ = make(index, *socket_);
+    task_->set_wake([this] {
+      asio::post(io_, [this] {
+        if (watcher_.is_open()) Turn();
+      });
+    });
     asio::post(io_, [this] { Turn(); });
-    thread_ = std::thread([this] {
+    thread_ = std::jthread([this] {
       io_.run();
       if (watcher_.is_open()) watcher_.release();
     });
@@ -52,19 +48,17 @@ class Workers::Worker {
     if (!task_) return {};
     task_->Stop(Clock::now());
     socket_->Flush();
-    return task_->connections().counters();
+    return task_->counters();
   }
 
  private:
   // True if it stopped with more to come, so that a flood cannot keep the rooms from stepping.
   bool Drain(Time now) {
     constexpr int kMostBatches = 16;
-    ConnectionTable& connections = task_->connections();
     for (int batch = 0; batch < kMostBatches; ++batch) {
       const std::span<const BatchSocket::Arrival> arrivals = socket_->Receive();
-      for (const BatchSocket::Arrival& it : arrivals) connections.Expect(it.datagram);
-      for (const BatchSocket::Arrival& it : arrivals)
-        connections.Receive(it.datagram, it.route, now);
+      for (const BatchSocket::Arrival& it : arrivals) task_->Expect(it.datagram);
+      for (const BatchSocket::Arrival& it : arrivals) task_->Receive(it.datagram, it.route, now);
       if (arrivals.size() < BatchSocket::kBatch) return false;
     }
     return true;
@@ -80,7 +74,7 @@ class Workers::Worker {
     Time due = flooded ? now : task_->NextDue();
     const bool idle = due == Time::max();
     // A default buffer holds only a few hundred datagrams.
-    if (!idle && !socket_->has_large_buffer()) due = std::min(due, now + TurnScheduler::kSlice / 2);
+    if (!idle && !socket_->has_large_buffer()) due = std::min(due, now + kSlice / 2);
     const auto next_turn = [this, turn = ++turns_](const std::error_code& cancelled) {
       // Something else may have woken it first.
       if (!cancelled && turn == turns_) Turn();
@@ -99,18 +93,15 @@ class Workers::Worker {
   asio::steady_timer timer_{io_};
   /// Open only while the worker is idle.
   asio::posix::stream_descriptor watcher_{io_};
-  Mailbox& mailbox_;
   std::unique_ptr<BatchSocket> socket_;
   std::unique_ptr<WorkerTask> task_;
-  std::thread thread_;
+  std::jthread thread_;
 };
 
-Workers::Workers(ListenerState& listener_state, const std::string& address, uint16_t port) {
-  for (std::unique_ptr<BatchSocket>& socket :
-       BatchSocket::OpenGroup(address, port, listener_state.mailboxes.size())) {
+Workers::Workers(size_t count, const std::string& address, uint16_t port) {
+  for (std::unique_ptr<BatchSocket>& socket : BatchSocket::OpenGroup(address, port, count)) {
     port_ = socket->port();
-    workers_.push_back(
-        std::make_unique<Worker>(listener_state.mailboxes[workers_.size()], std::move(socket)));
+    workers_.push_back(std::make_unique<Worker>(std::move(socket)));
   }
 }
 

@@ -14,9 +14,9 @@ class Workers {
  public:
   using MakeTask = std::function<std::unique_ptr<WorkerTask>(uint8_t index, DatagramSink& sink)>;
 
-  /// Binds a socket for each of the reception's mailboxes. An empty `address` means every
+  /// Binds `count` sockets. An empty `address` means every
   /// interface, and `port` 0 any free port. Throws std::runtime_error if it cannot listen.
-  Workers(ListenerState& listener_state, const std::string& address, uint16_t port);
+  Workers(size_t count, const std::string& address, uint16_t port);
   ~Workers();
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;

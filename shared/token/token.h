@@ -2,9 +2,9 @@
 // else.
 #pragma once
 
+#include <expected>
 #include <string>
 #include <string_view>
-#include <variant>
 
 namespace statecraft {
 
@@ -23,6 +23,7 @@ struct TokenClaims {
 std::string MintToken(const TokenClaims& claims, std::string_view secret);
 
 /// The claims, or else what is wrong with the token. It does not look at the times.
-std::variant<TokenClaims, std::string> ReadToken(const std::string& token, std::string_view secret);
+std::expected<TokenClaims, std::string> ReadToken(const std::string& token,
+                                                  std::string_view secret);
 
 }  // namespace statecraft

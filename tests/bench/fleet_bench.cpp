@@ -31,8 +31,9 @@ void JoinThroughTheDirectory(benchmark::State& state) {
   std::deque<Member> owners;
   for (int i = 0; i < 10; ++i) owners.emplace_back(redis, game_version, std::to_string(i));
   for (int64_t room = 0; room < rooms; ++room)
-    owners[room % 10].server.directory.Claim(
-        {.player_id = std::to_string(room), .room = std::to_string(room)});
+    owners[room % 10]
+        .server.directory.Claim({.player_id = std::to_string(room), .room = std::to_string(room)})
+        .value();
   Member asker(redis, game_version, "a");
   // For each to have said twice what it has.
   std::this_thread::sleep_for(std::chrono::milliseconds(2500));

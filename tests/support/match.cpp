@@ -48,8 +48,8 @@ std::function<void(Client&, uint32_t frame)> RandomPlay(uint64_t seed) {
 }
 
 struct Match::Worker {
-  Worker(ServerState& server, uint8_t index, const Time& now)
-      : shard(server, index, outbox, [&now] { return now; }) {}
+  Worker(Host& server, uint8_t index, const Time& now)
+      : shard(server, server.mailboxes, index, outbox, [&now] { return now; }) {}
 
   Outbox outbox;
   Shard shard;
@@ -135,14 +135,13 @@ void Match::RunServer() {
       // A hello's id is random, so it is steered by the client's number to keep runs repeatable.
       const bool hello = datagram->front() == static_cast<uint8_t>(PacketType::kHello);
       const size_t steering = hello ? client.route.port : (*datagram)[kSteeringOffset];
-      workers_[steering % workers_.size()]->shard.connections().Receive(*datagram, client.route,
-                                                                        now_);
+      workers_[steering % workers_.size()]->shard.Receive(*datagram, client.route, now_);
       for (const auto& worker : workers_) worker->shard.ReadMail(now_);
     }
   }
   // To the end of the step, so that the rooms of every slice take theirs.
   const auto advance = [this](size_t index) {
-    workers_[index]->shard.Advance(now_ + kStepDuration - TurnScheduler::kSlice / 2);
+    workers_[index]->shard.Advance(now_ + kStepDuration - kSlice / 2);
   };
   {
     std::vector<std::jthread> threads;
@@ -174,7 +173,7 @@ Entity& Match::CharacterOf(TestClient& client) {
 
 std::vector<std::vector<uint8_t>> Match::Inject(std::vector<uint8_t> datagram, const Route& route) {
   Worker& worker = *workers_[0];
-  worker.shard.connections().Receive(datagram, route, now_);
+  worker.shard.Receive(datagram, route, now_);
   std::vector<std::vector<uint8_t>> answers;
   if (addresses_.contains(route.port)) return answers;
   if (clients_.empty()) worker.shard.Advance(now_);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "client/core/client.h"
+#include "server/host/host.h"
 #include "server/host/shard.h"
 #include "shared/transport/link.h"
 #include "tests/support/arena.h"
@@ -95,7 +96,7 @@ class Match {
   Time now() const { return now_; }
   Simulation& room(std::string_view name = "room-1");
   Shard& shard(size_t worker = 0);
-  ServerState& server() { return server_; }
+  Host& server() { return server_; }
   Directory::Occupancy occupancy() const { return server_.directory.occupancy(); }
   /// Of all the workers.
   Counters counters();
@@ -118,7 +119,7 @@ class Match {
 
   MatchOptions options_;
   Time now_ = Time() + std::chrono::hours(1);
-  ServerState server_;
+  Host server_;
   std::vector<std::unique_ptr<Worker>> workers_;
   std::deque<TestClient> clients_;
   /// By port, which each address has one of its own of.

@@ -77,7 +77,7 @@ TEST(Admission, ExpiredUnsignedWronglySignedAndWrongRoomTokensAreRefused) {
 TEST(Admission, AnExpiredTokenOnlyGetsASessionBackToItsOwnSeat) {
   Directory directory({4, 4, 10, 10}, 1);
   const auto granted = [&](const JoinRequest& request) {
-    return std::holds_alternative<Directory::Grant>(directory.Claim(request));
+    return directory.Claim(request).has_value();
   };
   EXPECT_FALSE(granted({.player_id = "ada", .session = 7, .attempt = 1, .expired = true}));
   EXPECT_TRUE(granted({.player_id = "ada", .session = 7}));
@@ -126,8 +126,7 @@ TEST(Limits, LoopbackAndTheTrustedHaveNoneByAddress) {
   const auto count = [&](const char* address) {
     std::pair<int, int> handshakes_and_downloads;
     for (int i = 0; i < 100; ++i) {
-      handshakes_and_downloads.first +=
-          std::holds_alternative<AddressBook::Lease>(book.Connect(*ParseIp(address), now)) ? 1 : 0;
+      handshakes_and_downloads.first += book.Connect(*ParseIp(address), now).has_value() ? 1 : 0;
       handshakes_and_downloads.second += book.MayDownload(*ParseIp(address), now) ? 1 : 0;
     }
     return handshakes_and_downloads;
@@ -149,9 +148,9 @@ TEST(Bans, DropAndKeepOutRangesAndPlayers) {
   const Key key = RandomKey();
   TestClient& cheat = match.Join({.player_key = key});
   TestClient& honest = match.Join();
-  SetBans(match.server(), {{{AddressRange::Parse("198.51.100.7/22"), std::string(200, 'x')},
-                            {AddressRange::Parse("2001:db9::1"), ""}},
-                           {{cheat->player_id(), "speed hacks"}}});
+  match.server().SetBans({{{AddressRange::Parse("198.51.100.7/22"), std::string(200, 'x')},
+                           {AddressRange::Parse("2001:db9::1"), ""}},
+                          {{cheat->player_id(), "speed hacks"}}});
   match.Run(2);
   EXPECT_EQ(cheat->ending()->message, "this player is banned: speed hacks");
   EXPECT_FALSE(honest->ending());
@@ -169,9 +168,9 @@ TEST(Bans, SurviveOnDiskAndADamagedFileIsNamedAndKept) {
   });
   ChangeBans(file, [](BanList& bans) { bans.players["a]]\"b"] = ""; });
   const BanList bans = ReadBans(file);
-  EXPECT_EQ(bans.Against(*ParseIp("10.9.9.9"))->words,
+  EXPECT_EQ(bans.Check(*ParseIp("10.9.9.9")).error_or(Refusal()).words,
             R"(this address is banned: said "é" \ twice)");
-  EXPECT_TRUE(bans.Against({}, "a]]\"b"));
+  EXPECT_FALSE(bans.Check({}, "a]]\"b"));
 
   folder.Write("bans.toml", "[[ban]]\naddress = '10.0.0.0/33'");
   EXPECT_THAT([&] { ChangeBans(file, [](BanList& /*bans*/) {}); },

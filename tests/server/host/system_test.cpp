@@ -130,8 +130,9 @@ class System {
 
   void NoteGaps(Player& player) {
     TestClient& client = *player.client;
-    const Peer* peer = match_.shard().rooms().begin()->second.Find(client->player_id());
-    const uint32_t known = peer != nullptr ? peer->viewpoint.acknowledged_step : 0;
+    const Member* member = match_.shard().rooms().begin()->second.Find(client->player_id());
+    const uint32_t known =
+        member != nullptr ? member->session.stream.viewpoint().acknowledged_step : 0;
     const uint32_t next = match_.room().step() + kStepsPerSnapshot;
     if (known == 0 && player.known != 0) player.gap_from = player.known;
     if (known == 0 || known + kHistorySteps < next)

@@ -21,7 +21,7 @@ using std::chrono::milliseconds;
 using testing::HasSubstr;
 using Fault = ChunkReader::Fault;
 
-std::shared_ptr<const GameVersion> EditionOf(const fs::path& folder,
+std::shared_ptr<const GameVersion> VersionOf(const fs::path& folder,
                                              const Registry& registry = BuiltIns()) {
   Problems problems;
   problems.contents().emplace();
@@ -40,7 +40,7 @@ class Recorded : public testing::Test {
     RecordingWriter recording_writer(
         home.path() / "matches",
         [](const fs::path& /*file*/, const std::string& why) { ADD_FAILURE() << why; });
-    Match match(EditionOf(game), {.faults = {milliseconds(30), milliseconds(30), 0.1}});
+    Match match(VersionOf(game), {.faults = {milliseconds(30), milliseconds(30), 0.1}});
     match.server().recording_writer = &recording_writer;
     match.Join({.spectate = true});
     match.on_step = [&] {
@@ -67,7 +67,7 @@ class Recorded : public testing::Test {
       if (second == seconds / 2) {
         std::string text = ReadFile(game / "kinds/skeleton.toml", 9999);
         WriteFile(game / "kinds/skeleton.toml", text.replace(text.find("2.8"), 3, "1.5"));
-        SetGameVersion(match.server(), EditionOf(game));
+        match.server().Reload(VersionOf(game));
       }
       match.Run(60);
     }
@@ -184,7 +184,7 @@ TEST(Recordings, ABuildWhoseSimulationDiffersNamesTheFirstStep) {
   TestGame{.kinds = {{"player", "states.a.step = [{ do = 'drift' }]"}}}.WriteTo(home);
   {
     RecordingWriter recording_writer(home.path() / "matches", nullptr);
-    Match match(EditionOf(home.path(), with_drift_from(9999)));
+    Match match(VersionOf(home.path(), with_drift_from(9999)));
     match.server().recording_writer = &recording_writer;
     match.Join();
     match.Run(200);

@@ -45,7 +45,7 @@ class RealServer : public testing::Test {
  protected:
   RealServer() {
     workers.Start([this](uint8_t index, DatagramSink& sink) {
-      return std::make_unique<Shard>(server, index, sink, Clock::now);
+      return std::make_unique<Shard>(server, server.mailboxes, index, sink, Clock::now);
     });
   }
 
@@ -54,9 +54,9 @@ class RealServer : public testing::Test {
   }
   HostPort address() const { return {"127.0.0.1", workers.port()}; }
 
-  ServerState server{std::make_shared<const GameVersion>(RoomsOf(4)),
-                     {.workers = 2, .identity = KeyPair::Generate()}};
-  Workers workers{server.listener_state, "", 0};
+  Host server{std::make_shared<const GameVersion>(RoomsOf(4)),
+              {.workers = 2, .identity = KeyPair::Generate()}};
+  Workers workers{server.settings.workers, "", 0};
 };
 
 // A client whose socket can be swapped for another.
@@ -154,7 +154,7 @@ TEST_F(RealServer, ChurnAcrossWorkersLeavesNoSeatOrRoomBehind) {
       const Key player{static_cast<uint8_t>(random.Next() % 40)};
       it.emplace(address(),
                  ClientOptions{.room = std::string(random.Next() % 4, 'r'), .player_key = player});
-      if (++joins % 50 == 0) SetBans(server, {});
+      if (++joins % 50 == 0) server.SetBans({});
     }
     return joins >= 400;
   });

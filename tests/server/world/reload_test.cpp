@@ -106,8 +106,8 @@ TEST(Reload, EvenToAWhollyDifferentGameDisconnectsNobodyAndReplicasAgree) {
   for (const std::string name :
        {"platformer", "dungeon", "dungeon", "siege", "siege", "platformer"}) {
     match.Run(200);
-    SetGameVersion(match.server(), kept.emplace_back(std::make_shared<const GameVersion>(
-                                       LoadFromSource("shared/games/" + name))));
+    match.server().Reload(kept.emplace_back(
+        std::make_shared<const GameVersion>(LoadFromSource("shared/games/" + name))));
     match.Run(120);
     for (TestClient* client : clients) {
       ASSERT_EQ((*client)->catalog().game, name);

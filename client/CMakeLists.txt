@@ -1,20 +1,45 @@
-statecraft_module(replica PUBLIC protocol PRIVATE trace ZLIB::ZLIB)
-statecraft_module(core PUBLIC replica PRIVATE platform)
+# These two touch no file, socket or clock.
+statecraft_module(replica PUBLIC protocol PRIVATE ZLIB::ZLIB)
+statecraft_module(core PUBLIC replica)
+
 statecraft_module(native PUBLIC core platform PRIVATE key_file statecraft::asio)
-statecraft_interface(client statecraft_native)
+statecraft_interface(client native
+  client/core/asset_store.h client/core/bulletin.h client/core/client.h client/core/ending.h client/core/scene.h
+  client/native/disk_assets.h client/native/known_servers.h client/native/profile.h client/native/udp_client.h
+  client/replica/catalog.h client/replica/draw_clocks.h client/replica/history.h client/replica/pose.h
+  client/replica/replica.h client/replica/scenery.h shared/base/cell.h shared/base/clock.h
+  shared/base/geometry.h shared/base/ip.h shared/base/random.h shared/base/ring.h shared/motion/animation.h
+  shared/motion/input_frame.h shared/motion/segment.h shared/motion/steps.h shared/platform/files.h
+  shared/protocol/controls.h shared/protocol/records.h shared/protocol/shapes.h shared/protocol/words.h
+  shared/transport/address.h shared/transport/datagram_sink.h shared/transport/keys.h shared/transport/limits.h
+  shared/transport/link.h)
 
 add_library(statecraft-c SHARED bindings/c_poses.cpp bindings/c_room.cpp bindings/statecraft.cpp)
-set_target_properties(statecraft-c PROPERTIES OUTPUT_NAME statecraft)
+add_library(statecraft::c ALIAS statecraft-c)
+# SOVERSION goes up only if a caller that was built before would break.
+set_target_properties(statecraft-c PROPERTIES OUTPUT_NAME statecraft SOVERSION 0 EXPORT_NAME c)
+configure_file(bindings/statecraft.h ${PROJECT_BINARY_DIR}/include/statecraft/statecraft.h COPYONLY)
+target_sources(statecraft-c INTERFACE FILE_SET HEADERS BASE_DIRS ${PROJECT_BINARY_DIR}/include
+  FILES ${PROJECT_BINARY_DIR}/include/statecraft/statecraft.h)
+target_compile_definitions(statecraft-c PRIVATE STATECRAFT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(statecraft-c PRIVATE statecraft_native)
+if(LINUX)
+  # It is never unloaded, as the look-up of a name may outlive its client.
+  target_link_options(statecraft-c PRIVATE LINKER:-z,nodelete
+    LINKER:--version-script,${CMAKE_CURRENT_SOURCE_DIR}/bindings/exports.map)
+endif()
 statecraft_hide_runtime(statecraft-c)
 statecraft_warnings(statecraft-c)
 
-statecraft_module(load PUBLIC core input_script PRIVATE data_file native program nlohmann_json::nlohmann_json Threads::Threads)
-statecraft_program(statecraft-load SOURCES load/main.cpp PRIVATE statecraft_load statecraft_program)
+if(STATECRAFT_SERVER)
+  statecraft_module(load PUBLIC core input_script
+    PRIVATE data_file native program token nlohmann_json::nlohmann_json Threads::Threads)
+  statecraft_program(statecraft-load SOURCES load/main.cpp PRIVATE statecraft_load statecraft_program)
+endif()
 
 if(STATECRAFT_VIEWER)
   pkg_check_modules(graphics REQUIRED IMPORTED_TARGET sdl2 SDL2_image imgui)
-  statecraft_module(session COLD PUBLIC input_script native)
+  statecraft_module(session COLD PUBLIC input_script native PRIVATE trace)
   statecraft_module(viewer PUBLIC session PkgConfig::graphics PRIVATE program)
   statecraft_program(statecraft-client SOURCES app/main.cpp PRIVATE statecraft_viewer statecraft_program)
 endif()

@@ -8,7 +8,7 @@ statecraft_module(actions PUBLIC world)
 statecraft_module(replication PUBLIC protocol world PRIVATE ZLIB::ZLIB)
 statecraft_module(recording PUBLIC replication PRIVATE PkgConfig::zstd)
 
-statecraft_module(access COLD PUBLIC transport PRIVATE data_file key_file token nlohmann_json::nlohmann_json)
+statecraft_module(access COLD PUBLIC platform transport PRIVATE data_file key_file token nlohmann_json::nlohmann_json)
 statecraft_module(connections PUBLIC access log motion)
 statecraft_module(udp PUBLIC connections PRIVATE statecraft::asio)
 statecraft_module(stream PUBLIC connections replication)
@@ -31,9 +31,23 @@ add_dependencies(statecraft_admin statecraft_dashboard)
 target_sources(statecraft_admin PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/dashboard.cpp)
 
 statecraft_module(app COLD PUBLIC actions admin fleet replay udp
-  PRIVATE input_script program trace statecraft::asio nlohmann_json::nlohmann_json)
+  PRIVATE input_script program token trace statecraft::asio nlohmann_json::nlohmann_json)
 
-statecraft_interface(server statecraft_app)
+statecraft_interface(server app
+  server/actions/registry.h server/app/server_main.h server/content/images.h server/content/sheet.h
+  server/content/tile_map.h server/game/game.h server/game/who.h server/physics/loose_bodies.h
+  server/physics/nav_grid.h server/physics/solid_index.h server/world/entity.h server/world/entity_parts.h
+  shared/base/cell.h shared/base/clip_time.h shared/base/clock.h shared/base/geometry.h shared/base/png.h
+  shared/base/random.h shared/base/text.h shared/character/character.h shared/character/input.h
+  shared/collision/brush.h shared/collision/level.h shared/collision/mover.h shared/collision/solid.h
+  shared/data/field.h shared/data/node.h shared/data/problems.h shared/machine/agent.h
+  shared/machine/behaviour.h shared/machine/blackboard.h shared/machine/expression.h shared/machine/runner.h
+  shared/machine_compiler/arguments.h shared/expression_compiler/feature.h shared/expression_compiler/group_query.h
+  shared/machine_compiler/registry.h shared/expression_compiler/scope.h shared/motion/animation.h
+  shared/motion/input_frame.h shared/motion/segment.h shared/motion/sheet_clip.h shared/motion/steps.h)
+# Their inline code is part of a step, which must not depend on the processor.
+target_compile_options(statecraft_server INTERFACE -ffp-contract=off)
+
 statecraft_program(statecraft-server SOURCES app/main.cpp PRIVATE statecraft_app)
 
 # The programs look for the bundled games in ../share, from their own folder.

@@ -4,6 +4,7 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 statecraft_program(statecraft-example-server SOURCES example/server.cpp PRIVATE statecraft::server)
+statecraft_program(statecraft-extension SOURCES installed/extension.cpp PRIVATE statecraft::server)
 statecraft_program(statecraft-example-client SOURCES example/client.cpp PRIVATE statecraft::client)
 
 statecraft_module(support PUBLIC actions admin fleet load native replay udp
@@ -41,6 +42,9 @@ add_test(NAME Tutorial.ItsCommandsAndFilesWork
 # Its load test calls itself invalid if its bots are kept waiting.
 set_tests_properties(Tutorial.ItsCommandsAndFilesWork PROPERTIES RUN_SERIAL ON)
 
+add_test(NAME Architecture.ModulesDependOneWayAndOnlyAsDeclared
+  COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/docs/check_architecture.py)
+
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*_bench.cpp)
 statecraft_program(statecraft-bench
   SOURCES ${benchmarks}
@@ -52,5 +56,5 @@ if(NOT STATECRAFT_SANITIZE)
   statecraft_program(floor SOURCES bench/floor.cpp PRIVATE PkgConfig::sodium)
   add_subdirectory(bench/peers/enet)
   add_test(NAME Installed.HostsAGameAndBuildsTheExamples
-    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/example/try-installed ${PROJECT_BINARY_DIR})
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installed/try-installed ${PROJECT_BINARY_DIR})
 endif()

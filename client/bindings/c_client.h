@@ -7,11 +7,13 @@
 #include <string>
 
 #include "client/bindings/c_poses.h"
+#include "client/bindings/c_structs.h"
 #include "client/native/profile.h"
 #include "client/native/udp_client.h"
 #include "shared/base/text.h"
 
 struct sc_client {  // NOLINT(readability-identifier-naming)
+  sc_sizes sizes{};
   std::optional<statecraft::Profile> profile;
   std::optional<statecraft::UdpClient> udp;
   /// Set once something has thrown.
@@ -64,10 +66,11 @@ int32_t IndexOf(const Things& things, const char* name, auto name_of) noexcept {
 }
 
 /// These give 0 if there is no such pose, layer or value.
-inline int32_t LayerOf(const EntityPose* pose, int32_t layer, sc_layer* out) {
+inline int32_t LayerOf(const sc_client* client, const EntityPose* pose, int32_t layer,
+                       sc_layer* out) {
   if (pose == nullptr || out == nullptr || layer < 0 || layer >= std::ssize(pose->entity->layers))
     return 0;
-  *out = ToC(LayerAt(*pose->entity, layer, pose->step));
+  WriteToCaller(out, client->sizes.layer, ToC(LayerAt(*pose->entity, layer, pose->step)));
   return 1;
 }
 

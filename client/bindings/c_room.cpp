@@ -22,8 +22,9 @@ const sc::EntityPose* RoomOf(const sc_client* client) {
 int32_t sc_command_at(const sc_client* client, int32_t index, sc_command* out) {
   const sc::Catalog::Command* it = CommandAt(client, index);
   if (it == nullptr || out == nullptr) return 0;
-  *out = {it->name.c_str(), it->least, it->most, static_cast<int32_t>(it->takes),
-          static_cast<int32_t>(it->choices.size())};
+  sc::WriteToCaller(out, client->sizes.command,
+                    {it->name.c_str(), it->least, it->most, static_cast<int32_t>(it->takes),
+                     static_cast<int32_t>(it->choices.size())});
   return 1;
 }
 
@@ -42,7 +43,7 @@ const char* sc_map(const sc_client* client) {
 }
 
 int32_t sc_room_layer(const sc_client* client, int32_t layer, sc_layer* out) {
-  return sc::LayerOf(RoomOf(client), layer, out);
+  return sc::LayerOf(client, RoomOf(client), layer, out);
 }
 
 int32_t sc_room_value(const sc_client* client, const char* name, double* out) {
@@ -53,7 +54,8 @@ int32_t sc_member_at(const sc_client* client, int32_t index, sc_member* out) {
   const sc::RosterMember* it =
       Joined(client) != nullptr ? sc::ItemOf(Joined(client)->bulletin().roster(), index) : nullptr;
   if (it == nullptr || out == nullptr) return 0;
-  *out = {it->name.c_str(), it->entity, it->spectator ? 1 : 0, it->away ? 1 : 0};
+  sc::WriteToCaller(out, client->sizes.member,
+                    {it->name.c_str(), it->entity, it->spectator ? 1 : 0, it->away ? 1 : 0});
   return 1;
 }
 
@@ -62,8 +64,9 @@ int32_t sc_listed(const sc_client* client, int32_t index, sc_listed_room* out) {
   const auto& rooms = client->udp->client().bulletin().rooms();
   const sc::ListedRoom* it = rooms ? sc::ItemOf(*rooms, index) : nullptr;
   if (it == nullptr) return 0;
-  *out = {it->name.c_str(), it->state.c_str(), static_cast<int32_t>(it->players),
-          static_cast<int32_t>(it->seats), it->locked ? 1 : 0};
+  sc::WriteToCaller(out, client->sizes.listed_room,
+                    {it->name.c_str(), it->state.c_str(), static_cast<int32_t>(it->players),
+                     static_cast<int32_t>(it->seats), it->locked ? 1 : 0});
   return 1;
 }
 

@@ -38,7 +38,7 @@ void Connect(sc_client& client, const sc_options& wanted) {
                                sc::Time /*arrived*/) { client.events.Collect(it); }};
   if (!key.empty() && !options.server_key)
     throw std::runtime_error("the server's key must be 64 hex digits");
-  client.udp.emplace(server, std::move(options));
+  client.udp.emplace(server, std::move(options), sc::UdpClient::Lookup::kInBackground);
 }
 
 const sc::EntityPose* PoseAt(const sc_client* client, int32_t index) {
@@ -47,14 +47,26 @@ const sc::EntityPose* PoseAt(const sc_client* client, int32_t index) {
 
 }  // namespace
 
+const char* sc_version() { return STATECRAFT_VERSION; }
+
+#undef sc_connect
 sc_client* sc_connect(const sc_options* options) {
+  return sc_connect_sized(options, &sc::kFirstSizes);
+}
+
+sc_client* sc_connect_sized(const sc_options* options, const sc_sizes* sizes) {
   std::unique_ptr<sc_client> client;
   try {
     client = std::make_unique<sc_client>();
   } catch (const std::bad_alloc&) {
     return nullptr;
   }
-  Guard(client.get(), [&] { Connect(*client, options != nullptr ? *options : sc_options{}); });
+  client->sizes = sc::ReadFromCaller(sizes, sizes != nullptr ? sizes->sizes : 0);
+  Guard(client.get(), [&] {
+    if (client->sizes.options == 0 || client->sizes.entity <= client->sizes.layer)
+      throw std::runtime_error("sc_sizes does not hold the sizes of the structs");
+    Connect(*client, sc::ReadFromCaller(options, client->sizes.options));
+  });
   return client.release();
 }
 
@@ -143,12 +155,12 @@ int32_t sc_entities(const sc_client* client, sc_entity* entities, int32_t capaci
   if (client == nullptr) return 0;
   const auto count = static_cast<int32_t>(client->poses.size());
   for (int32_t i = 0; entities != nullptr && i < std::min(count, capacity); ++i)
-    entities[i] = sc::ToC(client->poses[i]);
+    sc::WriteToCaller(entities, i, client->sizes, sc::ToC(client->poses[i]));
   return count;
 }
 
 int32_t sc_entity_layer(const sc_client* client, int32_t index, int32_t layer, sc_layer* out) {
-  return sc::LayerOf(PoseAt(client, index), layer, out);
+  return sc::LayerOf(client, PoseAt(client, index), layer, out);
 }
 
 int32_t sc_entity_value(const sc_client* client, int32_t index, const char* name, double* out) {
@@ -160,17 +172,20 @@ int32_t sc_next_event(sc_client* client, sc_event* out) {
   Guard(out != nullptr ? client : nullptr, [&] {
     sc::Client& it = client->udp->client();
     if (const std::optional<sc::SceneEvent> event = client->events.Next(it)) {
-      *out = {event->name->c_str(), "",          static_cast<int32_t>(event->type),
-              event->entity,        event->step, event->layer};
+      sc::WriteToCaller(out, client->sizes.event,
+                        {event->name->c_str(), "", static_cast<int32_t>(event->type), event->entity,
+                         event->step, event->layer});
       found = 1;
     } else if (std::optional<sc::ChatLine> line = it.bulletin().TakeChat()) {
       client->chat = std::move(*line);
-      *out = {client->chat.name.c_str(), client->chat.text.c_str(),
-              client->chat.announcement ? SC_ANNOUNCEMENT : SC_CHAT};
+      sc::WriteToCaller(out, client->sizes.event,
+                        {client->chat.name.c_str(), client->chat.text.c_str(),
+                         client->chat.announcement ? SC_ANNOUNCEMENT : SC_CHAT});
       found = 1;
     } else if (std::optional<sc::CommandAnswer> answer = it.bulletin().TakeAnswer()) {
       client->chat = {std::move(answer->command), std::move(answer->refusal)};
-      *out = {client->chat.name.c_str(), client->chat.text.c_str(), SC_ANSWER};
+      sc::WriteToCaller(out, client->sizes.event,
+                        {client->chat.name.c_str(), client->chat.text.c_str(), SC_ANSWER});
       found = 1;
     }
   });

@@ -1,10 +1,14 @@
 // The Statecraft client, for any language that can call C.
 //
-// Use each client from one thread at a time. The library starts no thread and makes no callback: it
-// works inside sc_poll. No function throws, and a null client or an index out of range does
-// nothing. Text is UTF-8, and belongs to the library: it lasts until sc_scene changes or sc_close,
-// unless a comment says otherwise. Lengths are in metres, y up.
+// Use each client from one thread at a time. The library makes no callback and never waits for the
+// network: it works inside sc_poll, and its only thread is one that looks up a server's name. No
+// function throws, and a null client or an index out of range does nothing. Text is UTF-8, and
+// belongs to the library: it lasts until sc_scene changes or sc_close, unless a comment says
+// otherwise. Lengths are in metres, y up.
 
+//
+// Later versions may add fields to the structs. A caller states the sizes that it was built with
+// when it connects, and the library then reads and writes no more than those.
 #ifndef STATECRAFT_H_
 #define STATECRAFT_H_
 
@@ -81,7 +85,7 @@ typedef struct sc_entity {
   int32_t facing;
   int32_t hp, max_hp;
   int32_t layer_count;
-  // The first layer.
+  // The first layer. It stays last, so that both structs can grow.
   sc_layer layer;
 } sc_entity;
 
@@ -165,8 +169,27 @@ typedef struct sc_options {
   int32_t list_rooms;
 } sc_options;
 
-// Starts to connect. It returns null only if there is no memory.
+// The size of each struct, as the caller has it.
+typedef struct sc_sizes {
+  uint32_t sizes, options, layer, entity, event, command, member, listed_room;
+} sc_sizes;
+
+// The library's, such as "0.1.0".
+SC_API const char* sc_version(void);
+
+// Starts to connect. It returns null only if there is no memory. A binding for another language
+// gives the sizes of its own structs; in C and C++, call sc_connect.
+SC_API sc_client* sc_connect_sized(const sc_options* options, const sc_sizes* sizes);
+// The library's own symbol of this name takes the structs as they were in 0.1.0.
 SC_API sc_client* sc_connect(const sc_options* options);
+static inline sc_client* sc_connect_with_this_header(const sc_options* options) {
+  const sc_sizes sizes = {sizeof(sc_sizes),  sizeof(sc_options),    sizeof(sc_layer),
+                          sizeof(sc_entity), sizeof(sc_event),      sizeof(sc_command),
+                          sizeof(sc_member), sizeof(sc_listed_room)};
+  return sc_connect_sized(options, &sizes);
+}
+#define sc_connect sc_connect_with_this_header
+
 // Says goodbye, and frees the client.
 SC_API void sc_close(sc_client* client);
 

@@ -9,10 +9,6 @@
 
 namespace statecraft {
 
-namespace wire {
-class ServerMessage;
-}
-
 /// A notice from the server has no name.
 struct ChatLine {
   std::string name;
@@ -48,11 +44,12 @@ struct ListedRoom {
 /// What a server has told a client in words and lists. All of its text is plain.
 class Bulletin {
  public:
-  /// False if the message is of some other sort.
-  bool Take(const wire::ServerMessage& message);
-  /// For what the client has to say itself.
+  /// These are for the client to call.
   void Add(ChatLine line);
   void Add(CommandAnswer answer);
+  void set_roster(std::vector<RosterMember> roster) { roster_ = std::move(roster); }
+  void set_rooms(std::vector<ListedRoom> rooms) { rooms_ = std::move(rooms); }
+  void set_saved(const std::string& name, double value) { saved_[name] = value; }
 
   /// For a caller that takes none, the oldest give way.
   std::optional<ChatLine> TakeChat();

@@ -1,25 +1,68 @@
 #pragma once
 
+#include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "client/core/asset_store.h"
 #include "client/core/bulletin.h"
-#include "client/core/downloads.h"
-#include "client/core/input_sender.h"
-#include "client/core/link_conditioner.h"
-#include "client/core/uplink.h"
+#include "client/core/ending.h"
 #include "client/replica/draw_clocks.h"
 #include "client/replica/replica.h"
 #include "shared/protocol/controls.h"
 #include "shared/protocol/shapes.h"
+#include "shared/transport/datagram_sink.h"
+#include "shared/transport/link.h"
 
 namespace statecraft {
 
-namespace wire {
-class ReplayFrame;
-}
+class Client;
+
+struct ClientOptions {
+  std::string name;
+  /// Empty for any free seat.
+  std::string room;
+  /// In place of `room`: make a private room, or join the one with this code.
+  bool make_private = false;
+  std::string invite;
+  /// Watch, with no character.
+  bool spectate = false;
+  /// Take no seat: get Bulletin::rooms(), and leave.
+  bool lists_rooms = false;
+  /// Keep Bulletin::roster() up to date.
+  bool wants_roster = false;
+  /// Have each snapshot say how late the server's steps are.
+  bool asks_lateness = false;
+
+  /// Whichever the server asks for. Neither is sent until the server's key has been accepted.
+  std::string password;
+  std::string token;
+  /// The secret by which a server without tokens knows the player again; see Profile. With none,
+  /// each client is a new player.
+  std::optional<Key> player_key;
+  /// The key that the server must have. It takes the place of `check_key`.
+  std::optional<Key> server_key;
+
+  /// If not empty, the map and art are fetched before play begins, and kept under this name in the
+  /// client's AssetStore. For a UdpClient it is a folder.
+  std::filesystem::path asset_cache;
+  /// Simulated, in each direction.
+  LinkFaults faults;
+
+  /// Each is optional, and is called from inside Receive or Update.
+
+  /// Sees the server's key before anything is sent to it. To refuse it, return why.
+  std::function<std::optional<std::string>(const Key&)> check_key;
+  /// A scene has begun: on joining, and again each time that Client::scene() changes.
+  std::function<void(Client&)> on_scene;
+  /// May set the controls for a frame of input. Frames count from 0 at joining.
+  std::function<void(Client&, uint32_t frame)> before_frame;
+  /// The replica's happenings are fresh.
+  std::function<void(Client&, Time arrived)> on_snapshot;
+};
 
 /// Totals since connecting, but for the round trip.
 struct LinkFigures {
@@ -44,8 +87,8 @@ struct Playhead {
 /// hand it datagrams, and call Update at least 30 times a second.
 class Client {
  public:
-  /// The sink must outlive it.
-  Client(ClientOptions options, DatagramSink& sink);
+  /// Both must outlive it. With no store, assets are fetched on every visit.
+  Client(ClientOptions options, DatagramSink& sink, AssetStore* store = nullptr);
   ~Client();
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
@@ -57,23 +100,21 @@ class Client {
   /// Says goodbye, if it is connected.
   void Leave() { Quit(Ending::Reason::kLeft, "left"); }
   /// Ends the connection from this side, unless it is over already.
-  void Quit(Ending::Reason reason, std::string message) {
-    uplink_.Quit(reason, std::move(message));
-  }
+  void Quit(Ending::Reason reason, std::string message);
 
   /// Whether it has had a seat, and its assets if it asked for them.
-  bool joined() const { return scene_ != nullptr; }
+  bool joined() const;
   /// Counts the scenes so far. A new one begins with a change of map, a reload or a new connection,
   /// and replaces the catalog, the replica and the assets, with all that points into them.
-  uint32_t scene() const { return scenes_; }
+  uint32_t scene() const;
   /// The server has fallen silent. The last picture stays, while the client tries to get back.
-  bool reconnecting() const { return uplink_.reconnecting(); }
-  const std::optional<Ending>& ending() const { return uplink_.ending(); }
-  bool spectating() const { return options_.spectate || playhead_; }
+  bool reconnecting() const;
+  const std::optional<Ending>& ending() const;
+  bool spectating() const;
   /// The bytes that have arrived and the bytes in all, while assets are coming.
   std::optional<std::pair<size_t, size_t>> download_progress() const;
 
-  Controls& controls() { return controls_; }
+  Controls& controls();
   /// These two do nothing without a seat.
   void Say(std::string_view text);
   /// For a spectator: follow the next player, or the one before.
@@ -81,100 +122,44 @@ class Client {
   /// Sends one of the catalog's commands. Each gets one answer in the bulletin.
   void Command(std::string_view name, std::string_view argument = {});
   /// Chat, answers, the roster, the list of rooms and saves.
-  Bulletin& bulletin() { return bulletin_; }
-  const Bulletin& bulletin() const { return bulletin_; }
+  Bulletin& bulletin();
+  const Bulletin& bulletin() const;
 
   /// Asks for shapes() and round trips, which cost some traffic.
-  void set_inspecting(bool inspecting) { inspecting_ = inspecting; }
+  void set_inspecting(bool inspecting);
   LinkFigures figures() const;
   /// As of the newest snapshot, if ClientOptions asked.
-  std::optional<Duration> step_lateness() const { return step_lateness_; }
-  LinkConditioner& wire() { return wire_; }
+  std::optional<Duration> step_lateness() const;
+  /// Simulated, in each direction.
+  LinkFaults faults() const;
+  void set_faults(const LinkFaults& faults);
 
   /// These need joined().
-  const Catalog& catalog() const { return scene_->catalog; }
-  const Replica& replica() const { return scene_->replica; }
+  const Catalog& catalog() const;
+  const Replica& replica() const;
   /// The compressed scenery and then each image, if ClientOptions asked for them.
-  const std::vector<std::string>& assets() const { return scene_->downloads->contents(); }
-  const std::string& room() const { return uplink_.room(); }
+  const std::vector<std::string>& assets() const;
+  const std::string& room() const;
   /// Of a private room.
-  const std::string& invite() const { return uplink_.invite(); }
-  const std::string& player_id() const { return player_id_; }
-  const DrawClocks& clocks() const { return scene_->clocks; }
+  const std::string& invite() const;
+  const std::string& player_id() const;
+  const DrawClocks& clocks() const;
   /// Entity ids, or 0: the one to point a camera at, and the one that its character stands on.
   uint32_t focus() const;
-  uint32_t carrier() const { return scene_->carrier; }
-  const History<std::vector<Shape>>& shapes() const { return scene_->shapes; }
+  uint32_t carrier() const;
+  const History<std::vector<Shape>>& shapes() const;
   /// Nothing unless the server is showing a recording.
-  const std::optional<Playhead>& playhead() const { return playhead_; }
+  const std::optional<Playhead>& playhead() const;
 
   /// How many frames of input have been made, and how many the server has applied.
-  uint32_t frames() const { return inputs_.newest(); }
-  uint32_t applied_frames() const { return applied_frames_; }
+  uint32_t frames() const;
+  uint32_t applied_frames() const;
   /// When the frame with this index was due. Needs frames() > 0.
-  Time FrameTime(uint32_t frame) const { return *playing_since_ + frame * kStepDuration; }
+  Time FrameTime(uint32_t frame) const;
 
  private:
-  struct Messages;
-  /// All that belongs to one manifest.
-  struct Scene {
-    Scene(std::string_view manifest, uint32_t its_epoch)
-        : catalog(Catalog::Decode(manifest)), epoch(its_epoch) {}
-
-    const Catalog catalog;
-    /// Nothing once its connection has gone.
-    std::optional<uint32_t> epoch;
-    std::optional<Downloads> downloads;
-    Replica replica{catalog};
-    DrawClocks clocks;
-    uint32_t watched = 0;
-    uint32_t carrier = 0;
-    History<std::vector<Shape>> shapes;
-  };
-
-  void Deliver(std::span<uint8_t> datagram, Time now);
-  /// False if the message makes no sense at this point.
-  bool OnMessage(wire::ServerMessage& message, Time now);
-  void OnJoined(const wire::Joined& joined, Time now);
-  void OnManifest(std::string_view manifest);
-  void OnSnapshot(Bytes bytes, Time now);
-  void OnReplayFrame(const wire::ReplayFrame& replay_frame, Time now);
-  bool Apply(uint32_t step, Words records, Time now);
-  /// What the drawing clocks go by: `now`, unless a recording plays at some other speed.
-  Time DrawTime(Time now);
-  void SendInput(Time now);
-  uint32_t RecentLossPercent();
-
-  ClientOptions options_;
-  LinkConditioner wire_;
-  Uplink uplink_;
-  std::unique_ptr<Messages> messages_;
-  Bulletin bulletin_;
-  std::string player_id_;
-  /// The commands that have had no answer yet.
-  Ring<std::string> asked_;
-
-  std::unique_ptr<Scene> scene_;
-  /// While its assets are coming.
-  std::unique_ptr<Scene> next_scene_;
-  uint32_t scenes_ = 0;
-  /// On the present connection.
-  uint32_t manifests_ = 0;
-
-  std::optional<Time> playing_since_;
-  Controls controls_;
-  InputSender inputs_;
-  uint32_t applied_frames_ = 0;
-
-  std::optional<Playhead> playhead_;
-  /// The last call of DrawTime, and what it gave.
-  std::pair<Time, Time> draw_time_;
-  bool inspecting_ = false;
-  Duration round_trip_{};
-  std::optional<Duration> step_lateness_;
-  /// The connection's totals when the loss was last worked out.
-  std::pair<uint64_t, uint64_t> counted_;
-  double loss_ = 0;
+  struct State;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace statecraft

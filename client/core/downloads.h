@@ -4,15 +4,17 @@
 #include <string>
 #include <vector>
 
+#include "client/core/asset_store.h"
 #include "client/replica/catalog.h"
 
 namespace statecraft {
 
-/// A game's assets: from a cache on disk where it has them, and otherwise from the server.
+/// A game's assets: from a store where it has them, and otherwise from the server.
 class Downloads {
  public:
-  /// Reads what `cache_folder` has. A cache that is damaged or cannot be written only costs time.
-  Downloads(const std::vector<Catalog::Asset>& assets, std::filesystem::path cache_folder);
+  /// Reads what the store has. It may be null.
+  Downloads(const std::vector<Catalog::Asset>& assets, AssetStore* store,
+            std::filesystem::path cache);
 
   /// The indices to ask for. They arrive in this order.
   const std::vector<uint32_t>& missing() const { return missing_; }
@@ -27,7 +29,8 @@ class Downloads {
 
  private:
   const std::vector<Catalog::Asset>& assets_;
-  std::filesystem::path folder_;
+  AssetStore* store_;
+  std::filesystem::path cache_;
   std::vector<std::string> contents_;
   std::vector<uint32_t> missing_;
   size_t taken_ = 0;

@@ -15,7 +15,7 @@ class LinkConditioner final : public DatagramSink {
 
   /// For each direction.
   void set_faults(const LinkFaults& faults) { up_.faults() = down_.faults() = faults; }
-  const LinkFaults& faults() { return up_.faults(); }
+  const LinkFaults& faults() const { return up_.faults(); }
 
   uint64_t bytes_up() const { return bytes_up_; }
   uint64_t bytes_down() const { return bytes_down_; }

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "client/core/client.h"
 #include "client/core/ending.h"
 #include "client/core/handshake_initiator.h"
-#include "client/core/options.h"
 #include "shared/transport/server_contact.h"
 
 namespace statecraft {

@@ -11,6 +11,7 @@
 #include <system_error>
 
 #include "shared/base/format.h"
+#include "shared/platform/host_names.h"
 
 namespace statecraft {
 namespace {

@@ -8,7 +8,7 @@
 #include "client/native/known_servers.h"
 #include "shared/base/format.h"
 #include "shared/platform/files.h"
-#include "shared/platform/resolve_host.h"
+#include "shared/platform/host_names.h"
 #include "shared/token/token.h"
 
 namespace statecraft {

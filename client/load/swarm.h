@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "client/core/options.h"
+#include "client/core/client.h"
 #include "client/load/scenario.h"
 
 namespace statecraft {

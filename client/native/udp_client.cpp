@@ -4,8 +4,11 @@
 #include <asio/ip/udp.hpp>
 #include <asio/ip/v6_only.hpp>
 
+#include <array>
+
+#include "client/native/disk_assets.h"
 #include "shared/base/format.h"
-#include "shared/platform/resolve_host.h"
+#include "shared/platform/host_names.h"
 
 namespace statecraft {
 
@@ -15,17 +18,13 @@ class UdpClient::Socket final : public DatagramSink {
  public:
   // It is not connected, so the system picks the source of each datagram and play goes on over
   // whatever network there is. What comes from anybody but the server fails to open.
-  explicit Socket(const HostPort& server) {
-    std::error_code error;
-    for (const std::string& address : ResolveHost(server.host)) {
-      server_ = {.remote = ParseIp(address).value(), .port = server.port};
-      const udp::endpoint endpoint(asio::ip::make_address(address), server.port);
-      if (endpoint.address().is_v6()) server_.scope = endpoint.address().to_v6().scope_id();
-      // This only asks whether there is a route.
-      if (!udp::socket(io_).connect(endpoint, error)) break;
+  Socket(const HostPort& server, Lookup lookup) : name_(server) {
+    if (lookup == Lookup::kAtOnce) {
+      ChooseAddress(ResolveHost(server.host));
+    } else {
+      addresses_ = ResolveHostInBackground(server.host);
     }
-    if (error)
-      throw std::runtime_error(Format("cannot reach {}: {}", server.ToString(), error.message()));
+    std::error_code error;
     v6_ = !socket_.open(udp::v6(), error);
     if (v6_) {
       socket_.set_option(asio::ip::v6_only(false));
@@ -35,6 +34,14 @@ class UdpClient::Socket final : public DatagramSink {
     socket_.bind({v6_ ? udp::v6() : udp::v4(), 0});
     socket_.non_blocking(true);
     socket_.set_option(udp::socket::receive_buffer_size(1 << 20));
+  }
+
+  /// Whether the server's address is known, after waiting up to `most` for it.
+  bool AwaitAddress(Duration most) {
+    if (!addresses_.valid()) return true;
+    if (addresses_.wait_for(most) != std::future_status::ready) return false;
+    ChooseAddress(addresses_.get());
+    return true;
   }
 
   DatagramBuffer Buffer() override { return outgoing_; }
@@ -68,6 +75,20 @@ class UdpClient::Socket final : public DatagramSink {
   }
 
  private:
+  void ChooseAddress(const std::vector<std::string>& addresses) {
+    std::error_code error;
+    for (const std::string& address : addresses) {
+      server_ = {.remote = ParseIp(address).value(), .port = name_.port};
+      const udp::endpoint endpoint(asio::ip::make_address(address), name_.port);
+      if (endpoint.address().is_v6()) server_.scope = endpoint.address().to_v6().scope_id();
+      // This only asks whether there is a route.
+      if (!udp::socket(io_).connect(endpoint, error)) return;
+    }
+    throw std::runtime_error(Format("cannot reach {}: {}", name_.ToString(), error.message()));
+  }
+
+  HostPort name_;
+  std::future<std::vector<std::string>> addresses_;
   asio::io_context io_;
   udp::socket socket_{io_};
   Route server_;
@@ -77,8 +98,9 @@ class UdpClient::Socket final : public DatagramSink {
   std::array<uint8_t, kLargestDatagram> incoming_{};
 };
 
-UdpClient::UdpClient(const HostPort& server, ClientOptions options)
-    : socket_(std::make_unique<Socket>(server)), client_(std::move(options), *socket_) {}
+UdpClient::UdpClient(const HostPort& server, ClientOptions options, Lookup lookup)
+    : socket_(std::make_unique<Socket>(server, lookup)),
+      client_(std::move(options), *socket_, &DiskAssets()) {}
 
 UdpClient::~UdpClient() {
   try {
@@ -89,6 +111,7 @@ UdpClient::~UdpClient() {
 
 void UdpClient::Poll(Duration wait) {
   constexpr int kMostDatagrams = 1024;
+  if (!socket_->AwaitAddress(wait)) return;
   if (wait > Duration::zero()) socket_->Wait(wait);
   const Time now = Clock::now();
   for (int count = 0; count < kMostDatagrams; ++count) {

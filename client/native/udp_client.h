@@ -6,11 +6,19 @@
 
 namespace statecraft {
 
-/// A Client on a real socket and the real clock. It starts no thread: it works inside Poll.
+/// A Client on a real socket and the real clock. It works inside Poll.
 class UdpClient {
  public:
+  /// When a server's name is looked up.
+  enum class Lookup : uint8_t {
+    /// The constructor waits for it.
+    kAtOnce,
+    /// Nothing waits for it, and Poll throws what the constructor would have.
+    kInBackground,
+  };
+
   /// Throws std::runtime_error if the name cannot be resolved or no socket can be opened.
-  UdpClient(const HostPort& server, ClientOptions options);
+  UdpClient(const HostPort& server, ClientOptions options, Lookup lookup = Lookup::kAtOnce);
   /// Says goodbye.
   ~UdpClient();
   UdpClient(const UdpClient&) = delete;

@@ -1,7 +1,7 @@
 #include "client/session/session.h"
 
 #include "client/native/known_servers.h"
-#include "client/replica/tracing.h"
+#include "client/session/tracing.h"
 #include "shared/base/format.h"
 #include "shared/platform/files.h"
 

@@ -116,7 +116,7 @@ void Overlay::DrawPanel(Client& client) {
 
   ImGui::Separator();
   ImGui::TextDisabled("make the link worse");
-  LinkFaults faults = client.wire().faults();
+  LinkFaults faults = client.faults();
   ImGui::PushItemWidth(165);
   for (const auto& [name, delay] :
        {std::pair("latency", &faults.latency), std::pair("jitter", &faults.jitter)}) {
@@ -128,7 +128,7 @@ void Overlay::DrawPanel(Client& client) {
   if (ImGui::SliderInt("loss", &percent, 0, 50, "%d %%", ImGuiSliderFlags_NoInput))
     faults.loss = percent / 100.0;
   ImGui::PopItemWidth();
-  client.wire().set_faults(faults);
+  client.set_faults(faults);
   ImGui::End();
 }
 

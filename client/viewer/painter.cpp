@@ -5,8 +5,8 @@
 
 #include <numbers>
 #include <ranges>
+#include <utility>
 
-#include "client/replica/scenery.h"
 #include "client/viewer/placement.h"
 #include "client/viewer/team_colours.h"
 #include "shared/base/cell.h"
@@ -16,8 +16,6 @@ namespace {
 
 // Tiles that reach further than this from their cells are cut off at the window's edge.
 constexpr float kLongestTileReach = 32;
-
-Box BoxOf(const wire::Picture& it) { return {{it.left(), it.bottom()}, {it.right(), it.top()}}; }
 
 Texture Load(const std::string& png, SDL_Renderer* renderer) {
   Texture texture(
@@ -36,40 +34,38 @@ Texture Load(const std::string& png, SDL_Renderer* renderer) {
 Painter::Painter(const Client& client, SDL_Renderer* renderer)
     : catalog_(client.catalog()),
       renderer_(renderer),
-      scenery_(std::make_unique<const wire::Scenery>(DecodeScenery(catalog_, client.assets()))) {
+      scenery_(DecodeScenery(catalog_, client.assets())) {
   for (const std::string& png : std::span(client.assets()).subspan(1))
     images_.push_back(Load(png, renderer));
-  for (const wire::Picture& tile : scenery_->tiles()) {
-    has_tile_art_ = has_tile_art_ || tile.image() != 0;
-    tile_reach_ =
-        std::min(std::max({tile_reach_, tile.right(), tile.top(), -tile.left(), -tile.bottom()}),
-                 kLongestTileReach);
+  for (const Scenery::Picture& tile : scenery_.tiles) {
+    has_tile_art_ = has_tile_art_ || tile.image != 0;
+    tile_reach_ = std::min(std::max({tile_reach_, tile.place.high.x, tile.place.high.y,
+                                     -tile.place.low.x, -tile.place.low.y}),
+                           kLongestTileReach);
   }
 }
 
-Painter::~Painter() = default;
-
-float Painter::pixels_per_metre() const { return scenery_->pixels_per_metre(); }
+float Painter::pixels_per_metre() const { return scenery_.pixels_per_metre; }
 
 Vec2 Painter::AboveHead(const EntityPose& pose) const {
   constexpr float kGap = 0.25F;
   const RemoteEntity& entity = *pose.entity;
   if (!catalog_.top_down) return FeetOf(pose) + Vec2{0, entity.size.y + kGap};
   // From above, the body is only a footprint. The art's canvas usually has some air at its top.
-  const wire::Sprites& sprites =
-      scenery_->sprites(static_cast<int>(entity.kind - catalog_.kinds.data()));
-  const float top = sprites.frames().empty() ? entity.size.y / 2 : sprites.frames(0).top() * 0.68F;
+  const Scenery::Sprites& sprites = scenery_.sprites[entity.kind - catalog_.kinds.data()];
+  const float top =
+      sprites.frames.empty() ? entity.size.y / 2 : sprites.frames[0].place.high.y * 0.68F;
   return FeetOf(pose) + Vec2{0, top + kGap};
 }
 
 void Painter::Paint(const Camera& camera, std::span<EntityPose> poses, double seconds) {
   camera_ = &camera;
   now_ms_ = static_cast<uint64_t>(seconds * 1000);
-  const uint32_t colour = scenery_->background();
+  const uint32_t colour = scenery_.background;
   SDL_SetRenderDrawColor(renderer_, colour >> 16, colour >> 8, colour, SDL_ALPHA_OPAQUE);
   SDL_RenderClear(renderer_);
-  for (const wire::SceneryLayer& layer : scenery_->layers()) {
-    if (!layer.front()) PaintLayer(layer);
+  for (const Scenery::Layer& layer : scenery_.layers) {
+    if (!layer.front) PaintLayer(layer);
   }
   if (!has_tile_art_) PaintSolids(camera, true);
 
@@ -81,16 +77,16 @@ void Painter::Paint(const Camera& camera, std::span<EntityPose> poses, double se
     for (const EntityPose& pose : poses) PaintShadow(pose);
   }
   for (const EntityPose& pose : poses) PaintEntity(pose);
-  for (const wire::SceneryLayer& layer : scenery_->layers()) {
-    if (layer.front()) PaintLayer(layer);
+  for (const Scenery::Layer& layer : scenery_.layers) {
+    if (layer.front) PaintLayer(layer);
   }
 }
 
-void Painter::Draw(const wire::Picture& picture, const Placement& place) {
+void Painter::Draw(const Scenery::Picture& picture, const Placement& place) {
   const float radius =
       place.angle == 0 ? 0 : Length(place.box.Size()) + Length(place.pivot - place.box.low);
-  if (picture.image() == 0 || !camera_->view().Overlaps(place.box.Grown({radius, radius}))) return;
-  SDL_Texture* texture = images_[picture.image() - 1].get();
+  if (picture.image == 0 || !camera_->view().Overlaps(place.box.Grown({radius, radius}))) return;
+  SDL_Texture* texture = images_[picture.image - 1].get();
   const ImVec2 low = camera_->ToScreen({place.box.low.x, place.box.high.y});
   const ImVec2 high = camera_->ToScreen({place.box.high.x, place.box.low.y});
   const ImVec2 pivot = camera_->ToScreen(place.pivot);
@@ -107,7 +103,7 @@ void Painter::Draw(const wire::Picture& picture, const Placement& place) {
     degrees = 90;
     std::tie(across, up_down) = std::pair(up_down, !across);
   }
-  const SDL_Rect source{picture.x(), picture.y(), picture.width(), picture.height()};
+  const SDL_Rect source{picture.x, picture.y, picture.width, picture.height};
   SDL_SetTextureAlphaMod(texture, static_cast<uint8_t>(place.opacity * SDL_ALPHA_OPAQUE));
   const int flip = (across ? SDL_FLIP_HORIZONTAL : 0) | (up_down ? SDL_FLIP_VERTICAL : 0);
   // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): they are flags
@@ -115,44 +111,40 @@ void Painter::Draw(const wire::Picture& picture, const Placement& place) {
                     static_cast<SDL_RendererFlip>(flip));
 }
 
-const wire::Picture& Painter::TileAt(uint32_t cell) const {
-  const wire::Picture& tile = scenery_->tiles(static_cast<int>(Cell::IndexOf(cell)));
+const Scenery::Picture& Painter::TileAt(uint32_t cell) const {
+  const Scenery::Picture& tile = scenery_.tiles[Cell::IndexOf(cell)];
   uint64_t period = 0;
-  for (int i = 1; i < tile.animation_size(); i += 2) period += tile.animation(i);
+  for (const Scenery::Picture::Frame& frame : tile.animation) period += frame.ms;
   if (period == 0) return tile;
-  int frame = 0;
-  for (uint64_t left = now_ms_ % period; left >= tile.animation(frame + 1); frame += 2)
-    left -= tile.animation(frame + 1);
-  return scenery_->tiles(static_cast<int>(tile.animation(frame)));
+  auto frame = tile.animation.begin();
+  for (uint64_t left = now_ms_ % period; left >= frame->ms; ++frame) left -= frame->ms;
+  return scenery_.tiles[frame->tile];
 }
 
-void Painter::PaintLayer(const wire::SceneryLayer& layer) {
-  const Vec2 offset{layer.offset_x(), layer.offset_y()};
+void Painter::PaintLayer(const Scenery::Layer& layer) {
+  const Vec2 offset = layer.offset;
   const Box view = camera_->view().Moved(-offset).Grown({tile_reach_, tile_reach_});
   const Box map{{}, {std::floor(catalog_.map_size.x), std::floor(catalog_.map_size.y)}};
   const Vec2 low = map.Clamp(view.low);
   const Vec2 high = map.Clamp(view.high);
   const auto width = static_cast<int>(map.high.x);
   const auto height = static_cast<int>(map.high.y);
-  for (int y = static_cast<int>(high.y); y-- > static_cast<int>(low.y) && !layer.cells().empty();) {
+  for (int y = static_cast<int>(high.y); y-- > static_cast<int>(low.y) && !layer.cells.empty();) {
     for (auto x = static_cast<int>(low.x); x < static_cast<int>(high.x); ++x) {
-      const uint32_t cell = layer.cells((height - 1 - y) * width + x);
+      const uint32_t cell = layer.cells[(height - 1 - y) * width + x];
       if (cell == 0) continue;
-      const wire::Picture& tile = TileAt(cell);
-      Box box = BoxOf(tile).Moved(offset + Vec2{static_cast<float>(x), static_cast<float>(y)});
+      const Scenery::Picture& tile = TileAt(cell);
+      Box box = tile.place.Moved(offset + Vec2{static_cast<float>(x), static_cast<float>(y)});
       box.high = box.low + Cell::SizeOf(cell, box.Size());
-      Draw(tile, {.box = box, .flips = Cell::FlipsOf(cell), .opacity = layer.opacity()});
+      Draw(tile, {.box = box, .flips = Cell::FlipsOf(cell), .opacity = layer.opacity});
     }
   }
-  for (const wire::SceneryLayer::Prop& prop : layer.props()) {
-    const Vec2 corner{prop.corners(0), prop.corners(1)};
-    const Vec2 across = Vec2{prop.corners(2), prop.corners(3)} - corner;
-    const Vec2 up = Vec2{prop.corners(4), prop.corners(5)} - corner;
-    Draw(TileAt(prop.cell()), {{corner, corner + Vec2{Length(across), Length(up)}},
-                               std::atan2(across.y, across.x),
-                               corner,
-                               Cell::FlipsOf(prop.cell()),
-                               layer.opacity()});
+  for (const auto& [cell, corner, across, up] : layer.props) {
+    Draw(TileAt(cell), {{corner, corner + Vec2{Length(across), Length(up)}},
+                        std::atan2(across.y, across.x),
+                        corner,
+                        Cell::FlipsOf(cell),
+                        layer.opacity});
   }
 }
 
@@ -177,8 +169,8 @@ void Painter::PaintShadow(const EntityPose& pose) {
 void Painter::PaintEntity(const EntityPose& pose) {
   const RemoteEntity& entity = *pose.entity;
   const Catalog::Kind& kind = *entity.kind;
-  const wire::Sprites& sprites = scenery_->sprites(static_cast<int>(&kind - catalog_.kinds.data()));
-  if (sprites.clips().empty()) {
+  const Scenery::Sprites& sprites = scenery_.sprites[&kind - catalog_.kinds.data()];
+  if (sprites.clips.empty()) {
     // In a game with art, a kind with nothing to show is an area, such as a hazard.
     if (images_.empty() || kind.max_hp > 0 || kind.solid || !kind.clips.empty()) PaintBox(pose);
     return;
@@ -190,16 +182,15 @@ void Painter::PaintEntity(const EntityPose& pose) {
   for (size_t index = 0; index < entity.layers.size(); ++index) {
     const LayerPose layer = index == 0 ? pose.layer : LayerAt(entity, index, pose.step);
     for (const ClipPose& clip : std::views::reverse(layer.clips())) {
-      const auto& frames = sprites.clips(static_cast<int>(clip.clip - kind.clips.data())).frames();
+      const auto& frames = sprites.clips[clip.clip - kind.clips.data()];
       if (frames.empty()) {
         if (index == 0) PaintBox(pose);
         continue;
       }
-      const wire::Picture& picture =
-          sprites.frames(static_cast<int>(frames[static_cast<int>(clip.frame)]));
+      const Scenery::Picture& picture = sprites.frames[frames[clip.frame]];
       const float side = clip.mirrored ? -scale.x : scale.x;
-      const Box box = Box::Spanning({picture.left() * side, picture.bottom() * scale.y},
-                                    {picture.right() * side, picture.top() * scale.y});
+      const Box box = Box::Spanning({picture.place.low.x * side, picture.place.low.y * scale.y},
+                                    {picture.place.high.x * side, picture.place.high.y * scale.y});
       // The heavier clip is opaque, so that the background never shows through a blend.
       Draw(picture, {box.Moved(FeetOf(pose)), pose.body.angle, CentreOf(pose),
                      clip.mirrored ? Cell::kFlipAcross : 0, std::min(1.0F, 2 * clip.weight)});
@@ -227,23 +218,24 @@ void Painter::PaintBox(const EntityPose& pose) const {
 }
 
 void Painter::PaintSolids(const Camera& camera, bool filled) const {
-  // By wire::Outline::Type.
+  // By Scenery::Outline::Type.
   constexpr std::array<ImU32, 4> kColours = {
       IM_COL32(120, 135, 175, 255), IM_COL32(70, 210, 120, 255), IM_COL32(235, 180, 60, 255),
       IM_COL32(180, 190, 220, 255)};
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   const Box view = camera.view();
-  for (const wire::Outline& solid : scenery_->solids()) {
-    std::array<Vec2, 8> corners;
-    const int count = solid.corners_size() / 2;
-    for (int i = 0; i < count; ++i) corners[i] = {solid.corners(2 * i), solid.corners(2 * i + 1)};
-    if (!view.Overlaps(BoundsOf(std::span(corners).first(count)).Grown({1, 1}))) continue;
-    for (int i = count; i-- > 0;) list.PathLineTo(camera.ToScreen(corners[i]));
+  for (const Scenery::Outline& solid : scenery_.solids) {
+    const size_t count = solid.corners.size();
+    const ImU32 colour = kColours[std::to_underlying(solid.type)];
+    if (!view.Overlaps(BoundsOf(solid.corners).Grown({1, 1}))) continue;
+    for (const Vec2 corner : std::views::reverse(solid.corners))
+      list.PathLineTo(camera.ToScreen(corner));
     if (filled && count > 2) {
-      list.PathFillConvex(kColours[solid.type()]);
+      list.PathFillConvex(colour);
     } else {
-      list.PathStroke(filled || solid.type() != wire::Outline::WALL ? kColours[solid.type()]
-                                                                    : IM_COL32(255, 255, 255, 200),
+      list.PathStroke(filled || solid.type != Scenery::Outline::Type::kWall
+                          ? colour
+                          : IM_COL32(255, 255, 255, 200),
                       count > 2 ? ImDrawFlags_Closed : ImDrawFlags_None, filled ? 4 : 1);
     }
   }

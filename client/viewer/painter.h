@@ -1,27 +1,20 @@
 #pragma once
 
-#include <memory>
 #include <span>
 #include <vector>
 
 #include "client/core/scene.h"
+#include "client/replica/scenery.h"
 #include "client/viewer/camera.h"
 #include "client/viewer/window.h"
 
 namespace statecraft {
-
-namespace wire {
-class Picture;
-class Scenery;
-class SceneryLayer;
-}  // namespace wire
 
 /// Draws a game's map and sprites, from the art that its server sent.
 class Painter {
  public:
   /// The client must have joined with its assets. Throws std::runtime_error if they are not sound.
   Painter(const Client& client, SDL_Renderer* renderer);
-  ~Painter();
 
   float pixels_per_metre() const;
   /// Where labels go: just clear of its art.
@@ -42,16 +35,16 @@ class Painter {
     float opacity = 1;
   };
 
-  void Draw(const wire::Picture& picture, const Placement& place);
-  const wire::Picture& TileAt(uint32_t cell) const;
-  void PaintLayer(const wire::SceneryLayer& layer);
+  void Draw(const Scenery::Picture& picture, const Placement& place);
+  const Scenery::Picture& TileAt(uint32_t cell) const;
+  void PaintLayer(const Scenery::Layer& layer);
   void PaintShadow(const EntityPose& pose);
   void PaintEntity(const EntityPose& pose);
   void PaintBox(const EntityPose& pose) const;
 
   const Catalog& catalog_;
   SDL_Renderer* renderer_;
-  std::unique_ptr<const wire::Scenery> scenery_;
+  Scenery scenery_;
   std::vector<Texture> images_;
   /// How far any tile reaches from its cell.
   float tile_reach_ = 1;

@@ -1,9 +1,9 @@
 #include "client/viewer/viewer.h"
 
 #include <SDL.h>
-#include <backends/imgui_impl_sdl.h>
 
 #include "client/viewer/connect_screen.h"
+#include "client/viewer/imgui_backend.h"
 #include "client/viewer/play_screen.h"
 #include "shared/base/format.h"
 #include "shared/program/interrupt.h"

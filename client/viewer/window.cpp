@@ -2,10 +2,11 @@
 
 #include <SDL.h>
 #include <SDL_image.h>
-#include <backends/imgui_impl_sdl.h>
 #include <imgui.h>
 
 #include <stdexcept>
+
+#include "client/viewer/imgui_backend.h"
 
 namespace statecraft {
 namespace {
@@ -107,11 +108,12 @@ void Window::BeginFrame() const {
   SDL_RenderClear(renderer());
 }
 
-// Debian's build of ImGui leaves out its back end for SDL's renderer.
+// Debian 12's build of ImGui leaves out its back end for SDL's renderer.
 void Window::DrawInterface() const {
   ImGui::Render();
   const ImDrawData& data = *ImGui::GetDrawData();
-  for (const ImDrawList* list : std::span(data.CmdLists, data.CmdListsCount)) {
+  for (int index = 0; index < data.CmdListsCount; ++index) {
+    const ImDrawList* list = data.CmdLists[index];
     for (const ImDrawCmd& command : list->CmdBuffer) {
       const ImVec4 clip = command.ClipRect;
       const SDL_Rect area{static_cast<int>(clip.x), static_cast<int>(clip.y),

@@ -6,6 +6,7 @@
 
 #include "shared/base/format.h"
 #include "shared/base/text.h"
+#include "shared/platform/host_names.h"
 
 namespace statecraft {
 namespace {

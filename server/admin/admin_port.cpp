@@ -5,6 +5,7 @@
 #include "server/admin/api.h"
 #include "server/admin/dashboard.h"
 #include "shared/base/text.h"
+#include "shared/platform/host_names.h"
 
 namespace statecraft {
 namespace {

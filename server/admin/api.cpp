@@ -9,6 +9,7 @@
 #include "server/admin/room_views.h"
 #include "server/host/host.h"
 #include "shared/base/text.h"
+#include "shared/platform/host_names.h"
 
 namespace statecraft {
 namespace {

@@ -35,7 +35,7 @@ struct HttpReply {
 /// slow client delays no other.
 class HttpServer {
  public:
-  static constexpr size_t kMostConnections = 128;
+  static constexpr size_t kMostConnections = 512;
   static constexpr size_t kLargestHead = 65'536;
   static constexpr size_t kLargestBody = 16'384;
   /// For the whole request to arrive, and for each part of the reply to be taken.

@@ -6,6 +6,7 @@
 
 #include "server/admin/ask.h"
 #include "shared/machine/timeline.h"
+#include "shared/platform/host_names.h"
 
 namespace statecraft {
 namespace {

@@ -3,7 +3,7 @@
 #include "server/game/load_game.h"
 #include "shared/base/format.h"
 #include "shared/base/text.h"
-#include "shared/machine_compiler/scope.h"
+#include "shared/expression_compiler/scope.h"
 
 namespace statecraft {
 

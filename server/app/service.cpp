@@ -12,7 +12,7 @@
 #include "shared/base/format.h"
 #include "shared/base/text.h"
 #include "shared/platform/files.h"
-#include "shared/platform/resolve_host.h"
+#include "shared/platform/host_names.h"
 
 namespace statecraft {
 

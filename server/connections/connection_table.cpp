@@ -5,6 +5,7 @@
 
 #include "proto/connection.pb.h"
 #include "proto/play.pb.h"
+#include "shared/platform/host_names.h"
 
 namespace statecraft {
 namespace {

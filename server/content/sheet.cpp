@@ -23,7 +23,7 @@ std::vector<size_t> PlayOrder(const Field& tag, size_t frames, int repeat) {
   const bool turns = direction >= 2;
 
   std::vector<size_t> pass(to - from + 1);
-  std::iota(pass.begin(), pass.end(), from);
+  std::ranges::iota(pass, from);
   if (direction % 2 == 1) std::ranges::reverse(pass);
   std::vector<size_t> order = pass;
   // Each way of a ping-pong is one repeat, and the frame at which it turns shows once.

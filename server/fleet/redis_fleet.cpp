@@ -8,7 +8,7 @@
 #include "server/log/log.h"
 #include "server/redis/scripts.h"
 #include "shared/base/text.h"
-#include "shared/platform/resolve_host.h"
+#include "shared/platform/host_names.h"
 
 namespace statecraft {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "shared/base/format.h"
 #include "shared/base/text.h"
-#include "shared/machine_compiler/parser.h"
+#include "shared/expression_compiler/parser.h"
 
 namespace statecraft {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "server/game/game.h"
-#include "shared/machine_compiler/scope.h"
+#include "shared/expression_compiler/scope.h"
 
 namespace statecraft {
 

@@ -16,8 +16,8 @@
 #include "server/physics/loose_bodies.h"
 #include "server/physics/nav_grid.h"
 #include "shared/character/input.h"
+#include "shared/expression_compiler/group_query.h"
 #include "shared/machine/behaviour.h"
-#include "shared/machine_compiler/group_query.h"
 
 namespace statecraft {
 

@@ -3,9 +3,9 @@
 #include <numbers>
 
 #include "shared/base/format.h"
+#include "shared/expression_compiler/parser.h"
 #include "shared/machine_compiler/machine_compiler.h"
 #include "shared/machine_compiler/parameters.h"
-#include "shared/machine_compiler/parser.h"
 #include "shared/motion/segment.h"
 
 namespace statecraft {

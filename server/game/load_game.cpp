@@ -160,7 +160,7 @@ const Kind* FindPlayer(const Field& field, const Game& game) {
   return index ? &game.kinds[*index] : nullptr;
 }
 
-// Finds each kind's states for the glossary, and reports the names that nobody could have.
+// Finds each kind's states for the shared names, and reports the names that nobody could have.
 void LinkSharedNames(Game& game, const NameLists& names, Problems& problems) {
   SharedNames& shared_names = game.shared_names;
   for (Kind& kind : game.kinds) {

@@ -6,8 +6,8 @@
 #include "server/game/map_classifier.h"
 #include "shared/base/format.h"
 #include "shared/base/text.h"
+#include "shared/expression_compiler/scope.h"
 #include "shared/machine_compiler/parameters.h"
-#include "shared/machine_compiler/scope.h"
 
 namespace statecraft {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "server/game/game.h"
 #include "server/game/map_selectors.h"
-#include "shared/machine_compiler/scope.h"
+#include "shared/expression_compiler/scope.h"
 
 namespace statecraft {
 

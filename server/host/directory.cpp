@@ -1,6 +1,7 @@
 #include "server/host/directory.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "server/access/invite.h"
 #include "shared/base/format.h"
@@ -134,6 +135,7 @@ void Directory::Release(const Seat& seat) {
 void Directory::Vacate(const Seat& seat) {
   Entry& entry = rooms_.at(seat.room);
   RoomListing& room = entry.listing;
+  assert(loads_[seat.worker] > 0 && (seat.spectator ? room.spectators : room.players) > 0);
   --loads_[seat.worker];
   --(seat.spectator ? room.spectators : room.players);
   const bool empty = room.players + room.spectators == 0;

@@ -86,7 +86,7 @@ class Directory {
   /// Does nothing if it has been replaced. A room goes with its last seat.
   void Release(const Seat& seat);
   bool Exists(uint64_t room) const;
-  /// Whether the applicant's seat or room is here already.
+  /// Whether the seat or room that it asks for is here already.
   bool Knows(const JoinRequest& request) const;
 
   /// A locked room takes no new players.

@@ -32,7 +32,7 @@ class Fleet {
 
   virtual ~Fleet() = default;
 
-  /// Finds the server for an applicant whose room is not on this one. A name that no room has yet
+  /// Finds the server for a request whose room is not on this one. A name that no room has yet
   /// becomes that server's.
   virtual void Place(const JoinRequest& request, std::function<void(Placement)> answer) = 0;
   /// Gives the rooms that anyone may know of; nothing if the fleet cannot be asked.

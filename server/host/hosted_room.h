@@ -30,7 +30,7 @@ class HostedRoom {
   HostedRoom(ServerState& server, SnapshotSender& sender, const Seat& seat);
 
   const std::shared_ptr<const GameVersion>& game_version() const { return game_version_; }
-  /// Has it go over to the commons' edition, at one of its next steps.
+  /// Has it go over to the server's version of the game, at one of its next steps.
   void Outdate() { outdated_ = true; }
   /// Has transitions noted, for the next few seconds.
   TransitionLog& WatchTransitions();

@@ -1,6 +1,7 @@
 #include "server/host/input_queue.h"
 
 #include <bit>
+#include <cassert>
 
 #include "shared/motion/steps.h"
 #include "shared/protocol/input_runs.h"
@@ -39,6 +40,7 @@ void InputQueue::Push(const InputFrame& frame, uint32_t number) {
 }
 
 void InputQueue::Advance() {
+  assert(size_ > 0);
   InputFrame frame = frames_[first_];
   first_ = (first_ + 1) % kDepth;
   applied_ = received_ - --size_;

@@ -5,6 +5,7 @@
 
 #include "proto/connection.pb.h"
 #include "server/host/shard.h"
+#include "shared/platform/host_names.h"
 
 namespace statecraft {
 

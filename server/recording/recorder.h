@@ -15,7 +15,7 @@ struct StandingInput {
   uint32_t view_gap = 0;
 };
 
-/// Notes all that one room is given, and all that happens in it, for the archive. Each call comes
+/// Notes all that one room is given, and all that happens in it, for the writer. Each call comes
 /// after the room has had the same.
 class Recorder {
  public:

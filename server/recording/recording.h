@@ -37,7 +37,7 @@ class Recording {
   const std::vector<CommandType>& controls() const { return controls_; }
   const std::vector<IndexEntry>& index() const { return index_; }
 
-  /// The last shot whose keyframe is not after `step`, or else the first.
+  /// The last entry whose keyframe is not after `step`, or else the first.
   size_t EntryFor(uint32_t step) const;
   /// Null if the file has been damaged since.
   std::shared_ptr<const wire::Stretch> Read(size_t entry);

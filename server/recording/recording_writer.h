@@ -26,7 +26,7 @@ class RecordingWriter {
   struct RecordingFile {
     std::filesystem::path file;
     std::atomic<bool> stopped = false;
-    /// These are the archive's thread's.
+    /// These are the writer's thread's.
     bool begun = false;
     std::set<Key> assets;
   };
@@ -73,7 +73,7 @@ class RecordingWriter {
   std::condition_variable_any changed_;
   std::vector<Job> jobs_;
   std::atomic<uint64_t> failures_ = 0;
-  /// The last edition that was packed, since room after room begins with the same.
+  /// The last version that was packed, since room after room begins with the same.
   std::shared_ptr<const GameVersion> packed_version_;
   std::string packed_content_;
   std::jthread thread_;

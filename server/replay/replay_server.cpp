@@ -92,7 +92,7 @@ Time ReplayServer::NextDue() const {
 }
 
 void ReplayServer::Play(Viewer& viewer, Duration elapsed, Time now) {
-  // A link that cannot keep up slows the film, and loses none of it.
+  // A link that cannot keep up slows the replay, and loses none of it.
   constexpr size_t kLongestBacklog = 256;
   const auto has_room = [&] { return viewer.stream.backlog() < kLongestBacklog; };
   if (viewer.cuts && (viewer.stream.loaded() || !viewer.stream.package()) && has_room()) {

@@ -39,7 +39,7 @@ class ReplayServer final : public WorkerTask, private ConnectionTable::Listener 
     /// Whether it is to be sent a new manifest, and start from a keyframe.
     bool cuts = true;
     size_t entry = 0;
-    /// Null until the shot's keyframe has been sent.
+    /// Null until the entry's keyframe has been sent.
     std::shared_ptr<const wire::Stretch> stretch;
     int next_frame = 0;
     std::vector<uint32_t> characters;

@@ -1,6 +1,26 @@
+// A snapshot holds, for each entity in view, the records that the client has not acknowledged. For
+// most entities those are simply the records after `acknowledged_step`. The rest have an Exception,
+// for as long as they differ. One entity, with a snapshot every two steps:
+//
+//   100  It comes into view, long after its birth: Enter gives it an Exception that wants a reset.
+//        StartOver logs its whole state at step 100, and sets `confirmed` to 99. The snapshot is
+//        full, so it is deferred, and bit 0 of `missed` is set. It has been waiting since 100.
+//   102  `missed` shifts left. Having waited, it ranks higher, and goes: the reset, and all since.
+//   104  The client has acknowledged 100. That bit of `missed` is set, so this says nothing of the
+//        entity, and it goes again from the reset. The client drops the records that it has.
+//   106  The client has acknowledged 102, whose bit is clear, so `confirmed` is 102. No later
+//   snapshot
+//        left the entity out, so it is in step with the others, and the Exception is dropped.
+//
+// Had 104 deferred it, it would keep the Exception, with `confirmed` at 102: the client may yet
+// acknowledge 104, which would say nothing of steps 103 and 104 for this entity. One that leaves
+// has an Exception until a snapshot that says so is acknowledged. One that is further behind than
+// the log reaches, or whose records would not fit any snapshot, starts over with a reset.
+
 #include "server/replication/snapshot_writer.h"
 
 #include <bit>
+#include <cassert>
 #include <ranges>
 
 namespace statecraft {
@@ -21,6 +41,7 @@ Words SnapshotWriter::Write(Feed& feed, const Eye& eye, Viewpoint& viewpoint, si
   viewpoint_ = &viewpoint;
   eye_ = eye;
   now_ = feed.room().step();
+  assert(now_ >= viewpoint.written_step && viewpoint.written_step >= viewpoint.acknowledged_step);
   if (marks_.size() < feed.room().entities().size()) marks_.resize(feed.room().entities().size());
 
   TakeAcknowledgements();
@@ -55,9 +76,10 @@ void SnapshotWriter::TakeAcknowledgements() {
   const uint32_t elapsed = (now_ - it.written_step) / kStepsPerSnapshot;
   std::erase_if(it.exceptions, [&](Exception& known) {
     if (const uint64_t delivered = it.acknowledged & ~known.missed; delivered != 0) {
+      // The lowest bit is the newest snapshot that both had it and arrived.
       known.confirmed = it.written_step - std::countr_zero(delivered) * kStepsPerSnapshot;
       known.start = Start::kLog;
-      // It is back in step if no later snapshot left it out.
+      // It is back in step if no later snapshot left it out. The mask is that bit and those below.
       const bool caught_up = (known.missed & (delivered ^ (delivered - 1))) == 0;
       if (known.left_step != 0 ? known.confirmed >= known.left_step : caught_up) return true;
     }
@@ -75,6 +97,7 @@ void SnapshotWriter::UpdateView() {
     for (Mark& mark : marks_) mark.stamp = 0;
     call_ = 0;
   }
+  // Fresh stamps tell what was in view, and what still is, with no pass to clear them.
   const uint32_t was_seen = ++call_;
   const uint32_t is_seen = ++call_;
   for (const uint32_t slot : in_view) marks_[slot].stamp = was_seen;
@@ -172,6 +195,8 @@ void SnapshotWriter::SortDue() {
     const Entity& entity = entities[slot];
     const float distance =
         entity.present && entity.kind->is_room ? 0 : Length(entity.body.feet - eye_.feet);
+    // The lowest goes first: nearness counts for as much as waiting, so the far are late but never
+    // starve.
     const float rank = (distance + 2) / static_cast<float>(now_ - since + kStepsPerSnapshot);
     ranked_.emplace_back(slot == eye_.own_slot ? 0 : rank, slot);
   }
@@ -204,6 +229,8 @@ size_t SnapshotWriter::Gather(uint32_t slot, const Exception& known) {
   const uint8_t hidden = slot == eye_.own_slot ? 0 : ChangeLog::kOwnerOnly;
   feed_->log().ForEachAfter(slot, known.confirmed, [&](const ChangeLog::Record& record) {
     const bool resets = (record.flags & ChangeLog::kReset) != 0;
+    // At the step of its reset, the reset stands for the ordinary records. At any other step, a
+    // reset is some other client's.
     if (resets != (record.step == reset_step) || (record.flags & hidden) != 0 ||
         record.step > last_step)
       return;
@@ -231,7 +258,10 @@ bool SnapshotWriter::WriteEntity(uint32_t slot, size_t budget) {
 
   if (budget == kNoBudget)
     words_.resize(std::max(words_.size(), word_count_ + bytes + kBlockOverhead));
-  const auto put = [&](uint32_t word) { words_[word_count_++] = word; };
+  const auto put = [&](uint32_t word) {
+    assert(word_count_ < words_.size());
+    words_[word_count_++] = word;
+  };
   put(slot);
   size_t head = 0;
   for (const ChangeLog::Record* record : std::views::reverse(chain_)) {

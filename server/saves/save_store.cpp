@@ -1,5 +1,6 @@
 #include "server/saves/save_store.h"
 
+#include <cassert>
 #include <stdexcept>
 #include <utility>
 
@@ -68,6 +69,7 @@ void SaveStore::Lease::Write(const NamedValues& changes) {
   Overlay(values_, changes);
   const std::scoped_lock lock(store_.mutex_);
   Entry& entry = store_.entries_.at(player_id_);
+  assert(entry.leases.front() == this);
   if (entry.state != Access::kOpen) return;
   Overlay(entry.values, changes);
   Overlay(store_.to_write_[player_id_], changes);

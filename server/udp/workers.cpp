@@ -11,7 +11,7 @@
 
 namespace statecraft {
 
-// Drives a station with a socket and the clock. With rooms to step, it reads its socket on their
+// Drives a task with a socket and the clock. With rooms to step, it reads its socket on their
 // schedule, as waking for each datagram would cost more than the game does. With none, it sleeps
 // until something arrives.
 class Workers::Worker {
@@ -43,7 +43,7 @@ class Workers::Worker {
     if (thread_.joinable()) thread_.join();
   }
 
-  /// Call once every worker has stopped, so that no peer is on its way between two.
+  /// Call once every worker has stopped, so that no connection is on its way between two.
   Counters SayGoodbye() {
     if (!task_) return {};
     task_->Stop(Clock::now());

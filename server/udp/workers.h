@@ -9,7 +9,7 @@
 
 namespace statecraft {
 
-/// A server's threads, each with a station and a socket, all on one UDP port.
+/// A server's threads, each with a task and a socket, all on one UDP port.
 class Workers {
  public:
   using MakeTask = std::function<std::unique_ptr<WorkerTask>(uint8_t index, DatagramSink& sink)>;

@@ -34,6 +34,8 @@ void CarryOver(const Entity& old, Entity& entity) {
   entity.part<ControlHistory>() = old;
   entity.part<Experience>() = old;
   entity.part<Health>() = old;
+  // Recordings of reloads depend on these being dropped.
+  entity.spare_hp = entity.spare_score = 0;
   const bool whole = old.hp == old.kind->max_hp;
   entity.hp = whole ? entity.kind->max_hp : std::min(old.hp, entity.kind->max_hp);
 }

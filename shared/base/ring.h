@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -26,8 +27,11 @@ class Ring {
     if (size() == items_.size()) Grow();
     (*this)[next_++] = std::move(item);
   }
-  void Pop() { ++first_; }
-  void PopBefore(uint64_t number) { first_ = number; }
+  void Pop() { PopBefore(first_ + 1); }
+  void PopBefore(uint64_t number) {
+    assert(number >= first_ && number <= next_);
+    first_ = number;
+  }
 
  private:
   void Grow() {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "shared/motion/steps.h"
+#include "shared/base/clock.h"
 
 namespace statecraft {
 

@@ -25,8 +25,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 add_library(statecraft_options INTERFACE)
 target_compile_features(statecraft_options INTERFACE cxx_std_23)
-target_include_directories(statecraft_options INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
-  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/statecraft/detail>)
+target_include_directories(statecraft_options INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 # Fused multiply-adds would make a room's results depend on the processor.
 target_compile_options(statecraft_options INTERFACE -ffp-contract=off -fno-math-errno)
 if(STATECRAFT_SANITIZE)

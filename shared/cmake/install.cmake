@@ -1,54 +1,47 @@
 # What `cmake --install` puts where, in the components server, client and dev.
 include(CMakePackageConfigHelpers)
+set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/statecraft)
 
-statecraft_install_programs(server statecraft-server statecraft-load)
-install(DIRECTORY shared/games DESTINATION share/statecraft COMPONENT server)
-install(FILES server/deploy/statecraft.service DESTINATION lib/systemd/system COMPONENT server)
-install(FILES README.md CHANGELOG.md LICENSE TYPE DOC COMPONENT server)
-install(DIRECTORY docs TYPE DOC COMPONENT server)
+# Installs `target`, and the modules that it links and that are not installed yet, as PART-targets.cmake.
+function(statecraft_install_library target part)
+  get_target_property(installed ${target} EXPORT_NAME)
+  if(installed)
+    return()
+  endif()
+  string(REPLACE statecraft_ "" name ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  install(TARGETS ${target} EXPORT ${part}-targets ARCHIVE COMPONENT dev FILE_SET HEADERS COMPONENT dev)
+  get_target_property(links ${target} INTERFACE_LINK_LIBRARIES)
+  string(REGEX MATCHALL "statecraft_[a-z_]+" modules "${links}")
+  foreach(module ${modules})
+    statecraft_install_library(${module} ${part})
+  endforeach()
+endfunction()
+
+install(TARGETS statecraft-c EXPORT c-targets LIBRARY COMPONENT dev FILE_SET HEADERS COMPONENT dev)
+foreach(module key_file protocol)
+  statecraft_install_library(statecraft_${module} common)
+endforeach()
+statecraft_install_library(statecraft_client client)
+set(parts c common client)
+
+if(STATECRAFT_SERVER)
+  statecraft_install_programs(server statecraft-server statecraft-load)
+  install(DIRECTORY shared/games DESTINATION share/statecraft COMPONENT server)
+  install(FILES server/deploy/statecraft.service DESTINATION lib/systemd/system COMPONENT server)
+  install(FILES README.md CHANGELOG.md LICENSE TYPE DOC COMPONENT server)
+  install(DIRECTORY docs TYPE DOC COMPONENT server)
+  statecraft_install_library(statecraft_server server)
+  list(APPEND parts server)
+endif()
 if(STATECRAFT_VIEWER)
   statecraft_install_programs(client statecraft-client)
 endif()
 
-foreach(name options proto base data motion transport protocol collision machine machine_compiler character platform key_file
-             input_script trace data_file token program log content physics game world actions replication recording
-             access connections udp stream redis saves replay host fleet admin app server replica core native client)
-set_target_properties(statecraft_${name} PROPERTIES EXPORT_NAME ${name})
-  install(TARGETS statecraft_${name} EXPORT statecraft-targets COMPONENT dev)
+foreach(part ${parts})
+  install(EXPORT ${part}-targets NAMESPACE statecraft:: DESTINATION ${config_folder} COMPONENT dev)
 endforeach()
-install(TARGETS statecraft-c COMPONENT dev)
-
-# Installs the project's headers that `header` needs, and no others.
-function(statecraft_install_details header)
-  file(STRINGS ${header} lines REGEX "^#include \"")
-  list(TRANSFORM lines REPLACE "^#include \"([^\"]+)\".*" "\\1")
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
-  foreach(needed ${lines})
-    get_property(done GLOBAL PROPERTY statecraft_installed_${needed} SET)
-    if(done)
-      continue()
-    endif()
-    set_property(GLOBAL PROPERTY statecraft_installed_${needed} ON)
-    cmake_path(GET needed PARENT_PATH folder)
-    if(folder STREQUAL proto)
-      set(needed ${PROJECT_BINARY_DIR}/generated/${needed})
-    else()
-      statecraft_install_details(${needed})
-    endif()
-    install(FILES ${needed} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/statecraft/detail/${folder}
-      COMPONENT dev)
-  endforeach()
-endfunction()
-
-foreach(header server/include/statecraft/server.h client/include/statecraft/client.h
-               client/bindings/statecraft.h)
-  install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/statecraft COMPONENT dev)
-  statecraft_install_details(${header})
-endforeach()
-
-set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/statecraft)
 write_basic_package_version_file(statecraft-config-version.cmake COMPATIBILITY SameMinorVersion)
-install(EXPORT statecraft-targets NAMESPACE statecraft:: DESTINATION ${config_folder} COMPONENT dev)
-install(FILES shared/cmake/dependencies.cmake shared/cmake/statecraft-config.cmake
-              ${PROJECT_BINARY_DIR}/statecraft-config-version.cmake
+install(FILES shared/cmake/client-dependencies.cmake shared/cmake/server-dependencies.cmake
+              shared/cmake/statecraft-config.cmake ${PROJECT_BINARY_DIR}/statecraft-config-version.cmake
   DESTINATION ${config_folder} COMPONENT dev)

@@ -19,7 +19,7 @@ endif()
 function(statecraft_hide_runtime library)
   if(statecraft_runtime)
     set_target_properties(${library} PROPERTIES SKIP_BUILD_RPATH ON)
-    target_link_options(${library} PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL LINKER:--gc-sections)
+    target_link_options(${library} PRIVATE -static-libstdc++ LINKER:--gc-sections)
   endif()
 endfunction()
 

@@ -1,2 +1,25 @@
-include(${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake)
-include(${CMAKE_CURRENT_LIST_DIR}/statecraft-targets.cmake)
+# find_package(statecraft COMPONENTS ...) takes c, client and server, and finds only what those need.
+# With no components, it gives all that are installed.
+foreach(statecraft_part c client server)
+  set(statecraft_${statecraft_part}_FOUND OFF)
+  if(NOT EXISTS ${CMAKE_CURRENT_LIST_DIR}/${statecraft_part}-targets.cmake
+     OR (statecraft_FIND_COMPONENTS AND NOT statecraft_part IN_LIST statecraft_FIND_COMPONENTS))
+    continue()
+  endif()
+  if(NOT statecraft_part STREQUAL "c")
+    include(${CMAKE_CURRENT_LIST_DIR}/client-dependencies.cmake)
+    include(${CMAKE_CURRENT_LIST_DIR}/common-targets.cmake)
+  endif()
+  if(statecraft_part STREQUAL "server")
+    include(${CMAKE_CURRENT_LIST_DIR}/server-dependencies.cmake)
+  endif()
+  include(${CMAKE_CURRENT_LIST_DIR}/${statecraft_part}-targets.cmake)
+  set(statecraft_${statecraft_part}_FOUND ON)
+endforeach()
+
+foreach(statecraft_part ${statecraft_FIND_COMPONENTS})
+  if(statecraft_FIND_REQUIRED_${statecraft_part} AND NOT statecraft_${statecraft_part}_FOUND)
+    set(statecraft_FOUND OFF)
+    set(statecraft_NOT_FOUND_MESSAGE "Statecraft has no component '${statecraft_part}' here")
+  endif()
+endforeach()

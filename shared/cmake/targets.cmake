@@ -27,14 +27,28 @@ statecraft_warnings(statecraft_${name})
   endif()
 endfunction()
 
-# The library statecraft::NAME that users link: the header <statecraft/NAME.h>, over a module.
+# The library statecraft::NAME that users link: <statecraft/NAME.h>, over a module. The further arguments
+# are all the headers that it may bring in. Users get copies under statecraft/detail, so that neither the
+# project's folders nor its other headers are on their include path.
 function(statecraft_interface name module)
+  set(folder ${PROJECT_BINARY_DIR}/include)
+  set(front ${name}/include/statecraft/${name}.h)
+  foreach(header ${front} ${ARGN})
+    set(copy ${folder}/statecraft/detail/${header})
+    if(header STREQUAL front)
+      set(copy ${folder}/statecraft/${name}.h)
+    endif()
+    file(READ ${PROJECT_SOURCE_DIR}/${header} text)
+    string(REGEX REPLACE "#include \"([^\"]+)\"" "#include <statecraft/detail/\\1>" text "${text}")
+    file(CONFIGURE OUTPUT ${copy} CONTENT "@text@" @ONLY)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${header})
+    list(APPEND copies ${copy})
+  endforeach()
   add_library(statecraft_${name} INTERFACE)
   add_library(statecraft::${name} ALIAS statecraft_${name})
-  target_include_directories(statecraft_${name} INTERFACE
-    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  target_link_libraries(statecraft_${name} INTERFACE ${module})
+  target_sources(statecraft_${name} INTERFACE FILE_SET HEADERS BASE_DIRS ${folder} FILES ${copies})
+  target_compile_features(statecraft_${name} INTERFACE cxx_std_23)
+  target_link_libraries(statecraft_${name} INTERFACE $<LINK_ONLY:statecraft_${module}>)
 endfunction()
 
 function(statecraft_program name)

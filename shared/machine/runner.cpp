@@ -1,12 +1,12 @@
 #include "shared/machine/runner.h"
 
+#include <cassert>
 #include <map>
 
 #include "shared/base/format.h"
 #include "shared/base/text.h"
 #include "shared/machine/timeline.h"
 #include "shared/machine/tree.h"
-#include "shared/machine_compiler/scope.h"
 
 namespace statecraft {
 namespace {
@@ -202,6 +202,7 @@ class LayerStep {
 }  // namespace
 
 void StartMachines(Agent& agent) {
+  assert(agent.values.size() == agent.behaviour->initial_values.size());
   agent.layers = {};
   UsedTriggers triggers;
   for (size_t layer = 0; layer < agent.behaviour->layers.size(); ++layer) {

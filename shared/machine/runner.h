@@ -9,7 +9,7 @@
 
 namespace statecraft {
 
-/// Enters each layer's initial state. `behaviour`, `stage`, `id` and `values` must be set.
+/// Enters each layer's initial state. `behaviour`, `clock`, `id` and `values` must be set.
 void StartMachines(Agent& agent);
 
 /// Where each state of one behaviour is in a newer version of it, by the layers' names and the

@@ -1,6 +1,6 @@
 #include "shared/machine_compiler/action_compiler.h"
 
-#include "shared/machine_compiler/parser.h"
+#include "shared/expression_compiler/parser.h"
 
 namespace statecraft {
 

@@ -1,8 +1,8 @@
 #include "shared/machine_compiler/arguments.h"
 
 #include "shared/base/text.h"
-#include "shared/machine_compiler/parser.h"
-#include "shared/machine_compiler/scope.h"
+#include "shared/expression_compiler/parser.h"
+#include "shared/expression_compiler/scope.h"
 
 namespace statecraft {
 

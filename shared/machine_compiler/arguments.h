@@ -3,8 +3,8 @@
 #include <optional>
 #include <string_view>
 
+#include "shared/expression_compiler/scope.h"
 #include "shared/machine/agent.h"
-#include "shared/machine_compiler/scope.h"
 
 namespace statecraft {
 

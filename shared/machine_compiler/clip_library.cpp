@@ -4,7 +4,7 @@
 
 #include "shared/base/format.h"
 #include "shared/base/text.h"
-#include "shared/machine_compiler/scope.h"
+#include "shared/expression_compiler/scope.h"
 
 namespace statecraft {
 namespace {

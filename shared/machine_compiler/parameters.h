@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shared/machine_compiler/scope.h"
+#include "shared/expression_compiler/scope.h"
 
 namespace statecraft {
 

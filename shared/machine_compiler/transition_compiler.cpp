@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "shared/base/format.h"
-#include "shared/machine_compiler/parser.h"
+#include "shared/expression_compiler/parser.h"
 
 namespace statecraft {
 namespace {

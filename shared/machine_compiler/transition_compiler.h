@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "shared/machine_compiler/scope.h"
+#include "shared/expression_compiler/scope.h"
 
 namespace statecraft {
 

@@ -3,9 +3,9 @@
 
 #include "shared/base/format.h"
 #include "shared/base/text.h"
+#include "shared/expression_compiler/parser.h"
 #include "shared/machine/tree.h"
 #include "shared/machine_compiler/arguments.h"
-#include "shared/machine_compiler/parser.h"
 
 namespace statecraft {
 namespace {

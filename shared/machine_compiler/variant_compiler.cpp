@@ -1,8 +1,8 @@
 #include "shared/machine_compiler/variant_compiler.h"
 
 #include "shared/base/format.h"
+#include "shared/expression_compiler/parser.h"
 #include "shared/machine_compiler/arguments.h"
-#include "shared/machine_compiler/parser.h"
 
 namespace statecraft {
 namespace {

@@ -5,7 +5,6 @@
 #include "shared/base/text.h"
 #include "shared/platform/files.h"
 #include "shared/program/program.h"
-#include "shared/token/token.h"
 
 namespace statecraft {
 
@@ -20,6 +19,7 @@ std::string ReadSecret(const std::string& file, const std::string& variable) {
 }
 
 std::string ReadTokenSecret(const std::string& file) {
+  constexpr size_t kShortestTokenSecret = 32;
   std::string secret = ReadSecret(file, "STATECRAFT_TOKEN_SECRET");
   if (!secret.empty() && secret.size() < kShortestTokenSecret)
     throw std::runtime_error(

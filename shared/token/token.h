@@ -8,8 +8,6 @@
 
 namespace statecraft {
 
-inline constexpr size_t kShortestTokenSecret = 32;
-
 struct TokenClaims {
   /// "sub".
   std::string player_id;

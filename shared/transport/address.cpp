@@ -1,7 +1,5 @@
 #include "shared/transport/address.h"
 
-#include <asio/ip/address.hpp>
-
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
@@ -10,21 +8,6 @@
 #include "shared/base/text.h"
 
 namespace statecraft {
-
-std::optional<Ip> ParseIp(std::string_view text) {
-  std::error_code error;
-  const asio::ip::address address = asio::ip::make_address(std::string(text), error);
-  if (error) return std::nullopt;
-  return (address.is_v6() ? address.to_v6() : make_address_v6(asio::ip::v4_mapped, address.to_v4()))
-      .to_bytes();
-}
-
-bool IsV4(const Ip& ip) { return asio::ip::address_v6(ip).is_v4_mapped(); }
-
-std::string ToString(const Ip& ip) {
-  const asio::ip::address_v6 address(ip);
-  return IsV4(ip) ? make_address_v4(asio::ip::v4_mapped, address).to_string() : address.to_string();
-}
 
 HostPort HostPort::Parse(std::string_view text, uint16_t usual_port) {
   HostPort result{.port = usual_port};

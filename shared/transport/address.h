@@ -6,17 +6,11 @@
 #include <string>
 #include <string_view>
 
+#include "shared/base/ip.h"
+
 namespace statecraft {
 
 inline constexpr uint16_t kDefaultPort = 7350;
-
-/// An IPv6 address, or an IPv4 one in its mapped form.
-using Ip = std::array<uint8_t, 16>;
-
-/// Reads a numeric IPv4 or IPv6 address.
-std::optional<Ip> ParseIp(std::string_view text);
-std::string ToString(const Ip& ip);
-bool IsV4(const Ip& ip);
 
 /// Where a client's datagrams come from and go to, as a server sees it.
 struct Route {

@@ -35,6 +35,7 @@ class Link {
   Link(const LinkFaults& faults, uint64_t seed) : faults_(faults), random_(seed) {}
 
   LinkFaults& faults() { return faults_; }
+  const LinkFaults& faults() const { return faults_; }
 
   /// `route` only goes along with it.
   void Send(Bytes datagram, Time now, const Route& route = {});

@@ -11,6 +11,7 @@
 #include <string_view>
 
 #include "shared/transport/cipher.h"
+#include "shared/transport/datagram_sink.h"
 #include "shared/transport/noise.h"
 
 namespace google::protobuf {
@@ -23,13 +24,9 @@ using Message = google::protobuf::MessageLite;
 
 inline constexpr uint32_t kProtocolVersion = 1;
 inline constexpr std::string_view kNoisePrologue = "statecraft";
-inline constexpr size_t kLargestDatagram = 1200;
 inline constexpr size_t kSmallestHello = 128;
-inline constexpr size_t kLongestName = 64;
-inline constexpr size_t kLongestChat = 400;
 inline constexpr size_t kLargestClientMessage = size_t{16} << 10;
 inline constexpr size_t kLargestServerMessage = size_t{16} << 20;
-inline constexpr std::chrono::seconds kSilenceLimit{10};
 
 /// Where the byte that names a worker is, in a datagram to the server.
 inline constexpr size_t kSteeringOffset = 1;
@@ -45,9 +42,6 @@ enum class PacketType : uint8_t {
   kGoodbye,
   kPath
 };
-
-/// Room to write a datagram in.
-using DatagramBuffer = std::span<uint8_t, kLargestDatagram>;
 
 /// Writes the type and, for a datagram to the server, the id. Returns their size.
 size_t WriteHeader(PacketType type, std::optional<uint32_t> id, DatagramBuffer out);

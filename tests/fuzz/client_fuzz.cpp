@@ -1,7 +1,7 @@
 // Whatever a server can send to a client: manifests, art, snapshots and messages.
 #include "client/core/scene.h"
 #include "client/replica/scenery.h"
-#include "client/replica/tracing.h"
+#include "client/session/tracing.h"
 #include "proto/connection.pb.h"
 #include "proto/play.pb.h"
 #include "tests/fuzz/pieces.h"
@@ -13,9 +13,7 @@ namespace {
 
 // What a real server would send, to be damaged.
 struct Sound : Served {
-  Sound()
-      : Served("shared/games/platformer"),
-        scenery(DecodeScenery(catalog, assets).SerializeAsString()) {
+  Sound() : Served("shared/games/platformer") {
     Simulation room(game_version.game, 1);
     Feed feed(room);
     SnapshotWriter writer;
@@ -36,7 +34,6 @@ struct Sound : Served {
     }
   }
 
-  std::string scenery;
   std::vector<std::string> snapshots;
 };
 

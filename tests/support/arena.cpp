@@ -1,8 +1,8 @@
 #include "tests/support/arena.h"
 
 #include "shared/base/text.h"
+#include "shared/expression_compiler/scope.h"
 #include "shared/machine/timeline.h"
-#include "shared/machine_compiler/scope.h"
 
 namespace statecraft {
 

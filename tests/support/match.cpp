@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "client/load/random_player.h"
+#include "client/native/disk_assets.h"
 #include "shared/base/text.h"
 
 namespace statecraft {
@@ -12,7 +13,7 @@ TestClient::TestClient(ClientOptions options, const LinkFaults& faults, uint64_t
     : up(faults, Mix(seed, 1)),
       down(faults, Mix(seed, 2)),
       now_(now),
-      client_(WithNotes(std::move(options)), *this) {}
+      client_(WithNotes(std::move(options)), *this, &DiskAssets()) {}
 
 ClientOptions TestClient::WithNotes(ClientOptions options) {
   options.on_snapshot = [this](Client& client, Time /*arrived*/) {

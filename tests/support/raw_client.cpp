@@ -1,5 +1,6 @@
 #include "tests/support/raw_client.h"
 
+#include "client/core/handshake_initiator.h"
 #include "proto/connection.pb.h"
 #include "shared/transport/player_key.h"
 

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "shared/transport/connection.h"
 #include "tests/support/match.h"
 
 namespace statecraft {

@@ -24,6 +24,11 @@ Served::Served(const std::string& folder)
   assets.reserve(game_version.packages[0]->assets.size());
   for (const SharedMessage& asset : game_version.packages[0]->assets)
     assets.push_back(Opened(asset).asset());
+  uLongf size = 1 << 22;
+  scenery.resize(size);
+  uncompress(reinterpret_cast<Bytef*>(scenery.data()), &size, AsBytes(assets[0]).data(),
+             assets[0].size());
+  scenery.resize(size);
 }
 
 std::string Packed(const std::string& plain, int level) {

@@ -20,6 +20,8 @@ struct Served {
   Catalog catalog;
   /// The packed scenery, and then each image.
   std::vector<std::string> assets;
+  /// An encoded wire::Scenery.
+  std::string scenery;
 };
 
 /// Packs scenery as a server does, at one of zlib's levels.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "client/core/scene.h"
+#include "client/native/disk_assets.h"
 #include "client/native/known_servers.h"
 #include "client/native/profile.h"
 #include "client/native/udp_client.h"

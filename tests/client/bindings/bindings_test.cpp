@@ -1,5 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <cstring>
+#include <span>
+
 #include "client/bindings/statecraft.h"
 #include "tests/support/eventually.h"
 #include "tests/support/process.h"
@@ -76,6 +79,50 @@ TEST(CApi, AFailureIsAStatusAndNeverAnException) {
     EXPECT_EQ(sc_button(client, "jump"), -1);
     sc_close(client);
   }
+}
+
+TEST(CApi, ACallerWithOlderOrNewerStructsGetsJustWhatItHasRoomFor) {
+  // The older has no `mirrored` or `layer_count` and their neighbours; the newer has more of each.
+  for (const int more : {-8, 16}) {
+    const TempFolder home;
+    const ServerProcess server({"--threads", "1"}, home);
+    const std::string address = server.address();
+    const sc_options options{
+        .address = address.c_str(), .state_folder = home.path().c_str(), .list_rooms = 1};
+    const auto layer_size = static_cast<uint32_t>(std::ptrdiff_t{sizeof(sc_layer)} + more);
+    const auto head = static_cast<uint32_t>(std::ptrdiff_t{offsetof(sc_entity, layer)} + more);
+    const sc_sizes sizes{sizeof sizes, offsetof(sc_options, make_private), layer_size,
+                         head + layer_size};
+    sc_client* client = sc_connect_sized(&options, &sizes);
+    ASSERT_TRUE(PollUntil(client, [&] { return sc_entities(client, nullptr, 0) > 2; }))
+        << "`list_rooms` is beyond the stated size: " << sc_message(client);
+
+    std::array<sc_entity, 4> memory{};
+    const auto bytes = std::as_writable_bytes(std::span(memory));
+    std::ranges::fill(bytes, std::byte{0xEE});
+    sc_entities(client, memory.data(), 2);
+    sc_layer second{};
+    std::memcpy(&second, &bytes[sizes.entity + head], offsetof(sc_layer, frame));
+    std::array<sc_layer, 2> wanted{};
+    ASSERT_EQ(sc_entity_layer(client, 1, 0, wanted.data()), 1);
+    EXPECT_STREQ(second.state, wanted[0].state);
+    EXPECT_EQ(std::ranges::count(bytes.subspan(size_t{2} * sizes.entity), std::byte{0xEE}),
+              bytes.size() - size_t{2} * sizes.entity);
+    if (more > 0) {
+      EXPECT_EQ(std::ranges::count(bytes.subspan(head - more, more), std::byte{0}), more);
+    }
+    sc_close(client);
+  }
+  sc_client* wrong = sc_connect_sized(nullptr, nullptr);
+  EXPECT_THAT(sc_message(wrong), HasSubstr("sc_sizes"));
+  sc_close(wrong);
+}
+
+TEST(CApi, ItsVersionIsThePrograms) {
+  const TempFolder home;
+  Process server({"statecraft-server", "--version"}, home);
+  ASSERT_EQ(server.Wait(), 0);
+  EXPECT_EQ(server.out(), std::string(sc_version()) + "\n");
 }
 
 TEST(CSharp, TheWrapperAndTheComponentPlayUnderMono) {

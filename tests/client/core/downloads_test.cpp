@@ -1,5 +1,8 @@
+#include "client/core/downloads.h"
+
 #include <gtest/gtest.h>
 
+#include "client/native/disk_assets.h"
 #include "tests/support/match.h"
 #include "tests/support/served.h"
 
@@ -58,10 +61,10 @@ TEST(Downloads, ADamagedCacheIsFetchedAgainAndAWrongAssetIsRefused) {
   const TempFolder cache;
   const std::vector<Catalog::Asset> assets = {{HashOf("right"), 5}};
   cache.Write(ToHex(assets[0].hash), "rotten");
-  Downloads downloads(assets, cache.path());
+  Downloads downloads(assets, &DiskAssets(), cache.path());
   EXPECT_FALSE(downloads.Take("wrong"));
   EXPECT_TRUE(downloads.Take("right"));
-  EXPECT_TRUE(Downloads(assets, cache.path()).done());
+  EXPECT_TRUE(Downloads(assets, &DiskAssets(), cache.path()).done());
 }
 
 TEST(Assets, OnlyPngFilesLeaveTheServer) {

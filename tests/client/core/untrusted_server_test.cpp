@@ -2,8 +2,9 @@
 
 #include "client/core/scene.h"
 #include "client/replica/scenery.h"
-#include "client/replica/tracing.h"
+#include "client/session/tracing.h"
 #include "proto/manifest.pb.h"
+#include "proto/scenery.pb.h"
 #include "tests/support/match.h"
 #include "tests/support/property.h"
 #include "tests/support/served.h"
@@ -38,13 +39,14 @@ TEST(UntrustedServer, AnInconsistentOrOversizedManifestIsRefusedByName) {
 
 TEST(UntrustedServer, InconsistentOrOversizedArtIsRefusedByName) {
   const Served served(kGame);
-  const wire::Scenery sound = DecodeScenery(served.catalog, served.assets);
+  ASSERT_FALSE(DecodeScenery(served.catalog, served.assets).layers.empty());
   const auto decode = [&](size_t index, const std::string& content) {
     std::vector<std::string> assets = served.assets;
     assets[index] = content;
     return [&served, assets] { DecodeScenery(served.catalog, assets); };
   };
-  wire::Scenery damaged = sound;
+  wire::Scenery damaged;
+  ASSERT_TRUE(damaged.ParseFromString(served.scenery));
   damaged.mutable_layers(0)->set_cells(0, 1 << 20);
   EXPECT_THAT(decode(0, Packed(damaged.SerializeAsString(), 1)),
               ThrowsMessage<std::runtime_error>(HasSubstr("tile index")));

@@ -5,6 +5,7 @@
 #include "server/host/host.h"
 #include "shared/base/text.h"
 #include "shared/platform/files.h"
+#include "shared/platform/host_names.h"
 #include "shared/token/token.h"
 #include "shared/transport/player_key.h"
 #include "tests/support/raw_client.h"

@@ -4,8 +4,8 @@
 
 #include <sstream>
 
+#include "shared/expression_compiler/parser.h"
 #include "shared/machine_compiler/action_compiler.h"
-#include "shared/machine_compiler/parser.h"
 #include "shared/platform/files.h"
 #include "tests/support/arena.h"
 

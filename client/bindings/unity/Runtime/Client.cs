@@ -34,7 +34,7 @@ namespace Statecraft
                 Profile = pin(options.Profile), MakePrivate = options.MakePrivate ? 1 : 0,
                 Spectate = options.Spectate ? 1 : 0, ListRooms = options.ListRooms ? 1 : 0,
             };
-            handle = Native.sc_connect(ref native);
+            handle = Native.Connect(ref native);
             foreach (GCHandle it in pins) it.Free();
         }
 

@@ -77,7 +77,29 @@ namespace Statecraft
             public int Layer;
         }
 
-        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr sc_connect(ref Options options);
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Sizes
+        {
+            public int Own, Options, Layer, Entity, Event, Command, Member, ListedRoom;
+        }
+
+        internal static IntPtr Connect(ref Options options)
+        {
+            var sizes = new Sizes
+            {
+                Own = Marshal.SizeOf<Sizes>(),
+                Options = Marshal.SizeOf<Options>(),
+                Layer = Marshal.SizeOf<Layer>(),
+                Entity = Marshal.SizeOf<Entity>(),
+                Event = Marshal.SizeOf<Event>(),
+                Command = Marshal.SizeOf<Command>(),
+                Member = Marshal.SizeOf<Member>(),
+                ListedRoom = Marshal.SizeOf<ListedRoom>(),
+            };
+            return sc_connect_sized(ref options, ref sizes);
+        }
+
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr sc_connect_sized(ref Options options, ref Sizes sizes);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr sc_invite(IntPtr client);
         [DllImport(Library, CallingConvention = C)] internal static extern uint sc_scene(IntPtr client);
         [DllImport(Library, CallingConvention = C)] internal static extern int sc_reconnecting(IntPtr client);

@@ -1,4 +1,4 @@
-#include "shared/machine_compiler/tokens.h"
+#include "shared/expression_compiler/tokens.h"
 
 #include <algorithm>
 #include <cctype>

@@ -1,4 +1,4 @@
-#include "client/replica/tracing.h"
+#include "client/session/tracing.h"
 
 #include <gtest/gtest.h>
 

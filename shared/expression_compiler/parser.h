@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "shared/machine_compiler/scope.h"
+#include "shared/expression_compiler/scope.h"
 
 namespace statecraft {
 

@@ -1,9 +1,9 @@
-#include "shared/machine_compiler/parser.h"
+#include "shared/expression_compiler/parser.h"
 
 #include "shared/base/format.h"
 #include "shared/base/text.h"
-#include "shared/machine_compiler/names.h"
-#include "shared/machine_compiler/tokens.h"
+#include "shared/expression_compiler/names.h"
+#include "shared/expression_compiler/tokens.h"
 
 namespace statecraft {
 namespace {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "shared/machine_compiler/scope.h"
-#include "shared/machine_compiler/tokens.h"
+#include "shared/expression_compiler/scope.h"
+#include "shared/expression_compiler/tokens.h"
 
 namespace statecraft {
 

@@ -1,12 +1,12 @@
-#include "shared/machine_compiler/names.h"
+#include "shared/expression_compiler/names.h"
 
 #include <algorithm>
 #include <utility>
 
 #include "shared/base/format.h"
 #include "shared/base/text.h"
+#include "shared/expression_compiler/parser.h"
 #include "shared/machine/timeline.h"
-#include "shared/machine_compiler/parser.h"
 
 namespace statecraft {
 namespace {

@@ -1,4 +1,4 @@
-#include "shared/machine_compiler/scope.h"
+#include "shared/expression_compiler/scope.h"
 
 #include "shared/base/format.h"
 #include "shared/base/text.h"

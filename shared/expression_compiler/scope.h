@@ -8,9 +8,9 @@
 
 #include "shared/base/text.h"
 #include "shared/data/field.h"
+#include "shared/expression_compiler/feature.h"
+#include "shared/expression_compiler/group_query.h"
 #include "shared/machine/behaviour.h"
-#include "shared/machine_compiler/feature.h"
-#include "shared/machine_compiler/group_query.h"
 
 namespace statecraft {
 

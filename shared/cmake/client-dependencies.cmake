@@ -1,0 +1,13 @@
+# What the client library needs: for the build, and for whoever links it once it is installed.
+find_package(PkgConfig REQUIRED)
+find_package(Protobuf REQUIRED)
+find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
+if(NOT TARGET statecraft::asio)
+  add_library(statecraft::asio INTERFACE IMPORTED)
+  target_include_directories(statecraft::asio INTERFACE ${ASIO_INCLUDE_DIR})
+  target_link_libraries(statecraft::asio INTERFACE Threads::Threads)
+endif()

@@ -50,6 +50,8 @@ statecraft_program(statecraft-bench
   SOURCES ${benchmarks}
   PRIVATE statecraft_support statecraft-c benchmark::benchmark_main)
 add_dependencies(statecraft-bench statecraft-server)
+# Google Benchmark's macros use __COUNTER__.
+target_compile_options(statecraft-bench PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-c2y-extensions>)
 
 # What `./dev bench` times Statecraft against.
 if(NOT STATECRAFT_SANITIZE)

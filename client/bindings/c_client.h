@@ -84,7 +84,7 @@ inline int32_t ValueOf(const EntityPose* pose, const char* name, double* out) {
 
 /// Null if the index is out of range.
 template <typename List>
-const typename List::value_type* ItemOf(const List& list, int32_t index) {
+const List::value_type* ItemOf(const List& list, int32_t index) {
   return index >= 0 && index < std::ssize(list) ? &list[index] : nullptr;
 }
 

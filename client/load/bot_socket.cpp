@@ -9,6 +9,7 @@
 #include <cstring>
 #include <memory>
 #include <system_error>
+#include <utility>
 
 #include "shared/base/format.h"
 #include "shared/platform/host_names.h"
@@ -113,7 +114,7 @@ void BotSocket::Drain(const Handler& handler) const {
       handler(std::span(buffers.envelopes[i].bytes).first(buffers.headers[i].msg_len),
               now - AgeOf(buffers.headers[i].msg_hdr, wall_now));
     }
-    if (count < static_cast<int>(kBatch)) return;
+    if (std::cmp_less(count, kBatch)) return;
   }
 }
 

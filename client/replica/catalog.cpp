@@ -1,6 +1,7 @@
 #include "client/replica/catalog.h"
 
 #include <stdexcept>
+#include <utility>
 
 #include "proto/manifest.pb.h"
 #include "shared/base/png.h"
@@ -39,7 +40,7 @@ Animation ReadAnimation(const wire::Animation& source, size_t clips) {
     Animation::Point point{.at = Within(it.at(), -2e9, 2e9, "blend value"),
                            .length_ms = it.length_ms(),
                            .mirrored = static_cast<uint8_t>(it.mirrored())};
-    Require(point.length_ms > 0 && it.clips_size() == kFacings, "animation");
+    Require(point.length_ms > 0 && std::cmp_equal(it.clips_size(), kFacings), "animation");
     Require(animation.points.empty() || animation.points.back().at < point.at, "blend tree");
     for (int facing = 0; facing < it.clips_size(); ++facing) {
       Require(it.clips(facing) < clips, "clip index");

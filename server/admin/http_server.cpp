@@ -12,6 +12,7 @@
 #include <thread>
 
 #include "shared/base/clock.h"
+#include "shared/base/format.h"
 #include "shared/base/text.h"
 
 namespace statecraft {
@@ -89,7 +90,10 @@ class HttpServer::Daemon {
     headers_["Connection"] = "close";
     const addrinfo wanted{.ai_flags = AI_PASSIVE, .ai_socktype = SOCK_STREAM};
     std::unique_ptr<addrinfo, void (*)(addrinfo*)> found(nullptr, freeaddrinfo);
-    getaddrinfo(address.c_str(), std::to_string(port).c_str(), &wanted, std::out_ptr(found));
+    const int fault =
+        getaddrinfo(address.c_str(), std::to_string(port).c_str(), &wanted, std::out_ptr(found));
+    if (fault != 0)
+      throw std::runtime_error(Format("cannot listen on {}: {}", address, gai_strerror(fault)));
     for (const addrinfo* it = found.get(); it != nullptr && !daemon_; it = it->ai_next) Listen(*it);
     if (!daemon_)
       throw std::runtime_error("cannot listen on TCP port " + std::to_string(port) + " of " +

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "server/app/commands.h"
+#include "server/world/simulation.h"
 #include "shared/base/format.h"
 #include "shared/base/text.h"
 #include "shared/input_script/input_script.h"

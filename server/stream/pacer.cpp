@@ -44,7 +44,8 @@ constexpr int kMostVainCuts = 6;
 }  // namespace
 
 size_t Pacer::NextBudget() {
-  if (++ticks_ >= (samples_ >= kEnoughSamples ? kShortestWindow : kLongestWindow)) Review();
+  const int window = samples_ >= kEnoughSamples ? kShortestWindow : kLongestWindow;
+  if (std::cmp_greater_equal(++ticks_, window)) Review();
   const auto rate = static_cast<int32_t>(rate_);
   credit_ = std::min(credit_ + rate / kSnapshotsPerSecond, rate / kBurstsPerSecond);
   if (credit_ <= 0) return 0;

@@ -57,7 +57,7 @@ class SnapshotStream {
   void AnswerCommand(std::string_view command, std::string_view refusal);
 
   /// Starts to load what a snapshot reads, but for what that points to.
-  void Warm() const { Prefetch(this, &counters_); }
+  void Warm() const { Prefetch(this, static_cast<const void*>(&counters_)); }
 
  private:
   ClientConnection* connection_;

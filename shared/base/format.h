@@ -26,7 +26,7 @@ decltype(auto) AsFormatted(const Argument& argument) {
   if constexpr (std::floating_point<Argument>) {
     return Decimal<Argument>{argument};
   } else {
-    return (argument);
+    return argument;
   }
 }
 
@@ -67,6 +67,7 @@ std::string Join(const Texts& texts, std::string_view separator) {
 }  // namespace statecraft
 
 template <typename Number>
+// NOLINTNEXTLINE(bugprone-std-namespace-modification): it is for the project's own type
 struct std::formatter<statecraft::Decimal<Number>> {
   constexpr auto parse(std::format_parse_context& context) {
     const auto end = std::ranges::find(context, '}');

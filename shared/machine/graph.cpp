@@ -51,7 +51,7 @@ class Pen {
   std::string Quote(std::string_view label) const {
     std::string quoted = "\"";
     for (const char c : label) {
-      if (mermaid_ && std::string_view("\"<>&#`|").find(c) != std::string_view::npos) {
+      if (mermaid_ && std::string_view("\"<>&#`|").contains(c)) {
         quoted += Format("#{};", int{c});
       } else {
         if (!mermaid_ && (c == '"' || c == '\\')) quoted += '\\';

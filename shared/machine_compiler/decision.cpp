@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "shared/base/format.h"
+#include "shared/data/field.h"
 #include "shared/machine/timeline.h"
 
 namespace statecraft {

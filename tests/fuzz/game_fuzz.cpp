@@ -16,10 +16,9 @@ void Try(Bytes input) {
   static const FuzzedGame side(with_settings(""));
   static const FuzzedGame above(with_settings("view = 'top_down'\n"));
   const std::string_view text = AsText(input);
-  if (text.find("map") != std::string_view::npos && text.find("states") == std::string_view::npos)
-    return settings.Try("game.toml", text);
+  if (text.contains("map") && !text.contains("states")) return settings.Try("game.toml", text);
   static const FuzzedGame ruled(with_settings("commands.restart = {}\n"));
-  if (text.find("lobby]") != std::string_view::npos) return ruled.Try("kinds/room.toml", text);
+  if (text.contains("lobby]")) return ruled.Try("kinds/room.toml", text);
   (text.size() % 2 == 0 ? side : above).Try("kinds/x.toml", text);
 }
 

@@ -14,7 +14,7 @@ using nlohmann::json;
 constexpr size_t kLargestFile = 1 << 20;
 
 std::string MapOf(const TestGame& game) {
-  const bool top_down = game.settings.find("top_down") != std::string::npos;
+  const bool top_down = game.settings.contains("top_down");
   std::vector<int> walls;
   std::vector<int> low;
   std::vector<int> one_way;
@@ -85,8 +85,7 @@ std::vector<std::string> TestGame::Check() const {
   Problems problems;
   LoadGame({folder.path()}, BuiltIns(), problems);
   std::vector<std::string> lines = problems.Lines();
-  std::erase_if(lines,
-                [](const std::string& line) { return line.find(": note: ") != std::string::npos; });
+  std::erase_if(lines, [](const std::string& line) { return line.contains(": note: "); });
   for (std::string& line : lines) line.erase(0, folder.path().string().size() + 1);
   return lines;
 }

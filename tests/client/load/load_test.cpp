@@ -18,7 +18,7 @@ using testing::ThrowsMessage;
 
 // A bot that borrows the links of a client that never speaks.
 class BotInAMatch : public testing::Test {
- protected:
+ public:
   BotInAMatch() { link.paused = true; }
 
   void Play(int seconds, Duration turns_late = {}) {

@@ -141,8 +141,7 @@ TEST(Metrics, PassPromtoolAndARealPrometheusScrapesThem) {
       home);
   Eventually("a scrape", [&] {
     usleep(100'000);
-    return query.Get("/api/v1/query?query=statecraft_players").body.find(R"(,"1"])") !=
-           std::string::npos;
+    return query.Get("/api/v1/query?query=statecraft_players").body.contains(R"(,"1"])");
   });
   EXPECT_THAT(query.Get("/api/v1/query?query=statecraft_step_phase_seconds_count").body,
               HasSubstr(R"("phase":"decide")"));

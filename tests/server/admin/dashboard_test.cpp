@@ -141,8 +141,7 @@ TEST(Dashboard, FollowsAMonsterFromIdleToChaseToAttackShowsAScriptAsTextAndKicks
   EXPECT_THAT(browser.Text("#transitions td"),
               AllOf(HasSubstr("calm -> chase when within(chase); within(chase) = true"),
                     HasSubstr("chase -> attack")));
-  until("the tree",
-        [&] { return browser.Text(".tree .running > span").find("wait") != std::string::npos; });
+  until("the tree", [&] { return browser.Text(".tree .running > span").contains("wait"); });
   EXPECT_THAT(browser.Text("#parameters td"), HasSubstr("speed\n1.5"));
 
   EXPECT_THAT(browser.Text("#players td"), HasSubstr(name));
@@ -152,8 +151,7 @@ TEST(Dashboard, FollowsAMonsterFromIdleToChaseToAttackShowsAScriptAsTextAndKicks
         [&] { return browser.Click("//tr[contains(., '<script>')]//button[.='Kick']"); });
   EXPECT_EQ(rogue.Wait(), 1);
   EXPECT_THAT(rogue.err(), HasSubstr("kicked by the host"));
-  until("the list",
-        [&] { return browser.Text("#players td").find("script") == std::string::npos; });
+  until("the list", [&] { return !browser.Text("#players td").contains("script"); });
   EXPECT_FALSE(udp.client().ending());
 }
 

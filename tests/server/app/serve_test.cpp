@@ -67,9 +67,8 @@ TEST(HotReload, AnEditTakesEffectWithNobodyDisconnectedAndABrokenOneChangesNothi
   EXPECT_EQ(refused.status, 422);
   EXPECT_THAT(refused.body, HasSubstr("slime.toml:1: "));
   server.Signal(SIGHUP);
-  Eventually("the signal", [&] {
-    return admin.Get("/metrics").body.find("reload_failures_total 3") != std::string::npos;
-  });
+  Eventually("the signal",
+             [&] { return admin.Get("/metrics").body.contains("reload_failures_total 3"); });
   EXPECT_EQ(speed(), 4);
   load.Signal(SIGINT);
   load.Wait();

@@ -17,7 +17,7 @@ namespace {
 using nlohmann::json;
 
 class Samples : public testing::Test {
- protected:
+ public:
   void SetUp() override {
     if (!SamplesFolder()) GTEST_SKIP() << "STATECRAFT_SAMPLES is not set";
   }
@@ -27,13 +27,13 @@ class Samples : public testing::Test {
   }
 
   // What `inspect --json` says, or else its error.
-  json Inspect(const std::string& name) {
+  json Inspect(const std::string& name) const {
     Process inspect({"statecraft-server", "inspect", *SamplesFolder() / name, "--json"}, home);
     return inspect.Wait() == 0 ? json::parse(inspect.out()) : json(inspect.err());
   }
 
   // Starts a game on the map with `new`, adds the selectors, and lets 16 bots play for 5 minutes.
-  void Play(const std::string& from, const std::string& map, const std::string& selectors) {
+  void Play(const std::string& from, const std::string& map, const std::string& selectors) const {
     const std::filesystem::path folder = home.path() / "game";
     Process made({"statecraft-server", "new", folder, "--from", from, "--map",
                   *SamplesFolder() / "maps" / map},

@@ -18,7 +18,7 @@ using testing::HasSubstr;
 
 // Three servers, each with a key and a state folder of its own, and clients that the test polls.
 class ThreeServers : public testing::Test {
- protected:
+ public:
   struct Server {
     Server(const TempFolder& game, const std::string& url)
         : process({game.path(), "--threads", "1", "--drain-seconds", "1"}, home,
@@ -172,7 +172,7 @@ TEST_F(ThreeServers, KillingRedisDisconnectsNobodyAndTheDirectoryHeals) {
 
   redis.Start();
   for (const Server& server : servers)
-    Until("Redis", [&] { return server.process.err().find("answers again") != std::string::npos; });
+    Until("Redis", [&] { return server.process.err().contains("answers again"); });
   for (size_t i = 0; i < 18; ++i) Connect(i / 6, {.room = std::to_string(i % 6)});
   UntilAll("the joins", Settled);
   PlayOn();
@@ -224,8 +224,7 @@ TEST_F(ThreeServers, ADrainingServerGetsNoNewPlayersAndHandsItsOwnOn) {
   ASSERT_EQ(Players(0), 1);
   servers[0].process.Signal(SIGTERM);
   Until("the news", [&] {
-    return servers[1].admin.Get("/api/fleet").body.find(R"("draining":true)") !=
-               std::string::npos ||
+    return servers[1].admin.Get("/api/fleet").body.contains(R"("draining":true)") ||
            veteran.scene() > 1;
   });
   for (int i = 0; i < 8; ++i) Connect(1);

@@ -34,7 +34,7 @@ fs::path OnlyFileIn(const fs::path& folder) { return fs::directory_iterator(fold
 
 // A match of `siege` with churn, outages and a reload halfway.
 class Recorded : public testing::Test {
- protected:
+ public:
   void Record(int seconds) {
     fs::copy(SourceFolder() / "shared/games/siege", game, fs::copy_options::recursive);
     RecordingWriter recording_writer(
@@ -78,7 +78,7 @@ class Recorded : public testing::Test {
   // Those who came while the first room was locked are in others.
   fs::path file() const {
     for (const fs::directory_entry& it : fs::directory_iterator(home.path() / "matches")) {
-      if (it.path().filename().string().find("-room-1-") != std::string::npos) return it.path();
+      if (it.path().filename().string().contains("-room-1-")) return it.path();
     }
     throw std::runtime_error("the first room has no recording");
   }

@@ -45,7 +45,7 @@ class Flaky final : public SaveBackend {
 };
 
 class Saves : public testing::Test {
- protected:
+ public:
   /// Stops the last server, and starts one on the same folder.
   void Start(const std::string& parameters) {
     if (match) match->shard().Stop(match->now());

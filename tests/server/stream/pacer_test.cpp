@@ -9,7 +9,7 @@ using std::chrono::milliseconds;
 
 // A client with far more in view than any snapshot holds.
 class Swarmed : public testing::Test {
- protected:
+ public:
   struct Figures {
     double bytes_per_second = 0;
     /// Of snapshots on arrival, in steps.

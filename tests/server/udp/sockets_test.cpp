@@ -42,7 +42,7 @@ class Socket {
 };
 
 class RealServer : public testing::Test {
- protected:
+ public:
   RealServer() {
     workers.Start([this](uint8_t index, DatagramSink& sink) {
       return std::make_unique<Shard>(server, server.mailboxes, index, sink, Clock::now);

@@ -215,7 +215,7 @@ TEST(Hunter, AttackOutranksChaseAndItGivesUpPastTheMargin) {
 TEST(Hunter, IgnoresItsOwnTeamAndWhatItCannotSee) {
   Arena arena(BundledOn("platformer", {"..#......", "..#......", "P.#g.g...", "#########"}));
   arena.Step(300);
-  EXPECT_EQ(arena.TakeTrace("goblin").find("chase"), std::string::npos);
+  EXPECT_FALSE(arena.TakeTrace("goblin").contains("chase"));
 }
 
 TEST(Flyer, FindsItsWayRoundAWall) {

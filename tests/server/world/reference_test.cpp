@@ -72,9 +72,7 @@ TEST(Reference, NamesEveryKey) {
   const std::string page = Page() + ReadFile(SourceFolder() / "docs/maps.md", 1 << 20) +
                            ReadFile(SourceFolder() / "docs/matches.md", 1 << 20);
   for (const std::string& key : problems.known_keys()) {
-    EXPECT_TRUE(page.find("`" + key + "`") != std::string::npos ||
-                page.find("`" + key + " = ") != std::string::npos)
-        << key;
+    EXPECT_TRUE(page.contains("`" + key + "`") || page.contains("`" + key + " = ")) << key;
   }
 }
 

@@ -30,8 +30,10 @@ target_include_directories(statecraft_options INTERFACE $<BUILD_INTERFACE:${PROJ
 target_compile_options(statecraft_options INTERFACE -ffp-contract=off -fno-math-errno)
 if(STATECRAFT_SANITIZE)
   target_compile_options(statecraft_options INTERFACE
-    -fsanitize=${STATECRAFT_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
+    -fsanitize=${STATECRAFT_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  if(STATECRAFT_SANITIZE STREQUAL thread)
     # Asio uses fences, which ThreadSanitizer does not model.
-    $<$<STREQUAL:${STATECRAFT_SANITIZE},thread>:-Wno-tsan>)
+    target_compile_options(statecraft_options INTERFACE -Wno-tsan)
+  endif()
   target_link_options(statecraft_options INTERFACE -fsanitize=${STATECRAFT_SANITIZE})
 endif()

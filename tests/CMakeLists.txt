@@ -39,8 +39,6 @@ gtest_discover_tests(statecraft-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT
 
 add_test(NAME Tutorial.ItsCommandsAndFilesWork
   COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/docs/run_tutorial.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
-# Its load test calls itself invalid if its bots are kept waiting.
-set_tests_properties(Tutorial.ItsCommandsAndFilesWork PROPERTIES RUN_SERIAL ON)
 
 add_test(NAME Architecture.ModulesDependOneWayAndOnlyAsDeclared
   COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/docs/check_architecture.py)

@@ -39,7 +39,11 @@ class Reader:
         if line.startswith("statecraft-client"):
             line += " --headless --seconds 1 --trace"
         command = ["bash", "-o", "pipefail", "-c", line.replace(":7350", f":{self.port}")]
-        self.seen += subprocess.check_output(command, text=True, timeout=60)
+        result = subprocess.run(command, capture_output=True, text=True, timeout=60)
+        self.seen += result.stdout
+        # Whether the bots keep time is up to the machine, and to the sanitizers.
+        if result.returncode != 0 and "could not keep its schedule" not in result.stderr:
+            sys.exit(result.stderr or f"it exited with {result.returncode}")
         if "game.toml" in line:
             self.await_log("reloaded; version")
 

@@ -14,6 +14,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_NAME STREQUAL Linux)
     file(CREATE_LINK ${statecraft_runtime} ${folder}/libstdc++.so.6 SYMBOLIC)
   endforeach()
   set(CMAKE_BUILD_RPATH $ORIGIN/../lib/statecraft/server)
+  # std::format calls arithmetic helpers that an older libgcc_s lacks, so those are linked in.
+  string(APPEND CMAKE_CXX_STANDARD_LIBRARIES " -lgcc")
 endif()
 
 function(statecraft_hide_runtime library)

@@ -21,7 +21,7 @@ function(statecraft_module name)
   add_library(statecraft_${name} STATIC ${sources})
   target_link_libraries(statecraft_${name}
     PUBLIC statecraft_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-statecraft_warnings(statecraft_${name})
+  statecraft_warnings(statecraft_${name})
   if(arg_COLD)
     target_compile_options(statecraft_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
   endif()

@@ -65,7 +65,7 @@ Window::Window(bool hidden)
   io.IniFilename = nullptr;
   io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
   SetStyle();
-  ImGui_ImplSDL2_InitForSDLRenderer(window_.get());
+  ImGui_ImplSDL2_InitForSDLRenderer(window_.get(), renderer());
 
   unsigned char* pixels = nullptr;
   int width = 0;

@@ -35,7 +35,7 @@ int Main(int argc, char** argv) {
   statecraft-client --latency 150 --loss 5%     feel a bad connection
   statecraft-client --headless --script moves.txt --trace)");
   SessionOptions options;
-  app.add_option("HOST:PORT", options.server, "The server (default: 127.0.0.1:7350)");
+  app.add_option("SERVER", options.server, "Its HOST:PORT (default: 127.0.0.1:7350)");
   app.add_option("--name", options.client.name, "The player's name")->capture_default_str();
   app.add_option("--room", options.client.room,
                  "The room to join or make (default: any free seat)");

@@ -67,7 +67,7 @@ int Main(int argc, char** argv) {
   statecraft-load example.org:7350 --scenario churn --players 200 --max-latency 150
   statecraft-load --find-capacity)");
   LoadOptions options{.swarm = {.threads = UsableCores()}};
-  app.add_option("HOST:PORT", options.server, "The server (default: 127.0.0.1:7350)");
+  app.add_option("SERVER", options.server, "Its HOST:PORT (default: 127.0.0.1:7350)");
   AddScenarioOptions(app, options);
   AddReportOptions(app, options);
   app.option_defaults()->group("Options");

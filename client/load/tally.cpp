@@ -31,14 +31,14 @@ Tally Results::Total(size_t first, size_t end) const {
 
 void Results::Merge(const Results& other) {
   // Runs that are far apart get wider intervals, and not a great many.
-  constexpr double kMostIntervals = 2000;
+  constexpr double kMostRecorded = 2000;
   const auto end_of = [](const Results& it) {
     return it.started_at + it.interval_seconds * static_cast<double>(it.intervals.size());
   };
   const double start = std::min(started_at, other.started_at);
   const double span = std::max(end_of(*this), end_of(other)) - start;
   const double width =
-      std::max({interval_seconds, other.interval_seconds, std::ceil(span / kMostIntervals)});
+      std::max({interval_seconds, other.interval_seconds, std::ceil(span / kMostRecorded)});
   std::vector<Tally> merged;
   for (const Results* run : {static_cast<const Results*>(this), &other}) {
     for (size_t i = 0; i < run->intervals.size(); ++i) {

@@ -1,7 +1,9 @@
 #include <nlohmann/json.hpp>
 
 #include "server/app/commands.h"
+#include "server/game/load_game.h"
 #include "shared/base/format.h"
+#include "shared/base/text.h"
 #include "shared/data_file/data_file.h"
 #include "shared/platform/files.h"
 
@@ -37,17 +39,17 @@ fs::path CopyMap(const fs::path& file, const TileMap& map, const fs::path& folde
 }
 
 // Rewrites the one line, so that the comments and layout around it stay.
-void PointAtMap(const fs::path& folder, const fs::path& map) {
+void SetSetting(const fs::path& folder, const std::string& key, const std::string& value) {
   const fs::path settings = folder / "game.toml";
   Problems problems;
   const std::optional<Node> root = ReadToml(settings, problems.StartOf(settings), problems);
-  const Node* old = root ? root->Find("map") : nullptr;
+  const Node* old = root ? root->Find(key) : nullptr;
   std::string text = ReadFile(settings, 1 << 20);
-  size_t start = 0;
+  size_t start = text.size() - WithoutMark(text).size();
   for (int line = 1; old != nullptr && line < old->place.line; ++line)
     start = text.find('\n', start) + 1;
   // A JSON string is a TOML string too.
-  const std::string line = "map = " + nlohmann::json(map.generic_string()).dump();
+  const std::string line = key + " = " + nlohmann::json(value).dump();
   text.replace(start, old != nullptr ? text.find('\n', start) - start : 0,
                old != nullptr ? line : line + "\n");
   WriteFile(settings, text);
@@ -75,7 +77,9 @@ int NewGame(const fs::path& folder, const GameChoice& from, const Registry& regi
     if (entry.is_regular_file())
       CopyWritable(entry, folder / entry.path().lexically_relative(source));
   }
-  if (map) PointAtMap(folder, CopyMap(from.map, *map, folder));
+  if (map) SetSetting(folder, "map", CopyMap(from.map, *map, folder).generic_string());
+  // So that its saves stay its own, wherever the folder goes.
+  SetSetting(folder, "name", Printable(FolderName(folder)));
   const int status = Check({folder.string()}, registry);
   Print("Made {0}. {1}: statecraft-server {0}\n", folder.string(),
         status == 0 ? "Host it with" : "Mend what is listed above, and then host it with");

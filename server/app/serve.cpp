@@ -60,7 +60,7 @@ int Serve(const GameChoice& choice, const Registry& registry, const ServeOptions
     if (signal == SIGINT || (signal == SIGTERM && std::exchange(told, true))) break;
     if (signal == SIGTERM) service->Drain();
   }
-  return 0;
+  return service->Stop() ? 0 : 1;
 }
 
 int Replay(const std::filesystem::path& file, const ListenOptions& options) {

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "server/app/saves_commands.h"
 #include "server/app/serve.h"
 #include "server/app/settings.h"
 #include "shared/platform/files.h"
@@ -31,11 +32,14 @@ class Commands {
     AddForDesigners();
     AddForMaps();
     AddForHosts();
+    AddForSaves();
   }
 
   int Run(int argc, char** argv) {
     return RunProgram(app_, argc, argv, [&] {
-      CLI::App& command = app_.get_subcommands().empty() ? app_ : *app_.get_subcommands()[0];
+      CLI::App* innermost = &app_;
+      while (!innermost->get_subcommands().empty()) innermost = innermost->get_subcommands()[0];
+      CLI::App& command = *innermost;
       if (command.get_option_no_throw("--config") != nullptr)
         ApplySettings(command, app_, settings_file_);
       return &command == &app_ ? Serve(choice_, registry_, serve_) : actions_.at(&command)();
@@ -154,6 +158,41 @@ class Commands {
     for (CLI::App* command : {&replay, &token, &ban, &key}) AddSettingsOption(*command);
   }
 
+  void AddForSaves() {
+    CLI::App& saves = *app_.add_subcommand("saves", "Back up, move, show or delete saved progress");
+    saves.require_subcommand(1)->footer("");
+    const auto add = [&](const char* name, const char* help, void (SavesCommands::*run)() const) {
+      CLI::App* command = saves.add_subcommand(name, help);
+      actions_[command] = [this, run] {
+        (SavesCommands(saves_, registry_).*run)();
+        return 0;
+      };
+      command->add_option("--game", saves_.game, "A game's folder or name (default: every game)");
+      command->add_option("--redis", saves_.redis, "Where a fleet keeps them")->type_name("URL");
+      AddStateOption(*command, saves_.state_folder);
+      AddSettingsOption(*command);
+      return command;
+    };
+    add("backup", "Copy them to a new file, even while servers run", &SavesCommands::Backup)
+        ->add_option("FILE", saves_.file, "The file to make")
+        ->required();
+    add("restore", "Put a backup in their place", &SavesCommands::Restore)
+        ->add_option("FILE", saves_.file, "From 'saves backup'")
+        ->required();
+    add("export", "Write them as lines of JSON", &SavesCommands::Export)
+        ->add_option("FILE", saves_.file, "Where to (default: standard output)");
+    CLI::App* import = add("import", "Merge in lines of JSON", &SavesCommands::Import);
+    import->add_option("FILE", saves_.file, "From 'saves export'")->required();
+    import->add_flag("--overwrite", saves_.overwrite, "Replace even what is newer");
+    for (CLI::App* command : {add("show", "Print one player's", &SavesCommands::Show),
+                              add("delete", "Delete one player's", &SavesCommands::Delete)})
+      command->add_option("PLAYER", saves_.player, "A player's id, as the log gives it")
+          ->required();
+    add("leave-fleet", "Bring a game's saves back from Redis to the state folder",
+        &SavesCommands::LeaveFleet)
+        ->add_flag("--abandon", saves_.abandon, "Go on with what the state folder has");
+  }
+
   const Registry& registry_;
   CLI::App app_{"Hosts a Statecraft game.", "statecraft-server"};
   std::map<const CLI::App*, std::function<int()>> actions_;
@@ -169,6 +208,7 @@ class Commands {
   bool verify_ = false;
   TokenOptions minting_;
   BanChange ban_;
+  SavesOptions saves_;
 };
 
 }  // namespace

@@ -7,8 +7,6 @@
 #include "server/access/identity.h"
 #include "server/admin/ask.h"
 #include "server/host/host.h"
-#include "server/saves/redis_saves.h"
-#include "server/saves/sqlite_saves.h"
 #include "shared/base/format.h"
 #include "shared/base/text.h"
 #include "shared/platform/files.h"
@@ -21,12 +19,10 @@ Service::Service(const GameChoice& choice, const Registry& registry, const Serve
       registry_(registry),
       options_(options),
       state_(StateFolder(options.listen.state_folder)),
+      save_location_{state_, options.redis.empty() ? std::nullopt
+                                                   : std::optional(RedisUrl::Parse(options.redis))},
       id_(Format("{:016x}", RandomLong())) {
-  std::vector<std::string> problems;
-  const std::shared_ptr<const GameVersion> game_version = Load(problems);
-  if (!game_version) throw GameError(problems);
-  for (const std::string& line : problems)
-    Log(LogLevel::kWarning, "{problem}", {{"problem", line}});
+  const std::shared_ptr<const GameVersion> game_version = LoadFirst();
   HostSettings settings = options.host;
   settings.seed = options.seed ? *options.seed : RandomWord();
   settings.admission = options.listen.Admission();
@@ -44,8 +40,8 @@ Service::Service(const GameChoice& choice, const Registry& registry, const Serve
   ban_file_.Add(BanFile(state_));
   server_->SetBans(ReadBans(BanFile(state_)));
   OpenSaves(*game_version->game);
-  if (!options.redis.empty())
-    fleet_ = std::make_unique<RedisFleet>(RedisUrl::Parse(options.redis), *server_, id_);
+  if (save_location_.redis)
+    fleet_ = std::make_unique<RedisFleet>(*save_location_.redis, *server_, id_);
   server_->fleet = fleet_.get();
 
   workers_ = std::make_unique<Workers>(settings.workers, options.listen.bind, options.listen.port);
@@ -68,7 +64,7 @@ Service::Service(const GameChoice& choice, const Registry& registry, const Serve
       {{"version", game_version->version}, {"threads", settings.workers}, {"seed", settings.seed}});
 }
 
-Service::~Service() {
+bool Service::Stop() {
   admin_.reset();
   agones_.reset();
   if (fleet_) fleet_->Leave();
@@ -79,6 +75,22 @@ Service::~Service() {
   }
   Log(LogLevel::kInfo, "stopped; joins: {joins}; datagrams dropped: {dropped}{reasons}",
       {{"joins", counters.joins}, {"dropped", counters.dropped()}, {"reasons", drops}});
+  SaveStore* saves = server_->saves();
+  return saves == nullptr || saves->Finish() == 0;
+}
+
+std::shared_ptr<const GameVersion> Service::LoadFirst() {
+  std::vector<std::string> problems;
+  std::shared_ptr<const GameVersion> game_version = Load(problems);
+  if (const std::string folder_name = FolderName(source_.folder);
+      game_version && game_version->game->name == Printable(folder_name)) {
+    source_.name = save_location_.NameFor(source_.folder, folder_name);
+    if (source_.name != folder_name) game_version = Load(problems);
+  }
+  if (!game_version) throw GameError(problems);
+  for (const std::string& line : problems)
+    Log(LogLevel::kWarning, "{problem}", {{"problem", line}});
+  return game_version;
 }
 
 std::shared_ptr<const GameVersion> Service::Load(std::vector<std::string>& lines) {
@@ -96,12 +108,7 @@ std::shared_ptr<const GameVersion> Service::Load(std::vector<std::string>& lines
 
 void Service::OpenSaves(const Game& game) {
   if (!game.saves || server_->saves() != nullptr) return;
-  const bool alone = options_.redis.empty();
-  std::unique_ptr<SaveBackend> local =
-      alone || exists(SaveFile(state_)) ? OpenSqliteSaves(SaveFile(state_), game.name) : nullptr;
-  server_->set_saves(
-      alone ? std::move(local)
-            : OpenRedisSaves(RedisUrl::Parse(options_.redis), game.name, id_, std::move(local)));
+  server_->set_saves(std::make_unique<SaveStore>(save_location_.Open(game.name)));
 }
 
 void Service::OpenAdmin() {
@@ -215,6 +222,8 @@ std::vector<ExtraMetric> Service::Extras() const {
     extras.push_back(metric("saves_total", "Players' changes that were stored.", saves->writes()));
     extras.push_back(metric("save_failures_total", "Loads and writes of progress that failed.",
                             saves->failures()));
+    extras.push_back(
+        metric("saves_durable", "Whether the store puts progress on disk.", saves->durable()));
   }
   if (recording_writer_)
     extras.push_back(metric("recording_failures_total", "Recordings that had to stop.",

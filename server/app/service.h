@@ -11,6 +11,7 @@
 #include "server/app/serve_options.h"
 #include "server/fleet/agones.h"
 #include "server/fleet/redis_fleet.h"
+#include "server/saves/save_location.h"
 #include "server/udp/workers.h"
 
 namespace statecraft {
@@ -27,13 +28,11 @@ class Service final : public Operations {
  public:
   /// Loads the game and starts. Throws GameError or some other std::runtime_error.
   Service(const GameChoice& choice, const Registry& registry, const ServeOptions& options);
-  /// Says goodbye to the players, and writes what is left.
-  ~Service() override;
-  Service(const Service&) = delete;
-  Service& operator=(const Service&) = delete;
 
   /// Call several times a second, from one thread. False once it has drained.
   bool Tick();
+  /// Says goodbye to the players, and writes what is left. False if some progress is lost.
+  [[nodiscard]] bool Stop();
 
   Reloaded Reload() override;
   void Drain() override;
@@ -45,14 +44,17 @@ class Service final : public Operations {
  private:
   /// Null if it has an error. `lines` gets its problems.
   std::shared_ptr<const GameVersion> Load(std::vector<std::string>& lines);
+  /// Throws GameError. It also settles what a game with no name is called.
+  std::shared_ptr<const GameVersion> LoadFirst();
   void OpenSaves(const Game& game);
   void JoinOthers();
   void OpenAdmin();
 
-  const GameSource source_;
+  GameSource source_;
   const Registry& registry_;
   const ServeOptions options_;
   const std::filesystem::path state_;
+  const SaveLocation save_location_;
   const std::string id_;
 
   /// For the rest of this group.

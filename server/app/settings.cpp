@@ -83,7 +83,10 @@ void ApplySettings(CLI::App& command, const CLI::App& whole, const std::string& 
   for (CLI::Option* option : command.get_options()) {
     const std::string& key = keys.emplace_back(KeyOf(*option));
     if (key.empty() || option->count() > 0 || !unset.contains(key)) continue;
-    if (const std::string value = Environment(VariableOf(key)); !value.empty()) {
+    const std::string value = Environment(VariableOf(key));
+    // Kubernetes sets NAME_PORT=udp://... in every pod, for each Service.
+    const bool service_link = key.ends_with("port") && value.contains("://");
+    if (!value.empty() && !service_link) {
       if (const std::string fault = Give(*option, {value}); !fault.empty())
         throw std::runtime_error(VariableOf(key) + ": " + fault);
     } else if (const Field field = table[key]) {

@@ -60,9 +60,8 @@ void ReadSettings(Table& table, const GameSource& source, Game& game) {
     table["format"].Error(
         Format("this game needs a newer server; this one reads format {}", kGameFormat));
   }
-  const std::filesystem::path folder =
-      std::filesystem::weakly_canonical(source.folder / "game.toml").parent_path();
-  game.name = Printable(table["name"].Text(folder.filename().string()));
+  game.name =
+      Printable(table["name"].Text(source.name.empty() ? FolderName(source.folder) : source.name));
   game.top_down = table["view"].Choice("view", views) == 1;
   game.gravity = static_cast<float>(table["gravity"].Number(30, {0, 1000}));
   game.dead_zone = static_cast<float>(table["dead_zone"].Number(0.1, {0, 0.9}));
@@ -205,6 +204,10 @@ void CheckKeptValues(const Game& game, Place place, Problems& problems) {
 }
 
 }  // namespace
+
+std::string FolderName(const std::filesystem::path& folder) {
+  return std::filesystem::weakly_canonical(folder / "game.toml").parent_path().filename();
+}
 
 std::shared_ptr<const Game> DraftGame(const GameSource& source, const Vocabulary& vocabulary,
                                       Problems& problems) {

@@ -17,7 +17,12 @@ struct GameSource {
   std::filesystem::path folder;
   /// If not empty, replaces the game's own map.
   std::filesystem::path map;
+  /// If not empty, what a game that gives no name is called, in place of its folder's name.
+  std::string name;
 };
+
+/// What a game that gives no name is called: its folder's name, once links have been followed.
+std::string FolderName(const std::filesystem::path& folder);
 
 /// Reads, checks and compiles a game. Gives null if it has an error; `problems` gets them all.
 std::shared_ptr<const Game> LoadGame(const GameSource& source, const Vocabulary& vocabulary,

@@ -39,6 +39,7 @@ void HostedRoom::Reload(Time now) {
   outdated_ = false;
   std::shared_ptr<const GameVersion> game_version = server_.game_version();
   if (game_version == game_version_) return;
+  has_saved_ = has_saved_ || room_.game().saves;
   room_.Reload(game_version->game);
   game_version_ = std::move(game_version);
   // The same number may now be another state.
@@ -128,7 +129,7 @@ bool HostedRoom::SyncSaves(Member& member) {
     if (store == nullptr) return true;
     member.save_lease = std::make_unique<SaveStore::Lease>(*store, member.seat.player_id);
   }
-  const SaveStore::Lease::News news = member.save_lease->Poll();
+  SaveStore::Lease::News news = member.save_lease->Poll();
   if (news.state == Access::kTaken) member.session.ousted = true;
   if (news.state == Access::kOpening || member.player == kNoPlayer)
     return news.state != Access::kOpening;
@@ -138,6 +139,7 @@ bool HostedRoom::SyncSaves(Member& member) {
       member.session.stream.Notify(
           "your progress could not be loaded, so none will be saved until you join again");
   }
+  std::erase_if(news.confirmed, [](const auto& it) { return IsRenamingNote(it.first); });
   if (!news.confirmed.empty()) member.session.stream.SendIfRoom(SavedMessage(news.confirmed));
   WriteSaves(member);
   return true;
@@ -268,7 +270,9 @@ void HostedRoom::DoPeriodicWork(Time now) {
   if (transition_log_ && ticks_ >= look_until_) transition_log_.reset();
   if (recorder_ && recorder_->stopped()) recorder_.reset();
   roster_.Send(room_, members_);
-  if (!room_.game().saves) return;
+  // A game that has stopped saving may still have changes to write and confirm.
+  has_saved_ = has_saved_ || room_.game().saves;
+  if (!has_saved_) return;
   for (const auto& member : members_) SyncSaves(*member);
 }
 

@@ -110,6 +110,7 @@ class HostedRoom {
   bool waiting_ = false;
   bool outdated_ = false;
   bool broken_ = false;
+  bool has_saved_ = false;
   /// Nothing if it must be told anew.
   std::optional<Listed> listed_ = Listed();
 

@@ -27,8 +27,7 @@ SaveStore* ServerState::saves() const {
   return saves_.get();
 }
 
-void ServerState::set_saves(std::unique_ptr<SaveBackend> backend) {
-  auto store = std::make_unique<SaveStore>(std::move(backend));
+void ServerState::set_saves(std::unique_ptr<SaveStore> store) {
   const std::scoped_lock lock(mutex_);
   saves_ = std::move(store);
 }

@@ -41,7 +41,7 @@ class ServerState {
 
   /// Null until one is given, and then for good.
   SaveStore* saves() const;
-  void set_saves(std::unique_ptr<SaveBackend> backend);
+  void set_saves(std::unique_ptr<SaveStore> store);
 
   const HostSettings settings;
   ListenerState listener_state;

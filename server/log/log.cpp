@@ -17,6 +17,7 @@ struct Output {
 };
 
 constexpr Rate kLines{4, 20};
+constexpr Rate kFaults{1, 5};
 
 // Set while no other thread runs.
 Output output;
@@ -75,6 +76,13 @@ void LimitedLog::Write(Time now, LogLevel level, std::string_view message, LogFi
     Log(LogLevel::kInfo, "{lines} lines about clients were not logged",
         {{"lines", std::exchange(skipped_, 0)}});
   Log(level, message, fields);
+}
+
+void FaultLog::Write(Time now, LogLevel level, std::string_view message, const std::string& error) {
+  if ((error == last_ && now < repeat_at_) || !bucket_.Take(kFaults, now)) return;
+  last_ = error;
+  repeat_at_ = now + std::chrono::minutes(1);
+  Log(level, message, {{"error", error}});
 }
 
 }  // namespace statecraft

@@ -51,4 +51,19 @@ class LimitedLog {
   uint64_t skipped_ = 0;
 };
 
+/// For a fault that goes on: logs it when its reason changes, and otherwise now and then. Use from
+/// one thread.
+class FaultLog {
+ public:
+  /// `message` has the field {error}.
+  void Write(Time now, LogLevel level, std::string_view message, const std::string& error);
+  /// The fault is over, so the next is news.
+  void Clear() { last_.clear(); }
+
+ private:
+  std::string last_;
+  Time repeat_at_;
+  TokenBucket bucket_;
+};
+
 }  // namespace statecraft

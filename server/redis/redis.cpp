@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 
 #include <array>
+#include <cerrno>
 #include <regex>
 
 #include "shared/base/format.h"
@@ -16,6 +17,11 @@ namespace {
 
 constexpr uint16_t kRedisPort = 6379;
 constexpr timeval kPatience{1, 0};
+
+// Redis has closed an idle connection, been restarted, or dropped its scripts.
+struct StaleConnection : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
 std::string Unescaped(std::string text) {
   const std::regex escape("%([0-9a-fA-F]{2})");
@@ -34,15 +40,21 @@ std::string TextOf(const redisReply& reply) {
 
 RedisUrl RedisUrl::Parse(const std::string& text) {
   constexpr size_t kLongest = 1024;
-  const std::regex form(
-      R"((?:(?:redis|valkey)://)?(?:([^:]*):(.*)@)?([^/@:\[]+|\[[^\]]+\])(:\d+)?(?:/(\d{0,4}))?)",
-      std::regex::icase);
-  if (Fold(text).starts_with("rediss:"))
+  const std::regex form(R"((?:(?:([^:]*):)?(.*)@)?([^/@:?\[]*|\[[^\]]+\])(:\d+)?(?:/(\d{0,4}))?)");
+  const auto malformed = [] {
+    return std::runtime_error("--redis: expected redis://[[user:]password@]host[:port][/database]");
+  };
+  const size_t mark = text.find("://");
+  const bool has_scheme = mark != std::string::npos;
+  const std::string scheme = has_scheme ? Fold(text.substr(0, mark)) : "redis";
+  if (scheme == "rediss" || scheme == "valkeys")
     throw std::runtime_error("--redis: TLS is not supported; use a private network or a tunnel");
+  if ((scheme != "redis" && scheme != "valkey") || text.size() > kLongest) throw malformed();
+  const std::string rest = has_scheme ? text.substr(mark + 3) : text;
   std::smatch parts;
-  if (text.size() > kLongest || !std::regex_match(text, parts, form))
-    throw std::runtime_error("--redis: expected redis://[[user]:password@]host[:port][/database]");
-  return {HostPort::Parse(parts[3].str() + parts[4].str(), kRedisPort), Unescaped(parts[1]),
+  if (!std::regex_match(rest, parts, form)) throw malformed();
+  const std::string host = parts[3].length() > 0 ? parts[3].str() : "127.0.0.1";
+  return {HostPort::Parse(host + parts[4].str(), kRedisPort), Unescaped(parts[1]),
           Unescaped(parts[2]), parts[5].length() > 0 ? std::stoi(parts[5]) : 0};
 }
 
@@ -57,11 +69,12 @@ void Redis::Connect() {
   if (!context_) throw std::bad_alloc();
   if (context_->err != 0 || redisSetTimeout(context_.get(), kPatience) != REDIS_OK)
     Fail(context_->errstr);
-  if (!url_.password.empty()) {
+  if (!url_.password.empty() || !url_.user.empty()) {
     Send(url_.user.empty() ? Texts{"AUTH", url_.password}
                            : Texts{"AUTH", url_.user, url_.password});
     Receive();
   }
+  if (url_.database == 0) return;
   Send({"SELECT", std::to_string(url_.database)});
   Receive();
 }
@@ -77,6 +90,17 @@ std::string Redis::local_address() const {
 }
 
 std::vector<Redis::Texts> Redis::RunEach(const std::string& script,
+                                         const std::vector<Texts>& calls) {
+  const bool reused = context_ != nullptr;
+  try {
+    return TryEach(script, calls);
+  } catch (const StaleConnection&) {
+    if (!reused) throw;
+    return TryEach(script, calls);
+  }
+}
+
+std::vector<Redis::Texts> Redis::TryEach(const std::string& script,
                                          const std::vector<Texts>& calls) {
   Connect();
   if (!loaded_.contains(script)) {
@@ -120,10 +144,14 @@ Redis::Texts Redis::Receive() {
 
 // Later answers may be on their way, so the connection cannot be used again.
 void Redis::Fail(const std::string& why) {
+  const int cause = errno;
   const std::string words = Format("Redis at {}: {}", url_.server.ToString(), Printable(why));
   const bool for_good = why.starts_with("WRONGPASS") || why.starts_with("NOAUTH") ||
                         why.starts_with("ERR AUTH") || why.starts_with("ERR DB index");
+  const bool stale = why.starts_with("NOSCRIPT") || context_->err == REDIS_ERR_EOF ||
+                     (context_->err == REDIS_ERR_IO && (cause == ECONNRESET || cause == EPIPE));
   context_.reset();
+  if (stale) throw StaleConnection(words);
   if (for_good) throw RedisRefusal(words);
   throw std::runtime_error(words);
 }

@@ -18,8 +18,8 @@ struct RedisUrl {
   std::string password;
   int database = 0;
 
-  /// Reads "redis://[[user]:password@]host[:port][/database]". Throws std::runtime_error, which
-  /// never quotes it.
+  /// Reads "redis://[[user:]password@]host[:port][/database]", as redis-cli does. Throws
+  /// std::runtime_error, which never quotes it.
   static RedisUrl Parse(const std::string& text);
 };
 
@@ -45,10 +45,12 @@ class Redis {
   Texts Run(const std::string& script, const Texts& arguments) {
     return RunEach(script, {arguments})[0];
   }
-  /// Runs it once for each list of arguments, all in one round trip.
+  /// Runs it once for each list of arguments, all in one round trip. If the connection
+  /// turns out to be stale it starts again on a new one, so a script may be run twice.
   std::vector<Texts> RunEach(const std::string& script, const std::vector<Texts>& calls);
 
  private:
+  std::vector<Texts> TryEach(const std::string& script, const std::vector<Texts>& calls);
   void Send(const Texts& words);
   Texts Receive();
   [[noreturn]] void Fail(const std::string& why);

@@ -2,14 +2,14 @@
 // prefix of the game's keys and the calling server's id first.
 //
 //   server:ID     what the server says of itself, as JSON. It expires.
-//   writer:ID     there while the server may still write saves. It expires.
 //   room:NAME     its server's id, a space, and its listing as JSON. It expires.
 //   servers       ids, by when they expire
 //   listed        the names of public rooms, by when they expire
 //   free:V        the servers of protocol version V that take players, by their free seats
 //   vacancies:V   the same, by the free seats of rooms that strangers are put in
-//   saved:PLAYER  a hash of saved values
-//   lease:PLAYER  the id of the one server that may write those
+//   packed:V      those of them that are to be filled one by one, by their players
+//
+// save_scripts.h has the keys of saved progress.
 #pragma once
 
 #include <string>
@@ -35,13 +35,13 @@ inline std::string Script(const char* body) {
          body;
 }
 
-/// Version, record, free seats, vacancies. Returns the record of each server.
+/// Version, record, free seats, vacancies and, only if it is to be packed, its players. Returns the
+/// record of each server.
 inline const std::string& Beat() {
   static const std::string script = Script(R"lua(
     local time = now()
     redis.call('SET', prefix .. 'server:' .. self, ARGV[4], 'PX', life)
-    redis.call('SET', prefix .. 'writer:' .. self, 1, 'PX', life)
-    for pool, score in pairs({['free:'] = ARGV[5], ['vacancies:'] = ARGV[6]}) do
+    for pool, score in pairs({['free:'] = ARGV[5], ['vacancies:'] = ARGV[6], ['packed:'] = ARGV[7]}) do
       redis.call('ZADD', prefix .. pool .. ARGV[3], score, self)
       redis.call('PEXPIRE', prefix .. pool .. ARGV[3], life)
     end
@@ -103,6 +103,19 @@ inline const std::string& Place() {
         redis.call('ZREM', pool, id)
       end
     end
+    -- The fullest of the packed servers that has seats for a whole room.
+    local function fullest()
+      local packed = prefix .. 'packed:' .. ARGV[3]
+      for _, id in ipairs(redis.call('ZREVRANGE', packed, 0, -1)) do
+        local record = server(id)
+        if not record then
+          redis.call('ZREM', packed, id)
+        elseif tonumber(redis.call('ZSCORE', free, id) or 0) >= tonumber(ARGV[6]) then
+          redis.call('ZINCRBY', packed, 1, id)
+          return id, record
+        end
+      end
+    end
 
     if wanted == 'watch' then
       local busiest = redis.call('ZRANGEBYSCORE', free, 1, '+inf', 'LIMIT', 0, 1)[1]
@@ -119,7 +132,8 @@ inline const std::string& Place() {
     end
     if id or wanted == 'find' then return answer(id, record) end
 
-    id, record = best(free)
+    id, record = fullest()
+    if not id then id, record = best(free) end
     if wanted == 'open' then redis.call('SET', prefix .. 'room:' .. name, (id or self) .. ' ', 'PX', life) end
     if id and wanted == 'any' then redis.call('ZINCRBY', vacancies, ARGV[6] - 1, id) end
     return answer(id, record)
@@ -145,41 +159,6 @@ inline const std::string& List() {
 inline const std::string& Leave() {
   static const std::string script =
       Script("return {redis.call('DEL', prefix .. 'server:' .. self)}");
-  return script;
-}
-
-/// A player, and whether to insist. Returns "busy", or "ours" and then names and values.
-inline const std::string& TakeSaves() {
-  static const std::string script = Script(R"lua(
-    local holder = redis.call('GET', prefix .. 'lease:' .. ARGV[3])
-    if holder and holder ~= self and ARGV[4] == '' and redis.call('EXISTS', prefix .. 'writer:' .. holder) == 1 then
-      return {'busy'}
-    end
-    redis.call('SET', prefix .. 'lease:' .. ARGV[3], self, 'EX', 86400)
-    return {'ours', unpack(redis.call('HGETALL', prefix .. 'saved:' .. ARGV[3]))}
-  )lua");
-  return script;
-}
-
-/// A player, and then names and values. Returns "ours" or "taken".
-inline const std::string& WriteSaves() {
-  static const std::string script = Script(R"lua(
-    if (redis.call('GET', prefix .. 'lease:' .. ARGV[3]) or self) ~= self then return {'taken'} end
-    redis.call('SET', prefix .. 'lease:' .. ARGV[3], self, 'EX', 86400)
-    for i = 4, #ARGV, 2 do redis.call('HSET', prefix .. 'saved:' .. ARGV[3], ARGV[i], ARGV[i + 1]) end
-    return {'ours'}
-  )lua");
-  return script;
-}
-
-/// A player. The lease says so for a while, so that an earlier holder still cannot write.
-inline const std::string& ReleaseSaves() {
-  static const std::string script = Script(R"lua(
-    if redis.call('GET', prefix .. 'lease:' .. ARGV[3]) == self then
-      redis.call('SET', prefix .. 'lease:' .. ARGV[3], 'nobody', 'EX', 86400)
-    end
-    return {}
-  )lua");
   return script;
 }
 

@@ -223,11 +223,12 @@ void Feed::PutPlayback(const Entity& entity, PlaybackRecord record, uint8_t flag
   log_.Append(entity.slot, room_.step(), RecordType::kPlayback, flags, body);
 }
 
-void Feed::PutValue(const Entity& entity, const ValueRecord& record, uint8_t flags) {
+void Feed::PutValue(const Entity& entity, ValueRecord record, uint8_t flags) {
   if (record.index >= kBuiltInValues) {
-    const uint16_t index = entity.kind->shared[record.index - kBuiltInValues];
-    if (entity.behaviour->parameters[index].sharing == Parameter::Sharing::kOwner &&
-        !entity.kind->is_room) {
+    const Parameter& parameter =
+        entity.behaviour->parameters[entity.kind->shared[record.index - kBuiltInValues]];
+    record.is_int = parameter.type == Parameter::Type::kInt;
+    if (parameter.sharing == Parameter::Sharing::kOwner && !entity.kind->is_room) {
       if (entity.player == kNoPlayer) return;
       flags |= ChangeLog::kOwnerOnly;
     }

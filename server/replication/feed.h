@@ -82,7 +82,7 @@ class Feed {
 
   void PutAppear(const Entity& entity, uint8_t flags);
   void PutPlayback(const Entity& entity, PlaybackRecord record, uint8_t flags);
-  void PutValue(const Entity& entity, const ValueRecord& record, uint8_t flags);
+  void PutValue(const Entity& entity, ValueRecord record, uint8_t flags);
   void PutMotion(const Entity& entity, const MotionRecord& record, uint8_t flags);
 
   const Simulation& room_;

@@ -1,27 +1,49 @@
 #pragma once
 
 #include <map>
-#include <optional>
+#include <ranges>
 #include <string>
 #include <vector>
 
-#include "shared/base/named_values.h"
+#include "server/saves/save_record.h"
 
 namespace statecraft {
 
-/// Where one game's saved progress is kept. Only the store's thread calls it, and each call may
-/// block, or throw std::runtime_error.
+/// Where one game's saved progress is kept, as one writer sees it. Use it from one thread. Each
+/// call may block, or throw std::runtime_error.
 class SaveBackend {
  public:
+  using Players = std::vector<std::string>;
+
+  struct Condition {
+    /// It has lost writes since the last check, as a Redis does that restarts without its files.
+    bool lost_writes = false;
+    /// Why a write would not survive a crash, and what to do about it. Empty if it would.
+    std::string not_durable;
+  };
+
   virtual ~SaveBackend() = default;
 
-  /// Makes this server the player's one writer, and gives their values. Nothing if another server
-  /// still is, unless it is to `insist`.
-  virtual std::optional<NamedValues> Take(const std::string& player_id, bool insist) = 0;
-  /// Adds to the values of each player, and removes none. When it returns they will survive a
-  /// crash. Returns the players whom another server has taken, of whom it has written nothing.
-  virtual std::vector<std::string> Write(const std::map<std::string, NamedValues>& changes) = 0;
-  virtual void Release(const std::string& player_id) = 0;
+  /// Call before writing, and at least once a second, to show that this writer is alive.
+  virtual Condition Check() = 0;
+  /// Becomes each player's one writer, and gives their records. Without `insist`, it leaves out
+  /// those whom another living writer has.
+  virtual SaveRecords Take(const Players& players, bool insist) = 0;
+  /// Replaces the records of players that it has taken. Returns those whom another writer has taken
+  /// since, of whom it has written nothing.
+  virtual Players Write(const SaveRecords& records) = 0;
+  virtual void Release(const Players& players) = 0;
+
+  /// These two take nobody. A player with nothing saved has an empty record.
+  virtual SaveRecords Read(const Players& players) = 0;
+  virtual SaveRecords ReadAll() = 0;
+  /// Whether a server of this game is running on it.
+  virtual bool HasOtherWriters() = 0;
 };
+
+template <typename Value>
+SaveBackend::Players PlayersOf(const std::map<std::string, Value>& by_player) {
+  return std::ranges::to<SaveBackend::Players>(std::views::keys(by_player));
+}
 
 }  // namespace statecraft

@@ -7,13 +7,15 @@
 #include <set>
 #include <thread>
 
+#include "server/log/log.h"
 #include "server/saves/save_backend.h"
 #include "shared/motion/steps.h"
 
 namespace statecraft {
 
 /// Loads and writes players' progress on a thread of its own, many players to a transaction. What
-/// fails to be written is tried again. Safe from any thread, and no call waits for the backend.
+/// fails to be written is tried again, and what the backend loses is written anew. Safe from any
+/// thread, and no call waits for the backend.
 class SaveStore {
  public:
   /// The right to one player's progress. A second for the same player waits until the first has
@@ -30,7 +32,7 @@ class SaveStore {
     };
     struct News {
       State state = State::kOpening;
-      /// What has reached the backend since the last call.
+      /// What has become sure to survive a crash, since the last call.
       NamedValues confirmed;
       /// values() now has what another server has saved.
       bool replaced = false;
@@ -57,23 +59,35 @@ class SaveStore {
     NamedValues values_;
   };
 
-  explicit SaveStore(std::unique_ptr<SaveBackend> backend);
-  /// Writes what is left, trying for a few seconds.
-  ~SaveStore() = default;
+  /// For another server to write a player's last changes and let go.
+  static constexpr std::chrono::seconds kUsualPatience{2};
+
+  explicit SaveStore(std::unique_ptr<SaveBackend> backend, Duration patience = kUsualPatience);
+  ~SaveStore() { Finish(); }
   SaveStore(const SaveStore&) = delete;
   SaveStore& operator=(const SaveStore&) = delete;
 
+  /// Writes what is left, trying for a few seconds, and stops. Returns how many players' changes
+  /// are lost.
+  size_t Finish();
   /// Waits until there is nothing to do but to try something again.
   void Settle();
   /// Players' changes that have been written, and transactions and loads that have failed.
   uint64_t writes() const { return writes_; }
   uint64_t failures() const { return failures_; }
+  /// Whether the backend puts what it is given on disk. If not, nothing is confirmed.
+  bool durable() const { return durable_; }
 
  private:
   struct Entry {
     Lease::State state = Lease::State::kOpening;
     Time asked_at = Clock::now();
-    NamedValues values;
+    /// Whether to take the player from another server in the end, or to give up.
+    bool insists = false;
+    /// What the backend has, or should have; and what a write that failed may have left there.
+    SaveRecord stored;
+    SaveRecord attempted;
+    NamedValues unwritten;
     NamedValues confirmed;
     bool replaced = false;
     /// The first has the right.
@@ -81,27 +95,34 @@ class SaveStore {
   };
   using Lock = std::unique_lock<std::mutex>;
 
-  void AskToLoad(const std::string& id, Entry& entry);
+  void AskToLoad(const std::string& id, Entry& entry, bool insists = true);
   void Run(const std::stop_token& stop);
-  /// Each lets go of the lock while the backend works.
-  void LoadWaiting(Lock& lock);
+  /// Each lets go of the lock while the backend works, and throws if that fails.
+  void CheckBackend(Lock& lock);
+  void LoadWaiting(Lock& lock, bool insist);
   void WriteChanges(Lock& lock);
   void ReleaseLeft(Lock& lock);
-  void NoteFailure(std::string_view what, const std::exception& error);
+  void OnLoaded(const std::string& id, const SaveRecord& record);
+  void OnTaken(const std::string& id);
+  void OnFailure(const std::exception& error);
   void Wake();
 
   std::unique_ptr<SaveBackend> backend_;
+  const Duration patience_;
   std::mutex mutex_;
   std::condition_variable_any changed_;
-  /// By player id.
+  /// By player id. Only the store's thread removes any.
   std::map<std::string, Entry> entries_;
   std::set<std::string> to_load_;
-  std::map<std::string, NamedValues> to_write_;
+  std::set<std::string> to_write_;
   std::set<std::string> to_release_;
-  bool woken_ = false;
+  bool woken_ = true;
   bool busy_ = false;
-  Time write_after_;
-  Time log_after_;
+  Time retry_at_;
+  /// After the backend has lost writes, other servers have until then to put theirs back.
+  Time settled_at_;
+  FaultLog faults_;
+  std::atomic<bool> durable_ = true;
   std::atomic<uint64_t> writes_ = 0;
   std::atomic<uint64_t> failures_ = 0;
   std::jthread thread_;

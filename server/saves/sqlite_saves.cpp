@@ -1,143 +1,204 @@
 #include "server/saves/sqlite_saves.h"
 
-#include <sqlite3.h>
+#include <sys/stat.h>
 
 #include <stdexcept>
 
 #include "shared/base/format.h"
 #include "shared/base/text.h"
-#include "shared/platform/files.h"
+#include "shared/transport/keys.h"
 
 namespace statecraft {
 namespace {
 
-// "Stcr".
-constexpr int kApplicationId = 0x53746372;
-constexpr int kSchemaVersion = 1;
-constexpr int kBusyMs = 2000;
+namespace fs = std::filesystem;
 
-class SqliteSaves final : public SaveBackend {
- public:
-  SqliteSaves(std::filesystem::path file, const std::string& game)
-      : file_(std::move(file)), game_(Fold(game)) {
-    if (!exists(file_)) CreatePrivateFile(file_, "");
-    const int status =
-        sqlite3_open_v2(file_.c_str(), std::out_ptr(database_), SQLITE_OPEN_READWRITE, nullptr);
-    Require(status);
-    sqlite3* opened = database_.get();
-    sqlite3_busy_timeout(opened, kBusyMs);
-    // Closing would otherwise write to a file that is about to be refused.
-    sqlite3_db_config(opened, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
-    const bool is_new = Validate();
-    sqlite3_db_config(opened, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr);
-    Run("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
-    if (is_new) {
-      Run(Format(R"(BEGIN IMMEDIATE;
-          CREATE TABLE IF NOT EXISTS saved (game TEXT, player TEXT, name TEXT, value REAL NOT NULL,
-                                            PRIMARY KEY (game, player, name)) WITHOUT ROWID;
-          PRAGMA application_id = {}; PRAGMA user_version = {}; COMMIT)",
-                 kApplicationId, kSchemaVersion));
-    }
-    select_ = Prepare("SELECT name, value FROM saved WHERE game = ? AND player = ?");
-    replace_ = Prepare("REPLACE INTO saved VALUES (?, ?, ?, ?)");
-  }
-
-  std::optional<NamedValues> Take(const std::string& player_id, bool /*insist*/) override {
-    NamedValues values;
-    Bind(select_, {game_, player_id});
-    while (Next(select_)) values[Text(select_)] = sqlite3_column_double(select_.get(), 1);
-    return values;
-  }
-
-  std::vector<std::string> Write(const std::map<std::string, NamedValues>& changes) override {
-    try {
-      Run("BEGIN IMMEDIATE");
-      for (const auto& [player_id, values] : changes) {
-        for (const auto& [name, value] : values) {
-          Bind(replace_, {game_, player_id, name});
-          sqlite3_bind_double(replace_.get(), 4, value);
-          Next(replace_);
-        }
-      }
-      Run("COMMIT");
-    } catch (const std::runtime_error&) {
-      sqlite3_exec(database_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
-      throw;
-    }
-    return {};
-  }
-
-  void Release(const std::string& /*player_id*/) override {}
-
- private:
-  using Statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
-
-  [[noreturn]] void Fail(std::string_view why) const {
-    throw std::runtime_error(Format("{}: {}", file_.string(), Printable(why)));
-  }
-  void Require(int status) const {
-    if (status != SQLITE_OK && status != SQLITE_ROW && status != SQLITE_DONE)
-      Fail(sqlite3_errmsg(database_.get()));
-  }
-  void Run(const std::string& sql) const {
-    Require(sqlite3_exec(database_.get(), sql.c_str(), nullptr, nullptr, nullptr));
-  }
-  Statement Prepare(const char* sql) const {
-    sqlite3_stmt* statement = nullptr;
-    Require(sqlite3_prepare_v2(database_.get(), sql, -1, &statement, nullptr));
-    return {statement, sqlite3_finalize};
-  }
-  // The texts must last until its last row.
-  static void Bind(const Statement& statement, std::initializer_list<std::string_view> texts) {
-    sqlite3_reset(statement.get());
-    int index = 0;
-    for (const std::string_view text : texts)
-      sqlite3_bind_text(statement.get(), ++index, text.data(), static_cast<int>(text.size()),
-                        nullptr);
-  }
-  bool Next(const Statement& statement) const {
-    const int status = sqlite3_step(statement.get());
-    Require(status);
-    return status == SQLITE_ROW;
-  }
-  static std::string Text(const Statement& statement) {
-    const auto* text = reinterpret_cast<const char*>(sqlite3_column_text(statement.get(), 0));
-    return text != nullptr ? text : "";
-  }
-  std::string Ask(const char* sql) const {
-    const Statement statement = Prepare(sql);
-    return Next(statement) ? Text(statement) : "";
-  }
-
-  // True if it holds nothing yet.
-  bool Validate() const {
-    if (const std::string verdict = Ask("PRAGMA quick_check(1)"); verdict != "ok")
-      Fail("it is damaged: " + verdict);
-    if (Ask("SELECT count(*) FROM sqlite_schema") == "0") return true;
-    if (Ask("PRAGMA application_id") != std::to_string(kApplicationId))
-      Fail("it is not a file of saved progress");
-    if (Ask("PRAGMA user_version") != std::to_string(kSchemaVersion))
-      Fail("it is from a newer server");
-    return false;
-  }
-
-  std::filesystem::path file_;
-  std::string game_;
-  std::unique_ptr<sqlite3, int (*)(sqlite3*)> database_{nullptr, sqlite3_close};
-  Statement select_{nullptr, sqlite3_finalize};
-  Statement replace_{nullptr, sqlite3_finalize};
-};
-
-}  // namespace
-
-std::unique_ptr<SaveBackend> OpenSqliteSaves(const std::filesystem::path& file,
-                                             const std::string& game) {
+SaveTables OpenTables(const fs::path& file) {
   try {
-    return std::make_unique<SqliteSaves>(file, game);
+    SaveTables::Create(file);
+    SaveTables tables(file);
+    tables.Upgrade();
+    return tables;
+  } catch (const DamagedSaves& error) {
+    throw DamagedSaves(
+        Format("cannot open the saved progress, which is left as it is: {}; "
+               "'statecraft-server saves restore' puts a backup in its place",
+               error.what()));
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(
         Format("cannot open the saved progress, which is left as it is: {}", error.what()));
   }
+}
+
+// Of the file and its log, each 0 if it has gone. So is the file's if it has been emptied.
+std::array<uint64_t, 2> InodesOf(const fs::path& file) {
+  struct stat main{};
+  struct stat log{};
+  return {stat(file.c_str(), &main) == 0 && main.st_size > 0 ? main.st_ino : 0,
+          stat((file.string() + "-wal").c_str(), &log) == 0 ? log.st_ino : 0};
+}
+
+std::string WriterPrefix(const std::string& game) {
+  return ToHex(HashOf(game)).substr(0, 12) + "-";
+}
+
+// Clears up after one that has crashed.
+bool IsAlive(const fs::path& lock) {
+  if (!exists(lock)) return false;
+  const FileLock trial(lock, false);
+  if (trial.held()) fs::remove(lock);
+  return !trial.held();
+}
+
+bool AnyAlive(const fs::path& state_folder, const std::string& prefix, const std::string& but) {
+  std::error_code none_yet;
+  bool any = false;
+  for (const fs::directory_entry& lock :
+       fs::directory_iterator(state_folder / "writers", none_yet)) {
+    const std::string name = lock.path().filename();
+    if (name.starts_with(prefix) && name != but && IsAlive(lock)) any = true;
+  }
+  return any;
+}
+
+}  // namespace
+
+SqliteSaves::SqliteSaves(const fs::path& state_folder, const std::string& game)
+    : folder_(state_folder),
+      game_(Fold(game)),
+      tables_(OpenTables(SaveFile(state_folder))),
+      writer_(Format("{}{:016x}", WriterPrefix(game_), RandomLong())),
+      inodes_(InodesOf(database_.file())) {
+  database_.Checkpoint();
+}
+
+SqliteSaves::~SqliteSaves() {
+  std::error_code gone;
+  fs::remove(folder_ / "writers" / writer_, gone);
+}
+
+SaveBackend::Condition SqliteSaves::Check() {
+  RequireInPlace();
+  if (const fs::path lock = folder_ / "writers" / writer_; !alive_ || !exists(lock)) {
+    AnyAlive(folder_, "", writer_);
+    alive_.reset();
+    alive_.emplace(lock, true);
+  }
+  // So that the file alone has everything, but for the last moments before a crash.
+  const Time now = Clock::now();
+  const bool due = first_change_ && (now >= last_change_ + std::chrono::milliseconds(200) ||
+                                     now >= *first_change_ + std::chrono::seconds(1));
+  if (due && database_.Checkpoint()) first_change_.reset();
+  return {};
+}
+
+void SqliteSaves::RequireInPlace() {
+  if (InodesOf(database_.file()) != inodes_)
+    database_.Fail("it has been removed, emptied or replaced while the server runs");
+}
+
+void SqliteSaves::Change(const std::function<void()>& work) {
+  RequireInPlace();
+  database_.Transact("BEGIN IMMEDIATE", [&] {
+    if (requires_here_) RequireHere();
+    work();
+  });
+  RequireInPlace();
+  last_change_ = Clock::now();
+  first_change_ = first_change_.value_or(last_change_);
+}
+
+std::string SqliteSaves::WriterOf(const std::string& player_id) {
+  return database_.Ask("SELECT writer FROM players WHERE game = ? AND player = ?",
+                       {game_, player_id});
+}
+
+SaveRecord SqliteSaves::ReadWithStandIn(const std::string& player_id) {
+  return Merged(tables_.Read(game_, StandInFor(PlayerHash(player_id))),
+                tables_.Read(game_, player_id));
+}
+
+SaveRecords SqliteSaves::Take(const Players& players, bool insist) {
+  SaveRecords records;
+  Change([&] {
+    for (const std::string& id : players) {
+      const std::string writer = WriterOf(id);
+      if (!insist && !writer.empty() && writer != writer_ &&
+          IsAlive(folder_ / "writers" / fs::path(writer).filename()))
+        continue;
+      tables_.Write(game_, id, records[id] = ReadWithStandIn(id));
+      database_.Run("UPDATE players SET writer = ? WHERE game = ? AND player = ?",
+                    {writer_, game_, id});
+      if (IsStandIn(id)) continue;
+      const std::string stand_in = StandInFor(PlayerHash(id));
+      database_.Run("DELETE FROM saved WHERE game = ? AND player = ?", {game_, stand_in});
+      database_.Run("DELETE FROM players WHERE game = ? AND player = ?", {game_, stand_in});
+    }
+  });
+  return records;
+}
+
+SaveBackend::Players SqliteSaves::Write(const SaveRecords& records) {
+  Players taken;
+  Change([&] {
+    for (const auto& [id, record] : records) {
+      if (WriterOf(id) == writer_) {
+        tables_.Write(game_, id, record);
+      } else {
+        taken.push_back(id);
+      }
+    }
+  });
+  return taken;
+}
+
+void SqliteSaves::Release(const Players& players) {
+  Change([&] {
+    for (const std::string& id : players) {
+      database_.Run(
+          "DELETE FROM players WHERE game = ? AND player = ? AND writer = ? AND changed = 0",
+          {game_, id, writer_});
+      database_.Run("UPDATE players SET writer = NULL WHERE game = ? AND player = ? AND writer = ?",
+                    {game_, id, writer_});
+    }
+  });
+}
+
+SaveRecords SqliteSaves::Read(const Players& players) {
+  SaveRecords records;
+  database_.Transact("BEGIN", [&] {
+    for (const std::string& id : players) records[id] = ReadWithStandIn(id);
+  });
+  return records;
+}
+
+SaveRecords SqliteSaves::ReadAll() { return std::move(tables_.ReadAll(game_)[game_]); }
+
+bool SqliteSaves::HasOtherWriters() { return AnyAlive(folder_, WriterPrefix(game_), writer_); }
+
+bool SqliteSaves::InUse(const fs::path& state_folder) { return AnyAlive(state_folder, "", ""); }
+
+std::string SqliteSaves::fleet() {
+  return database_.Ask("SELECT redis FROM fleets WHERE game = ?", {game_});
+}
+
+void SqliteSaves::set_fleet(const std::string& redis) {
+  Change([&] {
+    database_.Run("DELETE FROM fleets WHERE game = ?", {game_});
+    if (!redis.empty()) database_.Run("INSERT INTO fleets VALUES (?, ?)", {game_, redis});
+  });
+  database_.Checkpoint();
+}
+
+void SqliteSaves::RequireHere() {
+  requires_here_ = true;
+  const std::string redis = fleet();
+  if (redis.empty()) return;
+  throw std::runtime_error(
+      Format("the saved progress of '{}' is with its fleet, in the Redis at {}; give --redis, or "
+             "bring it back "
+             "with: statecraft-server saves leave-fleet --game GAME --redis URL",
+             game_, redis));
 }
 
 }  // namespace statecraft

@@ -28,11 +28,14 @@ void Seats::Remove(PlayerId id) {
 }
 
 void Seats::SetSaved(PlayerId id, const NamedValues& values) {
-  KeptValues& kept_values = records_[id].kept_values;
-  Entity* character = population_.Find(players_[id].character);
-  if (character != nullptr) kept_values.TakeFrom(*character);
-  kept_values.saved = values;
-  if (character != nullptr) kept_values.GiveTo(*character);
+  records_[id].kept_values.Restore(values, population_.Find(players_[id].character));
+}
+
+void Seats::NoteSavedValues() {
+  for (auto [player, record] : std::views::zip(players_, records_)) {
+    if (const Entity* character = population_.Find(player.character))
+      record.kept_values.NoteChanges(*character);
+  }
 }
 
 NamedValues Seats::Unsaved(PlayerId id, const NamedValues& stored) {
@@ -130,7 +133,7 @@ void Seats::LeaveMap(bool keep) {
       record.team = character->team;
     }
     if (keep) continue;
-    record.kept_values = {.saved = std::move(record.kept_values.saved)};
+    record.kept_values.StartAnew();
     record.kind = nullptr;
     record.team.reset();
   }

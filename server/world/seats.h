@@ -50,6 +50,8 @@ class Seats {
   // The rest are for the simulation.
 
   void ApplyInputs(const InputRules& rules);
+  /// Notes what the step has changed of each player's saved values.
+  void NoteSavedValues();
   /// Takes one command from each player that has any.
   void TakeCommands(const Game& game) {
     if (commands_waiting_ > 0 || !command_results_.empty()) TakeWaitingCommands(game);

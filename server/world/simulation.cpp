@@ -77,6 +77,7 @@ void Simulation::Step(const std::function<void(StepPhase)>& lap) {
 
   if (map_change_) ChangeMap(*std::exchange(map_change_, std::nullopt));
   if (population_.unsettled()) RemoveAndSpawn();
+  if (game_->saves) seats_.NoteSavedValues();
   finish(StepPhase::kSpawn);
 }
 

@@ -96,7 +96,9 @@ struct Simulation::ReloadMap {
     Lineage lineage{{old.behaviour, behaviour}};
     for (const Parameter& parameter : behaviour.parameters) {
       const Parameter* before = old.behaviour.FindParameter(parameter.name);
-      if (before == nullptr) before = old.behaviour.FindParameter(parameter.former_key);
+      for (const std::string& former : parameter.former_keys) {
+        if (before == nullptr) before = old.behaviour.FindParameter(former);
+      }
       const auto cools = [](const Parameter& it) { return it.type == Parameter::Type::kCooldown; };
       lineage.parameters.push_back(
           before != nullptr && cools(*before) == cools(parameter) ? before : nullptr);
@@ -142,9 +144,14 @@ bool Simulation::Renew(Entity& entity, ReloadMap& mapping) {
     const Parameter* before = lineage.parameters[index];
     const Parameter& parameter = kind->behaviour.parameters[index];
     if (before == nullptr) continue;
+    if (entity.player != kNoPlayer && seats_.KeptBy(entity.player).HasSaved(parameter)) {
+      // The saved value wins, and one that was easing toward it goes on.
+      if (old.values[before->target] == entity.values[parameter.target] && parameter.ease > 0)
+        entity.values[parameter.slot] = old.values[before->slot];
+      continue;
+    }
     // One that still has its first value is a setting, and takes the new file's.
-    if (!parameter.saved &&
-        old.values[before->target] == InitialValue(*old.kind, old.origin, *before)) {
+    if (old.values[before->target] == InitialValue(*old.kind, old.origin, *before)) {
       entity.values[parameter.slot] = entity.values[parameter.target] =
           InitialValue(*kind, entity.origin, parameter);
     } else {

@@ -105,9 +105,9 @@ double Field::Number(double fallback, Range range) const {
   return node_ == nullptr ? fallback : Within(Amount(*node_, ""), fallback, range, "a number", "");
 }
 
-int Field::Whole(int fallback, Range range) const {
+int64_t Field::LargeWhole(int fallback, Range range) const {
   const double number = Number(fallback, range);
-  if (number == std::floor(number)) return static_cast<int>(number);
+  if (number == std::floor(number)) return static_cast<int64_t>(number);
   Expected("a whole number");
   return fallback;
 }

@@ -49,7 +49,10 @@ class Field {
 
   bool Flag(bool fallback) const;
   double Number(double fallback, Range range = {}) const;
-  int Whole(int fallback, Range range = {}) const;
+  int Whole(int fallback, Range range = {}) const {
+    return static_cast<int>(LargeWhole(fallback, range));
+  }
+  int64_t LargeWhole(int fallback, Range range) const;
   std::string Text(std::string_view fallback = {}) const;
   /// "0.5s", "500ms", or a number of seconds.
   double Seconds(double fallback, Range range = {0, 86400}) const;

@@ -11,6 +11,7 @@ double Parameter::Coerce(double value) const {
     case Type::kTrigger:
       return value != 0 ? 1 : 0;
     case Type::kInt:
+      return std::round(std::clamp(value, -kLargestValue, kLargestValue));
     case Type::kCooldown:
       return std::round(std::clamp<double>(value, -INT32_MAX, INT32_MAX));
     case Type::kFloat:

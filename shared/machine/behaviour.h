@@ -48,9 +48,9 @@ struct Parameter {
   /// next.
   bool kept = false;
   bool saved = false;
-  /// Folded: what it is kept under, and what it was saved under before it was renamed.
+  /// Folded: what it is kept under, and what it was saved under before, the newest first.
   std::string key;
-  std::string former_key;
+  std::vector<std::string> former_keys;
   /// A cooldown's length. Its slot holds the step at which it is ready.
   double seconds = 0;
 

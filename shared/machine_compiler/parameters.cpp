@@ -9,6 +9,7 @@ namespace {
 
 constexpr size_t kMostParameters = 256;
 constexpr ptrdiff_t kMostShared = 32;
+constexpr Range kAnyValue{-kLargestValue, kLargestValue};
 
 // The type that a bare value stands for. Every number is a float, so that 5 means what 5.0 does.
 Parameter::Type TypeOf(const Field& value) {
@@ -82,7 +83,8 @@ void ReadParameter(const Field& field, Scope& scope) {
   }
   parameter.saved = table["save"].Flag(false);
   parameter.kept = table["keep"].Flag(false) || parameter.saved;
-  parameter.former_key = Fold(Trim(table["renamed_from"].Text()));
+  for (const Field& former : table["renamed_from"].Items())
+    parameter.former_keys.push_back(Fold(Trim(former.Text())));
   if (table["renamed_from"] && !parameter.saved)
     table["renamed_from"].Error("'renamed_from' needs save = true");
   if (parameter.type == Parameter::Type::kTrigger && parameter.kept)
@@ -109,7 +111,7 @@ double ReadParameterValue(const Field& field, const Parameter& parameter) {
     case Parameter::Type::kTrigger:
       return field.Flag(false) ? 1 : 0;
     case Parameter::Type::kInt:
-      return field.Whole(0);
+      return static_cast<double>(field.LargeWhole(0, kAnyValue));
     case Parameter::Type::kCooldown:
       field.Error(Format("'{}' is a cooldown, which a map cannot change", parameter.name));
       return 0;
@@ -117,7 +119,7 @@ double ReadParameterValue(const Field& field, const Parameter& parameter) {
       break;
   }
   const bool timed = field.Is(Node::Type::kText) && Fold(Trim(field.node().text)).ends_with('s');
-  return timed ? field.Seconds(0) : field.Number(0);
+  return timed ? field.Seconds(0) : field.Number(0, kAnyValue);
 }
 
 void CompileParameters(Table& kind, Scope& scope) {

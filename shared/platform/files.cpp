@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -9,6 +10,7 @@
 #include <fstream>
 #include <stdexcept>
 #include <system_error>
+#include <tuple>
 
 #include "shared/base/format.h"
 
@@ -27,28 +29,42 @@ void Write(const fs::path& path, std::string_view content, std::ios::openmode mo
     throw CannotWrite(path, {errno, std::generic_category()});
 }
 
+// A command that root runs would otherwise leave files that the service cannot read.
+void TakeFoldersOwner(const fs::path& path) {
+  struct stat folder{};
+  if (geteuid() != 0 || stat(fs::absolute(path).parent_path().c_str(), &folder) != 0) return;
+  // Some file systems have no owners to give.
+  std::ignore = lchown(path.c_str(), folder.st_uid, folder.st_gid);
+}
+
 void MakeFolderOf(const fs::path& path) {
+  const fs::path folder = fs::absolute(path).parent_path();
   std::error_code error;
-  fs::create_directories(fs::absolute(path).parent_path(), error);
+  if (fs::is_directory(folder, error)) return;
+  MakeFolderOf(folder);
+  if (fs::create_directory(folder, error)) TakeFoldersOwner(folder);
   if (error) throw CannotWrite(path, error);
 }
 
-// Writes a draft through to the disk, and has `name` give it its name.
-void Publish(const fs::path& path, std::string_view content,
+// Writes a draft, and has `name` give it its name.
+void Publish(const fs::path& path, std::string_view content, Durability durability,
              int (*name)(const char*, const char*)) {
   MakeFolderOf(path);
   std::string draft = path.string() + ".XXXXXX";
   const int file = mkstemp(draft.data());
   if (file < 0) throw CannotWrite(path, {errno, std::generic_category()});
+  TakeFoldersOwner(draft);
+  const bool syncs = durability == Durability::kOnDisk;
   // A short write sets no error of its own.
   errno = ENOSPC;
   const bool made = write(file, content.data(), content.size()) == std::ssize(content) &&
-                    fsync(file) == 0 && name(draft.c_str(), path.c_str()) == 0;
+                    (!syncs || fsync(file) == 0) && name(draft.c_str(), path.c_str()) == 0;
   const std::error_code error(errno, std::generic_category());
   close(file);
   unlink(draft.c_str());
   if (!made) throw CannotWrite(path, error);
-  const int folder = open(fs::absolute(path).parent_path().c_str(), O_RDONLY | O_CLOEXEC);
+  const int folder =
+      syncs ? open(fs::absolute(path).parent_path().c_str(), O_RDONLY | O_CLOEXEC) : -1;
   if (folder < 0) return;
   fsync(folder);
   close(folder);
@@ -97,21 +113,22 @@ fs::path CommonFolder(const std::set<fs::path>& paths) {
 
 void CheckWritable(const fs::path& path) { AppendToFile(path, ""); }
 
-void CreatePrivateFile(const fs::path& path, std::string_view content) {
+void CreatePrivateFile(const fs::path& path, std::string_view content, Durability durability) {
   // Unlike a rename, a link cannot replace what another process has just made.
-  Publish(path, content, [](const char* draft, const char* name) {
+  Publish(path, content, durability, [](const char* draft, const char* name) {
     return link(draft, name) == 0 || errno == EEXIST ? 0 : -1;
   });
 }
 
 void ReplacePrivateFile(const fs::path& path, std::string_view content) {
-  Publish(path, content, std::rename);
+  Publish(path, content, Durability::kOnDisk, std::rename);
 }
 
 FileLock::FileLock(const fs::path& path, bool wait) {
   MakeFolderOf(path);
   file_ = open(path.c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
   if (file_ < 0) throw CannotWrite(path, {errno, std::generic_category()});
+  TakeFoldersOwner(path);
   held_ = flock(file_, wait ? LOCK_EX : LOCK_EX | LOCK_NB) == 0;
 }
 

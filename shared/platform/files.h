@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <set>
 #include <string>
@@ -22,9 +23,14 @@ std::filesystem::path CommonFolder(const std::set<std::filesystem::path>& paths)
 /// Throws as WriteFile would, but keeps what the file holds. A missing file is made empty.
 void CheckWritable(const std::filesystem::path& path);
 
+/// Whether a call waits for the disk, or leaves what it wrote for the kernel to put there.
+enum class Durability : uint8_t { kOnDisk, kCached };
+
 /// Makes a file that only its owner can read, and its folders. The file appears whole or not at
-/// all, and one that exists already is left as it is. Throws std::runtime_error.
-void CreatePrivateFile(const std::filesystem::path& path, std::string_view content);
+/// all, and one that exists already is left as it is. What root makes belongs to the owner of the
+/// folder that it is in. Throws std::runtime_error.
+void CreatePrivateFile(const std::filesystem::path& path, std::string_view content,
+                       Durability durability = Durability::kOnDisk);
 
 /// The same, but it takes the place of a file that exists.
 void ReplacePrivateFile(const std::filesystem::path& path, std::string_view content);

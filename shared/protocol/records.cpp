@@ -21,7 +21,7 @@ enum PlaybackField : uint8_t {
   kRetimed = 128,
 };
 
-enum ValueForm : uint8_t { kWhole, kFloat, kEasing };
+enum ValueForm : uint8_t { kWhole, kFloat, kEasing, kLarge };
 
 static_assert(kLongestName + 5 <= WordWriter::kCapacity);
 
@@ -154,6 +154,11 @@ void ValueRecord::Write(uint32_t step, WordWriter& out) const {
   } else if (std::abs(value.value) <= INT32_MAX && value.value == std::trunc(value.value)) {
     out.Put(index << 2 | kWhole);
     out.PutSigned(static_cast<int32_t>(value.value));
+  } else if (is_int && static_cast<float>(value.value) != value.value) {
+    const auto whole = static_cast<int64_t>(value.value);
+    out.Put(index << 2 | kLarge);
+    out.PutSigned(static_cast<int32_t>(whole >> 32));
+    out.Put(static_cast<uint32_t>(whole));
   } else {
     out.Put(index << 2 | kFloat);
     out.PutFloat(static_cast<float>(value.value));
@@ -163,8 +168,9 @@ void ValueRecord::Write(uint32_t step, WordWriter& out) const {
 ValueRecord ValueRecord::Read(uint32_t step, WordReader& in) {
   const uint32_t first = in.Get();
   const uint32_t form = first & 3;
-  if (form > kEasing) in.Fail();
-  const double number = form == kWhole ? static_cast<double>(in.GetSigned()) : in.GetFloat();
+  double number =
+      form == kWhole || form == kLarge ? static_cast<double>(in.GetSigned()) : in.GetFloat();
+  if (form == kLarge) number = number * 0x1p32 + in.Get();
   ValueRecord record{first >> 2, {step, number, number}};
   if (form == kEasing) {
     record.value.target = in.GetFloat();

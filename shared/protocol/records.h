@@ -87,8 +87,9 @@ struct PlaybackRecord {
 
 struct ValueRecord {
   uint32_t index = 0;
-  /// Sent exactly if it is a whole number that fits 32 bits, and otherwise as floats.
+  /// Sent exactly if it is a whole number that fits 32 bits or an int's, and otherwise as floats.
   Eased value;
+  bool is_int = false;
 
   void Write(uint32_t step, WordWriter& out) const;
   static ValueRecord Read(uint32_t step, WordReader& in);

@@ -6,7 +6,9 @@ namespace statecraft {
 
 std::string ToJson(const TraceLine& line) {
   // Adding zero turns -0 into 0.
-  const auto hundredths = [](double value) { return std::round(value * 100) / 100 + 0.0; };
+  const auto hundredths = [](double value) {
+    return (value == std::trunc(value) ? value : std::round(value * 100) / 100) + 0.0;
+  };
   nlohmann::ordered_json json = {
       {"step", line.step}, {"entity", line.entity}, {"kind", line.kind}, {"self", line.self}};
   if (!line.layer.empty()) json["layer"] = line.layer;

@@ -2,6 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include "shared/base/text.h"
+#include "shared/platform/files.h"
+
 // RapidCheck uses std::aligned_storage, which C++23 deprecates.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
@@ -14,7 +17,8 @@ namespace statecraft {
 void ForAllSeeds(int cases, const std::function<void(Random& random)>& holds) {
   rc::detail::TestParams params;
   params.seed = 1;
-  params.maxSuccess = cases;
+  params.maxSuccess =
+      static_cast<int>(ParseNumber(Environment("STATECRAFT_SEEDS")).value_or(cases));
   params.disableShrinking = true;
   rc::detail::TestListenerAdapter quiet;
   const auto property = [&] {

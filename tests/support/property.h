@@ -7,7 +7,7 @@
 namespace statecraft {
 
 /// Checks `holds` with generators from `cases` seeds, the same on every run. On a failure it
-/// reports the seed and stops.
+/// reports the seed and stops. STATECRAFT_SEEDS gives another number of cases.
 void ForAllSeeds(int cases, const std::function<void(Random& random)>& holds);
 
 }  // namespace statecraft

@@ -5,6 +5,7 @@
 
 #include "client/native/udp_client.h"
 #include "server/saves/redis_saves.h"
+#include "server/saves/save_location.h"
 #include "server/saves/sqlite_saves.h"
 #include "tests/support/eventually.h"
 #include "tests/support/redis_process.h"
@@ -250,16 +251,32 @@ TEST(Redis, AWrongPasswordOrUrlStopsTheServerWithoutShowingIt) {
 TEST(Redis, APlayerHasOneWriterAndWhatWasSavedBeforeTheFleetComesAlong) {
   const RedisProcess redis;
   const TempFolder home;
-  OpenSqliteSaves(SaveFile(home.path()), "game")->Write({{"ada", {{"gold", 0.1}, {"fame", 2}}}});
-  const auto first = OpenRedisSaves(RedisUrl::Parse(redis.url()), "game", "a",
-                                    OpenSqliteSaves(SaveFile(home.path()), "game"));
-  const auto second = OpenRedisSaves(RedisUrl::Parse(redis.url()), "Game", "b", nullptr);
-  first->Take("ada", false);
-  EXPECT_THAT(first->Write({{"ada", {{"fame", 3}}}}), testing::IsEmpty());
-  EXPECT_EQ(second->Take("ada", true), (NamedValues{{"gold", 0.1}, {"fame", 3}}));
-  second->Release("ada");
-  EXPECT_THAT(first->Write({{"ada", {{"fame", 99}}}}), testing::ElementsAre("ada"));
-  EXPECT_EQ(first->Take("ada", false)->at("fame"), 3);
+  {
+    SqliteSaves alone(home.path(), "game");
+    alone.Write({{"ada", alone.Take({"ada"}, false)["ada"].With({{"gold", 0.1}, {"fame", 2}})}});
+  }
+  const auto first = SaveLocation{home.path(), RedisUrl::Parse(redis.url())}.Open("game");
+  RedisSaves second(RedisUrl::Parse(redis.url()), "Game");
+  first->Check();
+  const SaveRecord record = first->Take({"ada"}, false)["ada"].With({{"fame", 3}});
+  EXPECT_THAT(first->Write({{"ada", record}}), testing::IsEmpty());
+  EXPECT_THAT(second.Take({"ada"}, false), testing::IsEmpty());
+  EXPECT_EQ(second.Take({"ada"}, true)["ada"].values, (NamedValues{{"gold", 0.1}, {"fame", 3}}));
+  second.Release({"ada"});
+  EXPECT_THAT(first->Write({{"ada", record.With({{"fame", 99}})}}), testing::ElementsAre("ada"));
+  EXPECT_EQ(first->Take({"ada"}, false)["ada"], record);
+}
+
+TEST(Redis, UrlsAreReadAsRedisCliReadsThem) {
+  const auto parts = [](const std::string& text) {
+    const RedisUrl url = RedisUrl::Parse(text);
+    return url.user + " " + url.password + " " + url.server.ToString() + " " +
+           std::to_string(url.database);
+  };
+  EXPECT_EQ(parts("redis://pw@host"), " pw host:6379 0");
+  EXPECT_EQ(parts("VALKEY://me:p%40w@[::1]:7/3"), "me p@w [::1]:7 3");
+  for (const char* refused : {"valkeys://:pw@host", "rediss://:pw@host", "unix://pw@host"})
+    EXPECT_THROW(RedisUrl::Parse(refused), std::runtime_error) << refused;
 }
 
 }  // namespace

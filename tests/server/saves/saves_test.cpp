@@ -3,66 +3,37 @@
 #include <csignal>
 
 #include "client/native/udp_client.h"
+#include "server/saves/redis_saves.h"
 #include "server/saves/sqlite_saves.h"
 #include "shared/platform/files.h"
 #include "tests/support/eventually.h"
-#include "tests/support/match.h"
 #include "tests/support/process.h"
+#include "tests/support/redis_process.h"
+#include "tests/support/saving_server.h"
 
 namespace statecraft {
 namespace {
 
 using testing::HasSubstr;
 
-TestGame Saving(const std::string& parameters, const std::string& hook = "[]") {
-  return {.settings = "name = 'test'",
-          .kinds = {{"player", "params = { " + parameters + " }\nstates.a.step = " + hook}}};
-}
-
-// The real store, which a test can have fail or stand still.
-class Flaky final : public SaveBackend {
- public:
-  explicit Flaky(const TempFolder& folder)
-      : real_(OpenSqliteSaves(SaveFile(folder.path()), "test")) {}
-
-  std::optional<NamedValues> Take(const std::string& player_id, bool insist) override {
-    if (unreadable) throw std::runtime_error("disk I/O error");
-    return real_->Take(player_id, insist);
-  }
-  std::vector<std::string> Write(const std::map<std::string, NamedValues>& changes) override {
-    const std::scoped_lock lock(gate);
-    if (full) throw std::runtime_error("database or disk is full");
-    return real_->Write(changes);
-  }
-  void Release(const std::string& /*player_id*/) override {}
-
-  std::atomic<bool> full = false;
-  std::atomic<bool> unreadable = false;
-  std::mutex gate;
-
- private:
-  std::unique_ptr<SaveBackend> real_;
-};
-
 class Saves : public testing::Test {
  public:
   /// Stops the last server, and starts one on the same folder.
   void Start(const std::string& parameters) {
-    if (match) match->shard().Stop(match->now());
-    match.emplace(Saving(parameters).Load());
-    auto backend = std::make_unique<Flaky>(folder);
-    disk = backend.get();
-    match->server().set_saves(std::move(backend));
-    match->on_step = [this] { match->server().saves()->Settle(); };
+    match.reset();
+    match.emplace(parameters, location);
+    disk = &match->disk();
   }
+
   Entity& Join(const Key& key, const std::string& room = "") {
     client = &match->Join({.name = "Ada", .room = room, .player_key = key});
     return match->CharacterOf(*client);
   }
 
   TempFolder folder;
-  std::optional<Match> match;
-  Flaky* disk = nullptr;
+  SaveLocation location{folder.path()};
+  std::optional<SavingServer> match;
+  FaultySaves* disk = nullptr;
   TestClient* client = nullptr;
   const Key ada{1};
 };
@@ -78,8 +49,10 @@ TEST_F(Saves, AReturnToAHeldSeatReadsThemAgain) {
   match->Run(30);
   EXPECT_EQ((*client)->bulletin().saved().at("best"), 5);
 
-  // As another server of a fleet would.
-  disk->Write({{(*client)->player_id(), {{"best", 9}}}});
+  {
+    SavingServer other("best = { save = true }", location);
+    other.CharacterOf(other.Join({.player_key = ada})).Set("best", 9);
+  }
   ASSERT_EQ(Join(ada).id, id);
   match->Run(30);
   EXPECT_EQ(match->CharacterOf(*client).Get("best"), 9);
@@ -117,6 +90,153 @@ TEST_F(Saves, AddingRenamingRetypingOrDroppingAParameterDestroysNothing) {
   const Entity& again = Join(ada);
   EXPECT_EQ(std::tuple(again.Get("gold"), again.Get("fame"), again.Get("luck"), again.Get("coins")),
             std::tuple(2.5, 2.5, 2.5, 100));
+}
+
+TEST_F(Saves, TheStoreWinsWhenAReloadPutsSavingBack) {
+  Start("gold = { save = true }");
+  Join(ada).Set("gold", 500);
+  for (const char* other : {"", ", fame = { save = true }"}) {
+    Start(std::string("gold = { value = 0 }") + other);
+    Join(ada).Set("gold", 7);
+    match->Reload("gold = { save = true }");
+    EXPECT_EQ(match->CharacterOf(*client).Get("gold"), 500);
+  }
+  Start("gold = { save = true }");
+  EXPECT_EQ(Join(ada).Get("gold"), 500);
+}
+
+TEST_F(Saves, RetypingAndBackChangesNothing) {
+  Start("gold = { save = true }");
+  Join(ada).Set("gold", 5e9 + 0.5);
+  for (const std::string type : {"int", "bool", "float"})
+    match->Reload("gold = { save = true, type = '" + type + "' }");
+  EXPECT_EQ(match->CharacterOf(*client).Get("gold"), 5e9 + 0.5);
+  Start("gold = { save = true }");
+  EXPECT_EQ(Join(ada).Get("gold"), 5e9 + 0.5);
+}
+
+TEST_F(Saves, AnIntIsExactUpToItsLimitOnDiskAndOnTheClient) {
+  for (const double value : {3e9, -3e9 - 1, 1e15 - 1, -1e15, 2147483648.0}) {
+    Start("gold = { type = 'int', save = true, share = 'owner' }");
+    Join(ada).Set("gold", value);
+    match->Run(30);
+    const Replica& replica = (*client)->replica();
+    EXPECT_EQ(replica.own()->ValueAt(kBuiltInValues, replica.step()), value);
+    EXPECT_EQ((*client)->bulletin().saved().at("gold"), value);
+  }
+}
+
+TEST_F(Saves, ARenamingIsRememberedOnceThePlayerHasVisited) {
+  Start("gold = { save = true }");
+  Join(ada).Set("gold", 500);
+  match->Reload("coins = { save = true, renamed_from = 'gold' }");
+  EXPECT_THAT((*client)->bulletin().saved(),
+              testing::Each(testing::Key(testing::Not(HasSubstr("<")))));
+  Start("money = { save = true, renamed_from = 'coins' }");
+  EXPECT_EQ(Join(ada).Get("money"), 500);
+}
+
+TEST_F(Saves, ASecondServerOnTheFolderBecomesThePlayersOneWriter) {
+  Start("gold = { save = true }");
+  Join(ada).Set("gold", 10);
+  match->Run(30);
+  {
+    SavingServer second("gold = { save = true }", location);
+    second.CharacterOf(second.Join({.player_key = ada})).Set("gold", 500);
+    second.Run(30);
+    match->CharacterOf(*client).Set("gold", 11);
+    match->Run(60);
+    EXPECT_THAT((*client)->ending()->message, HasSubstr("joined again from elsewhere"));
+  }
+  EXPECT_EQ(Join(ada).Get("gold"), 500);
+}
+
+TEST_F(Saves, ServersOfDifferentGamesShareAFolder) {
+  Start("gold = { save = true }");
+  SavingServer other("gold = { save = true }", location, "another");
+  TestClient& there = other.Join({.player_key = ada});
+  Join(ada).Set("gold", 1);
+  other.CharacterOf(there).Set("gold", 2);
+  match->Run(30);
+  other.Run(30);
+  EXPECT_EQ((*client)->bulletin().saved().at("gold"), 1);
+  EXPECT_EQ(there->bulletin().saved().at("gold"), 2);
+}
+
+TEST_F(Saves, NothingIsConfirmedOnceTheFolderHasGone) {
+  location.state_folder /= "state";
+  Start("gold = { save = true }");
+  Entity& player = Join(ada);
+  remove_all(location.state_folder);
+  player.Set("gold", 5);
+  Eventually("the failure", [&] {
+    match->Run(10);
+    return match->server().saves()->failures() > 0;
+  });
+  match->Run(30);
+  EXPECT_TRUE((*client)->bulletin().saved().empty());
+  EXPECT_EQ(match->server().saves()->Finish(), 1);
+}
+
+TEST_F(Saves, TheFileAloneHasEverythingOnceTheServerIsIdle) {
+  Start("gold = { save = true }");
+  Join(ada).Set("gold", 5);
+  match->Run(30);
+  Eventually("the checkpoint", [&] { return file_size(folder.path() / "saves.sqlite3-wal") == 0; });
+  const TempFolder copy;
+  // Closing the file in this process would drop SQLite's locks on it.
+  ASSERT_EQ(Process({"cp", SaveFile(folder.path()), copy.path()}, copy).Wait(), 0);
+  EXPECT_EQ(SqliteSaves(copy.path(), "test").ReadAll().at((*client)->player_id()).values.at("gold"),
+            5);
+}
+
+TEST_F(Saves, ARedisThatRestartsEmptyIsGivenEveryValueAgain) {
+  RedisProcess redis;
+  location.redis = RedisUrl::Parse(redis.url());
+  Start("gold = { save = true }, fame = { save = true }");
+  Entity& player = Join(ada);
+  for (const char* name : {"gold", "fame"}) player.Set(name, 5);
+  match->Run(30);
+  redis.Kill();
+  redis.Start();
+  Eventually("the values", [&] {
+    return RedisSaves(*location.redis, "test").ReadAll()[(*client)->player_id()].values ==
+           NamedValues{{"fame", 5}, {"gold", 5}};
+  });
+  match.reset();
+}
+
+TEST_F(Saves, NothingIsConfirmedUntilRedisIsSetToWriteToDisk) {
+  const RedisProcess redis(std::vector<std::string>{});
+  location.redis = RedisUrl::Parse(redis.url());
+  Start("gold = { save = true }");
+  Join(ada).Set("gold", 5);
+  match->Run(60);
+  EXPECT_EQ(match->server().saves()->writes(), 1);
+  EXPECT_TRUE((*client)->bulletin().saved().empty());
+  redis.Cli({"config", "set", "appendonly", "yes"});
+  Eventually("the confirmation", [&] {
+    match->Run(1);
+    return !(*client)->bulletin().saved().empty();
+  });
+  match.reset();
+}
+
+TEST_F(Saves, AnIdleTimeoutOrALostScriptIsNoFailure) {
+  const RedisProcess redis;
+  location.redis = RedisUrl::Parse(redis.url());
+  Start("gold = { save = true }");
+  Entity& player = Join(ada);
+  double gold = 0;
+  for (const auto& command :
+       {std::vector<std::string>{"client", "kill", "type", "normal"}, {"script", "flush"}}) {
+    redis.Cli(command);
+    player.Set("gold", ++gold);
+    match->Run(45);
+    EXPECT_EQ((*client)->bulletin().saved().at("gold"), gold);
+  }
+  EXPECT_EQ(match->server().saves()->failures(), 0);
+  match.reset();
 }
 
 TEST_F(Saves, AFailedWriteIsCountedAndRetriedAndIsNotConfirmedMeanwhile) {
@@ -173,7 +293,7 @@ TEST_F(Saves, ADamagedOrForeignFileStopsTheServerAndIsLeftUntouched) {
   newer[63] = 2;
   Saving("best = { save = true }").WriteTo(folder);
   for (const std::string& content :
-       {scribbled, newer, sound.substr(0, 4096 + 99), std::string(9000, 'x')}) {
+       {scribbled, newer, sound.substr(0, 4096 + 99), std::string(9000, 'x'), std::string()}) {
     folder.Write("saves.sqlite3", content);
     Process server({"statecraft-server", folder.path(), "--state-dir", folder.path(), "--port", "0",
                     "--bind", "127.0.0.1"},
@@ -225,10 +345,11 @@ TEST(SavesOnDisk, AHundredKillsAtRandomMomentsLoseNoConfirmedSave) {
     for (size_t i = 0; i < confirmed.size(); ++i) {
       if (saved(clients[i])) confirmed[i] = clients[i].client().bulletin().saved().at("steps");
     }
-    const auto store = OpenSqliteSaves(SaveFile(home.path() / "statecraft"), "test");
+    SqliteSaves store(home.path() / "statecraft", "test");
     for (size_t i = 0; i < confirmed.size(); ++i) {
       if (!clients[i].client().joined()) continue;
-      EXPECT_GE((*store->Take(clients[i].client().player_id(), false))["steps"], confirmed[i]);
+      EXPECT_GE(store.Read({clients[i].client().player_id()}).begin()->second.values["steps"],
+                confirmed[i]);
     }
   }
 }

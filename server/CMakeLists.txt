@@ -15,7 +15,8 @@ statecraft_module(stream PUBLIC connections replication)
 statecraft_module(redis COLD PUBLIC transport PRIVATE PkgConfig::hiredis)
 statecraft_module(saves COLD PUBLIC log platform redis PRIVATE nlohmann_json::nlohmann_json SQLite3::SQLite3)
 statecraft_module(replay COLD PUBLIC recording stream)
-statecraft_module(host PUBLIC recording saves stream)
+statecraft_module(capacity PUBLIC motion)
+statecraft_module(host PUBLIC capacity recording saves stream)
 statecraft_module(fleet COLD PUBLIC host redis PRIVATE nlohmann_json::nlohmann_json PkgConfig::httplib)
 
 statecraft_module(admin COLD PUBLIC host

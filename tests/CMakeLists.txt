@@ -20,7 +20,7 @@ endif()
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
 statecraft_program(statecraft-tests
   SOURCES ${tests}
-  PRIVATE statecraft_support statecraft_token statecraft_viewer statecraft-c statecraft::asio PkgConfig::httplib
+  PRIVATE statecraft_support statecraft_program statecraft_token statecraft_viewer statecraft-c statecraft::asio PkgConfig::httplib
           PkgConfig::sodium GTest::gmock GTest::gtest_main
           rapidcheck nlohmann_json::nlohmann_json ZLIB::ZLIB)
 # One unit for each folder.

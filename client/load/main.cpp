@@ -1,6 +1,7 @@
 #include "client/load/run_load.h"
 #include "shared/program/interrupt.h"
 #include "shared/program/link_options.h"
+#include "shared/program/resources.h"
 
 namespace statecraft {
 namespace {
@@ -66,7 +67,7 @@ int Main(int argc, char** argv) {
   statecraft-load --players 1000 --html report.html
   statecraft-load example.org:7350 --scenario churn --players 200 --max-latency 150
   statecraft-load --find-capacity)");
-  LoadOptions options{.swarm = {.threads = UsableCores()}};
+  LoadOptions options{.swarm = {.threads = Resources().Cores()}};
   app.add_option("SERVER", options.server, "Its HOST:PORT (default: 127.0.0.1:7350)");
   AddScenarioOptions(app, options);
   AddReportOptions(app, options);

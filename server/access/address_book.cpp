@@ -10,10 +10,13 @@ AddressBook::AddressBook(uint32_t most_connections, std::vector<AddressRange> tr
       downloads_(std::max(most_connections / 32, 1U), int64_t{2} * most_connections),
       trusted_(std::move(trusted)) {}
 
+bool AddressBook::Trusts(const Ip& ip) const {
+  return IsLoopback(ip) ||
+         std::ranges::any_of(trusted_, [&](const AddressRange& it) { return it.Holds(ip); });
+}
+
 AddressBook::Entry* AddressBook::Find(const Ip& ip, Time now) {
-  if (IsLoopback(ip) ||
-      std::ranges::any_of(trusted_, [&](const AddressRange& it) { return it.Holds(ip); }))
-    return nullptr;
+  if (Trusts(ip)) return nullptr;
   if (entries_.size() >= sweep_at_) {
     std::erase_if(entries_, [&](const auto& pair) {
       const Entry& it = pair.second;
@@ -35,10 +38,21 @@ std::expected<AddressBook::Lease, AddressBook::Excess> AddressBook::Connect(cons
   return entry->lease;
 }
 
-bool AddressBook::MayTry(const Ip& ip, Time now) {
+bool AddressBook::MayTry(const Ip& ip, Place& place, Time now) {
   const std::scoped_lock lock(mutex_);
-  const Entry* entry = Find(ip, now);
-  return entry == nullptr || entry->failures.Has(kFailures, now);
+  Entry* entry = Find(ip, now);
+  if (entry == nullptr) return true;
+  std::list<std::weak_ptr<void>>& line = entry->line;
+  while (!line.empty() && line.front().expired()) line.pop_front();
+  if (entry->failures.Has(kFailures, now) && (line.empty() || line.front().lock() == place)) {
+    place.reset();
+    return true;
+  }
+  if (!place) {
+    line.remove_if([](const std::weak_ptr<void>& it) { return it.expired(); });
+    line.emplace_back(place = std::make_shared<char>());
+  }
+  return false;
 }
 
 void AddressBook::NoteFailure(const Ip& ip, Time now) {

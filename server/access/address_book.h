@@ -1,6 +1,7 @@
 #pragma once
 
 #include <expected>
+#include <list>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -16,6 +17,8 @@ class AddressBook {
  public:
   /// Counts as one of its address's connections for as long as it lives.
   using Lease = std::shared_ptr<void>;
+  /// A place in an address's line, for as long as it lives.
+  using Place = std::shared_ptr<void>;
   enum class Excess : uint8_t { kHandshakes, kConnections };
 
   /// Wrong passwords and invite codes.
@@ -26,7 +29,10 @@ class AddressBook {
   AddressBook(uint32_t most_connections, std::vector<AddressRange> trusted);
 
   std::expected<Lease, Excess> Connect(const Ip& ip, Time now);
-  bool MayTry(const Ip& ip, Time now);
+  bool Trusts(const Ip& ip) const;
+  /// Whether a secret may be tried now. If not, `place` keeps its turn for the next call, so that
+  /// somebody who guesses from the same address delays it and cannot shut it out.
+  bool MayTry(const Ip& ip, Place& place, Time now);
   void NoteFailure(const Ip& ip, Time now);
   bool MayDownload(const Ip& ip, Time now);
 
@@ -39,6 +45,7 @@ class AddressBook {
     TokenBucket handshakes;
     TokenBucket failures;
     TokenBucket downloads;
+    std::list<std::weak_ptr<void>> line;
   };
 
   /// Null for an address that has no limits. Needs the lock.

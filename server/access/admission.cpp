@@ -54,15 +54,16 @@ void Admission::set_bans(BanList bans) {
   bans_.swap(list);
 }
 
+bool Admission::Guesses(const wire::Join& join) const {
+  return !settings_.password.empty() || !join.invite().empty();
+}
+
 std::expected<JoinRequest, Refusal> Admission::Review(const wire::Join& join,
                                                       const Key& handshake_hash, const Ip& from,
                                                       Time now) {
   JoinRequest request;
   if (Verdict verdict = ReadRequest(join, request); !verdict)
     return std::unexpected(verdict.error());
-  const bool guesses = !settings_.password.empty() || !request.invite.empty();
-  if (guesses && !addresses_.MayTry(from, now))
-    return Deny(Denial::kTooManyTries, "too many wrong tries from this address; wait a little");
   const auto player = ProvenPlayer({join.key(), join.signature()}, handshake_hash);
   if (!player) return Deny(Denial::kBadRequest, "the player's key has not signed this connection");
   request.player_id = *player;

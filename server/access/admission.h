@@ -35,6 +35,8 @@ class Admission {
   std::shared_ptr<const BanList> bans() const;
   void set_bans(BanList bans);
 
+  /// Whether it tries a secret, and so must wait for AddressBook::MayTry.
+  bool Guesses(const wire::Join& join) const;
   /// `handshake_hash` is of the connection that the request came on. Tokens run out by the
   /// calendar, and not by `now`.
   std::expected<JoinRequest, Refusal> Review(const wire::Join& join, const Key& handshake_hash,

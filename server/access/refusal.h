@@ -29,12 +29,15 @@ enum class Denial : uint8_t {
   kCommand,
   kDownloads,
   kBacklog,
+  kOverloaded,
+  kNoMemory,
 };
 
 inline constexpr auto kDenialNames = std::to_array<std::string_view>(
-    {"full", "too_many_rooms", "locked", "bad_request", "banned", "password", "token", "invite",
-     "too_many_tries", "too_many_connections", "replaced", "kicked", "draining", "no_directory",
-     "chat", "command", "downloads", "backlog"});
+    {"full",     "too_many_rooms", "locked",   "bad_request",    "banned",
+     "password", "token",          "invite",   "too_many_tries", "too_many_connections",
+     "replaced", "kicked",         "draining", "no_directory",   "chat",
+     "command",  "downloads",      "backlog",  "overloaded",     "no_memory"});
 
 struct Refusal {
   Denial why = Denial::kBadRequest;
@@ -52,6 +55,10 @@ inline std::unexpected<Refusal> Deny(Denial why, std::string words) {
 inline Refusal Replaced() {
   return {Denial::kReplaced, "this player has joined again from elsewhere"};
 }
+inline Refusal NoMemory() {
+  return {Denial::kNoMemory, "the server is full: it has no memory for more players"};
+}
+
 inline Refusal OutOfTurn() {
   return {Denial::kBadRequest, "the client sent a message that was not expected"};
 }

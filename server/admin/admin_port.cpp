@@ -25,16 +25,30 @@ const DashboardFile* FindFile(const std::string& path) {
   return found != files.end() ? &*found : nullptr;
 }
 
-std::optional<HttpReply> Refuse(const HttpRequest& request, const std::string& token) {
+bool IsFromAnotherSite(const HttpRequest& request) {
+  const std::string site = request.Header("sec-fetch-site");
+  if (site == "cross-site" || site == "same-site") return true;
+  // A proxy may have rewritten the Host. No other site's page can send either of these.
+  if (site == "same-origin" || request.headers.contains("statecraft-dashboard")) return false;
   const std::string host = request.Header("host");
   const std::string origin = request.Header("origin");
-  const std::string site = request.Header("sec-fetch-site");
+  return request.headers.contains("origin") && origin != "http://" + host &&
+         origin != "https://" + host;
+}
+
+std::string BearerToken(const HttpRequest& request) {
+  constexpr std::string_view kScheme = "bearer ";
+  const std::string header = request.Header("authorization");
+  return Fold(header.substr(0, kScheme.size())) == kScheme
+             ? std::string(Trim(std::string_view(header).substr(kScheme.size())))
+             : "";
+}
+
+std::optional<HttpReply> Refuse(const HttpRequest& request, const std::string& token) {
+  const std::string host = request.Header("host");
   const bool is_page = request.method == "GET" && FindFile(request.path) != nullptr;
-  if ((request.headers.contains("origin") && origin != "http://" + host &&
-       origin != "https://" + host) ||
-      (!is_page && (site == "cross-site" || site == "same-site"))) {
+  if (!is_page && IsFromAnotherSite(request))
     return HttpReply::Error(403, "another site's page may not use this port");
-  }
   if (token.empty()) {
     // A page whose own name has been pointed at 127.0.0.1 would otherwise count as this site's.
     try {
@@ -46,9 +60,7 @@ std::optional<HttpReply> Refuse(const HttpRequest& request, const std::string& t
                             "without a token, the Host must be localhost or a loopback address");
   }
   const bool tells_nothing = is_page || request.path == "/healthz" || request.path == "/readyz";
-  if (tells_nothing ||
-      SameSecret(HashOf(request.Header("authorization")), HashOf("Bearer " + token)))
-    return std::nullopt;
+  if (tells_nothing || SameSecret(HashOf(BearerToken(request)), HashOf(token))) return std::nullopt;
   return HttpReply::Error(401, "give the admin token, as 'Authorization: Bearer ...'");
 }
 
@@ -83,7 +95,7 @@ AdminPort::AdminPort(const AdminSettings& settings, Host& server, Operations& op
     return refusal ? *refusal : Answer(request, server, operations);
   };
   try {
-    http_.emplace(settings.address, settings.port, headers, answer);
+    http_.emplace(settings.address, settings.port, settings.most_connections, headers, answer);
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(std::string(error.what()) +
                              "; give another --admin-port, or --no-admin");

@@ -14,6 +14,7 @@ struct AdminSettings {
   uint16_t port = 0;
   /// Needed on any address but loopback.
   std::string token;
+  size_t most_connections = HttpServer::kMostConnections;
 
   /// Throws std::runtime_error if they would leave the port open to others.
   void Check() const;

@@ -77,14 +77,20 @@ json Members(const Operations& operations) {
   return list;
 }
 
+HttpReply Readiness(Host& server, const Operations& operations) {
+  if (operations.draining()) return HttpReply::Error(503, "the server is draining");
+  const Overload overload(server.directory);
+  json body = overload.shortage.empty() ? json{{"ok", true}} : json{{"error", overload.shortage}};
+  for (const RoomListing& room : overload.slowed) body["slowed_rooms"].push_back(room.name);
+  return Reply(body, overload.shortage.empty() ? 200 : 503);
+}
+
 HttpReply Get(Host& server, Operations& operations, const std::string& path) {
   constexpr size_t kLongestPath = 100;
   static const std::regex room_path(R"(/api/rooms/(\d{1,18})(?:(/map)|/entities/(\d{1,10}))?)");
   if (path == "/healthz" || path == "/readyz") {
     if (!IsHealthy(server)) throw WorkerStuck();
-    return path == "/readyz" && operations.draining()
-               ? HttpReply::Error(503, "the server is draining")
-               : Reply({{"ok", true}});
+    return path == "/readyz" ? Readiness(server, operations) : Reply({{"ok", true}});
   }
   if (path == "/metrics")
     return {200, FormatMetrics(ServerStats(server), operations.Extras()),

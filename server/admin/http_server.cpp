@@ -22,8 +22,11 @@ namespace {
 // so a client could keep its connection for ever by sending a byte a second.
 class RequestDeadlines {
  public:
+  explicit RequestDeadlines(size_t most_waiting) : most_waiting_(most_waiting) {}
+
   void Start(int socket) {
     const std::scoped_lock lock(mutex_);
+    if (waiting_.size() >= most_waiting_) CutOffFirst();
     waiting_.push_back({socket, Clock::now() + std::chrono::seconds(HttpServer::kPatienceSeconds)});
     changed_.notify_one();
   }
@@ -39,6 +42,11 @@ class RequestDeadlines {
     Time deadline;
   };
 
+  void CutOffFirst() {
+    shutdown(waiting_.front().socket, SHUT_RDWR);
+    waiting_.pop_front();
+  }
+
   void Run(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
     while (changed_.wait(lock, stop, [this] { return !waiting_.empty(); }) &&
@@ -46,12 +54,12 @@ class RequestDeadlines {
       if (const Entry first = waiting_.front(); Clock::now() < first.deadline) {
         changed_.wait_until(lock, stop, first.deadline, [] { return false; });
       } else {
-        shutdown(first.socket, SHUT_RDWR);
-        waiting_.pop_front();
+        CutOffFirst();
       }
     }
   }
 
+  size_t most_waiting_;
   std::mutex mutex_;
   std::condition_variable_any changed_;
   /// The soonest first.
@@ -72,7 +80,8 @@ std::optional<HttpReply> RefuseBody(const HttpRequest& request) {
   if (request.headers.contains("transfer-encoding") || request.headers.contains("content-encoding"))
     return HttpReply::Error(411, "a body must be plain, with a Content-Length");
   if (ParseNumber(request.Header("content-length")).value_or(0) > HttpServer::kLargestBody)
-    return HttpReply::Error(413, "a body is at most 16 KiB");
+    return HttpReply::Error(413,
+                            Format("a body is at most {} KiB", HttpServer::kLargestBody / 1024));
   return std::nullopt;
 }
 
@@ -85,19 +94,22 @@ HttpReply HttpReply::Error(int status, const std::string& why) {
 
 class HttpServer::Daemon {
  public:
-  Daemon(const std::string& address, uint16_t port, Headers headers, Handler handler)
-      : headers_(std::move(headers)), handler_(std::move(handler)) {
+  Daemon(const std::string& address, uint16_t port, size_t most_connections, Headers headers,
+         Handler handler)
+      : headers_(std::move(headers)),
+        handler_(std::move(handler)),
+        most_connections_(most_connections),
+        deadlines_(most_connections / 2) {
     headers_["Connection"] = "close";
     const addrinfo wanted{.ai_flags = AI_PASSIVE, .ai_socktype = SOCK_STREAM};
     std::unique_ptr<addrinfo, void (*)(addrinfo*)> found(nullptr, freeaddrinfo);
     const int fault =
         getaddrinfo(address.c_str(), std::to_string(port).c_str(), &wanted, std::out_ptr(found));
-    if (fault != 0)
-      throw std::runtime_error(Format("cannot listen on {}: {}", address, gai_strerror(fault)));
     for (const addrinfo* it = found.get(); it != nullptr && !daemon_; it = it->ai_next) Listen(*it);
     if (!daemon_)
-      throw std::runtime_error("cannot listen on TCP port " + std::to_string(port) + " of " +
-                               address);
+      throw std::runtime_error(
+          Format("cannot listen on TCP port {} of {}: {}", port, address,
+                 fault != 0 ? gai_strerror(fault) : "it is in use, or not this machine's"));
   }
 
   uint16_t port() const {
@@ -109,12 +121,12 @@ class HttpServer::Daemon {
     const unsigned flags = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD |
                            MHD_USE_ITC | (address.ai_family == AF_INET6 ? MHD_USE_DUAL_STACK : 0);
     daemon_.reset(
-        MHD_start_daemon(flags, 0, nullptr, nullptr, OnRequest, this,                           //
-                         MHD_OPTION_SOCK_ADDR, address.ai_addr,                                 //
-                         MHD_OPTION_CONNECTION_LIMIT, static_cast<unsigned>(kMostConnections),  //
-                         MHD_OPTION_CONNECTION_MEMORY_LIMIT, kLargestHead,                      //
-                         MHD_OPTION_CONNECTION_TIMEOUT, kPatienceSeconds,                       //
-                         MHD_OPTION_NOTIFY_CONNECTION, OnConnection, this,                      //
+        MHD_start_daemon(flags, 0, nullptr, nullptr, OnRequest, this,                            //
+                         MHD_OPTION_SOCK_ADDR, address.ai_addr,                                  //
+                         MHD_OPTION_CONNECTION_LIMIT, static_cast<unsigned>(most_connections_),  //
+                         MHD_OPTION_CONNECTION_MEMORY_LIMIT, kLargestHead,                       //
+                         MHD_OPTION_CONNECTION_TIMEOUT, kPatienceSeconds,                        //
+                         MHD_OPTION_NOTIFY_CONNECTION, OnConnection, this,                       //
                          MHD_OPTION_NOTIFY_COMPLETED, OnCompleted, nullptr, MHD_OPTION_END));
   }
 
@@ -166,12 +178,15 @@ class HttpServer::Daemon {
 
   Headers headers_;
   Handler handler_;
+  size_t most_connections_;
   RequestDeadlines deadlines_;
   std::unique_ptr<MHD_Daemon, void (*)(MHD_Daemon*)> daemon_{nullptr, MHD_stop_daemon};
 };
 
-HttpServer::HttpServer(const std::string& address, uint16_t port, Headers headers, Handler handler)
-    : daemon_(std::make_unique<Daemon>(address, port, std::move(headers), std::move(handler))) {}
+HttpServer::HttpServer(const std::string& address, uint16_t port, size_t most_connections,
+                       Headers headers, Handler handler)
+    : daemon_(std::make_unique<Daemon>(address, port, most_connections, std::move(headers),
+                                       std::move(handler))) {}
 
 HttpServer::~HttpServer() = default;
 

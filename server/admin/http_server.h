@@ -45,9 +45,12 @@ class HttpServer {
   using Handler = std::function<HttpReply(const HttpRequest&)>;
   using Headers = std::map<std::string, std::string>;
 
-  /// Port 0 is any that is free. Every reply has the `headers`. Throws std::runtime_error if it
+  /// Port 0 is any that is free. Every reply has the `headers`. Near `most_connections`, a new one
+  /// ends the
+  /// oldest that has not made its request. Throws std::runtime_error if it
   /// cannot listen.
-  HttpServer(const std::string& address, uint16_t port, Headers headers, Handler handler);
+  HttpServer(const std::string& address, uint16_t port, size_t most_connections, Headers headers,
+             Handler handler);
   /// Waits for the handlers that are running.
   ~HttpServer();
 

@@ -5,8 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ctime>
-#include <numeric>
 
 #include "server/admin/ask.h"
 
@@ -19,7 +17,7 @@ using prometheus::MetricType;
 struct Reading {
   Counters counters;
   StepStats::Totals steps;
-  std::pair<uint64_t, uint64_t> sent;
+  DatagramSink::Totals sent;
   double cpu_seconds = 0;
   size_t unseated = 0;
   struct Link {
@@ -32,12 +30,9 @@ struct Reading {
 };
 
 Reading Read(Shard& shard, uint32_t full_rate) {
-  timespec cpu{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu);
   Reading reading{shard.counters(), shard.totals(), shard.sink().totals(),
-                  static_cast<double>(cpu.tv_sec) + static_cast<double>(cpu.tv_nsec) / 1e9,
-                  shard.connections().lobby_size()};
-  for (const auto& [id, room] : shard.rooms()) {
+                  ToSeconds(ThreadCpuTime()), shard.connections().lobby_size()};
+  for (const HostedRoom& room : shard.rooms()) {
     for (const auto& member : room.members())
       reading.links.push_back({member->session.stream.pacer().delay_steps(), member->away,
                                member->session.stream.pacer().rate() < full_rate,
@@ -69,6 +64,17 @@ class Families {
     metric.counter.value = metric.gauge.value = static_cast<double>(number);
   }
 
+  /// `counts` has one more than `bounds`, for the rest. The bounds and the sum are in units of
+  /// which a second has `per_second`.
+  void Histogram(const std::string& name, const std::string& help, const auto& bounds,
+                 const auto& counts, double sum, double per_second) {
+    ClientMetric::Histogram& it = Add(name, help, MetricType::Histogram).histogram;
+    it.sample_sum = sum / per_second;
+    for (size_t i = 0; i < counts.size(); ++i)
+      it.bucket.push_back(
+          {it.sample_count += counts[i],
+           i < bounds.size() ? static_cast<double>(bounds[i]) / per_second : INFINITY});
+  }
   std::string Text() const { return prometheus::TextSerializer().Serialize(all_); }
 
  private:
@@ -81,17 +87,27 @@ void AddSteps(const StepStats::Totals& steps, Families& out) {
             MetricType::Summary, "phase", StepStats::kPhases[phase])
         .summary = {steps.phase_samples[phase], ToSeconds(steps.phase_time[phase])};
   }
-  ClientMetric::Histogram lateness{steps.steps, ToSeconds(steps.lateness)};
-  uint64_t within = 0;
-  for (size_t i = 0; i < steps.late_steps.size(); ++i) {
-    const bool last = i == StepStats::kLatenessMicros.size();
-    lateness.bucket.push_back(
-        {within += steps.late_steps[i],
-         last ? INFINITY : static_cast<double>(StepStats::kLatenessMicros[i]) / 1e6});
-  }
-  out.Add("step_lateness_seconds", "How late each room's steps began.", MetricType::Histogram)
-      .histogram = lateness;
-  out.Number("room_errors_total", "Rooms that an exception has closed.", steps.room_errors);
+  out.Histogram("step_lateness_seconds", "How late each room's steps began.",
+                StepStats::kLatenessMicros, steps.late_steps, ToSeconds(steps.lateness) * 1e6, 1e6);
+  out.Number("room_errors_total", "Rooms that an exception or a lack of memory has closed.",
+             steps.room_errors);
+  out.Number("lost_steps_total", "Steps that rooms were too far behind to take.",
+             steps.lost_turns * kStepsPerSnapshot);
+}
+
+void AddLoad(const ServerStats& it, Families& out) {
+  for (size_t worker = 0; worker < it.loads.size(); ++worker)
+    out.Number("worker_load",
+               "The share of a core that newcomers must leave to each thread's rooms.",
+               it.loads[worker], "worker", std::to_string(worker));
+  for (const auto& [shortage, name] : {std::pair(Directory::Shortage::kProcessor, "cpu"),
+                                       {Directory::Shortage::kMemory, "memory"}})
+    out.Number("overloaded", "Whether new rooms are refused for want of this.",
+               it.occupancy.shortage == shortage, "resource", name);
+  out.Number("rooms_slowed", "Rooms that cannot keep up.", it.overload.slowed_count);
+  for (const RoomListing& room : it.overload.slowed)
+    out.Number("slowed_room_load", "The share of a core that the costliest of those would need.",
+               room.load, "room", room.name);
 }
 
 void AddTraffic(const ServerStats& it, Families& out) {
@@ -99,16 +115,11 @@ void AddTraffic(const ServerStats& it, Families& out) {
   out.Number("bytes_total", "", it.bytes_out, "direction", "out");
   out.Number("packets_total", "UDP datagrams.", it.counters.packets_in, "direction", "in");
   out.Number("packets_total", "", it.packets_out, "direction", "out");
-  ClientMetric::Summary trips{
-      it.delay_steps.size(),
-      std::reduce(it.delay_steps.begin(), it.delay_steps.end(), 0.0) / kStepsPerSecond};
-  for (const double quantile : {0.5, 0.9, 0.99})
-    trips.quantile.push_back({quantile, it.RoundTripSeconds(quantile)});
-  out.Add("round_trip_seconds",
-          "From a snapshot to its acknowledgement, to the step, over the clients that are "
-          "connected.",
-          MetricType::Summary)
-      .summary = trips;
+  out.Histogram(
+      "round_trip_seconds",
+      "From a snapshot to its acknowledgement, to the step, for each player once a second.",
+      StepStats::kRoundTripSteps, it.steps.round_trips,
+      static_cast<double>(it.steps.round_trip_steps), kStepsPerSecond);
   out.Number("packet_loss_ratio",
              "The share of the connected clients' packets that has not arrived.", it.loss());
   for (size_t i = 0; i < kDropNames.size(); ++i)
@@ -121,7 +132,10 @@ void AddTraffic(const ServerStats& it, Families& out) {
 
 }  // namespace
 
-ServerStats::ServerStats(Host& server) : occupancy(server.directory.occupancy()) {
+ServerStats::ServerStats(Host& server)
+    : occupancy(server.directory.occupancy()),
+      loads(server.directory.loads()),
+      overload(server.directory) {
   const auto read = [rate = server.settings.client_bytes_per_second](Shard& shard, Time /*now*/) {
     return Read(shard, rate);
   };
@@ -130,11 +144,14 @@ ServerStats::ServerStats(Host& server) : occupancy(server.directory.occupancy())
     steps.steps += it.steps.steps;
     steps.lateness += it.steps.lateness;
     steps.room_errors += it.steps.room_errors;
+    steps.lost_turns += it.steps.lost_turns;
+    steps.round_trip_steps += it.steps.round_trip_steps;
+    AddTo(steps.round_trips, it.steps.round_trips);
     AddTo(steps.late_steps, it.steps.late_steps);
     AddTo(steps.phase_time, it.steps.phase_time);
     AddTo(steps.phase_samples, it.steps.phase_samples);
-    packets_out += it.sent.first;
-    bytes_out += it.sent.second;
+    packets_out += it.sent.datagrams;
+    bytes_out += it.sent.bytes;
     cpu_seconds += it.cpu_seconds;
     unseated += it.unseated;
     for (const Reading::Link& link : it.links) {
@@ -171,6 +188,7 @@ std::string FormatMetrics(const ServerStats& stats, const std::vector<ExtraMetri
   out.Number("worker_cpu_seconds_total", "Processor time of the worker threads.",
              stats.cpu_seconds);
   AddSteps(stats.steps, out);
+  AddLoad(stats, out);
   AddTraffic(stats, out);
   for (const ExtraMetric& extra : extras) out.Number(extra.name, extra.help, extra.value);
   return out.Text();

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "server/admin/overload.h"
 #include "server/host/host.h"
 #include "server/host/step_stats.h"
 
@@ -20,6 +21,9 @@ struct ServerStats {
   }
 
   Directory::Occupancy occupancy;
+  /// By worker.
+  std::vector<double> loads;
+  Overload overload;
   Counters counters;
   StepStats::Totals steps;
   uint64_t packets_out = 0;

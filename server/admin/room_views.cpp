@@ -17,15 +17,21 @@ constexpr size_t kMostEntities = 4096;
 constexpr size_t kMostSolids = 50'000;
 
 // `look(HostedRoom&)` gives an optional.
-template <typename WatchTransitions>
-auto AskRoom(Host& server, uint64_t id, WatchTransitions look) {
-  using Answer = std::invoke_result_t<WatchTransitions, HostedRoom&>;
+template <typename Look>
+auto AskRoom(Host& server, uint64_t id, Look look) {
+  using Answer = std::invoke_result_t<Look, HostedRoom&>;
   const std::optional<RoomListing> listing = server.directory.Find(id);
   if (!listing) return Answer();
-  return Await(Post(server, listing->worker, [id, look](Shard& shard, Time /*now*/) {
-    const auto found = shard.rooms().find(id);
-    return found != shard.rooms().end() ? look(found->second) : Answer();
-  }));
+  std::packaged_task<Answer(HostedRoom*)> task(
+      [look](HostedRoom* room) { return room != nullptr ? look(*room) : Answer(); });
+  std::future<Answer> answer = task.get_future();
+  server.mailboxes[listing->worker].Post(
+      [id, task = std::move(task)](Shard& shard, Time /*now*/) mutable {
+        HostedRoom* room = shard.FindRoom(id);
+        if (room == nullptr) return task(nullptr);
+        room->BetweenSteps([room, task = std::move(task)] mutable { task(room); });
+      });
+  return Await(std::move(answer));
 }
 
 double Rounded(double number) { return std::round(number * 100) / 100; }
@@ -141,7 +147,9 @@ json ViewRooms(Host& server) {
                      {"private", it.is_private},
                      {"locked", it.locked},
                      {"state", it.state},
-                     {"worker", it.worker}});
+                     {"worker", it.worker},
+                     {"load", std::round(it.load * 1e4) / 1e4},
+                     {"slowed", it.slowed}});
   }
   return rooms;
 }

@@ -52,6 +52,8 @@ int NewGame(const std::filesystem::path& folder, const GameChoice& from, const R
 
 /// Plays a recording again, and checks each step against it.
 int VerifyReplay(const std::filesystem::path& file, const Registry& registry);
+/// Copies a recording, with the files that it shares with others.
+int PackReplay(const std::filesystem::path& file, const std::filesystem::path& copy);
 
 struct TokenOptions {
   std::string secret_file;

@@ -1,25 +1,8 @@
 #include "server/app/listen_options.h"
 
-#include <algorithm>
-
 #include "shared/program/program.h"
 
 namespace statecraft {
-namespace {
-
-// An option whose value is one of `names`, which are in the order of the enumeration.
-template <typename Enum>
-void AddChoice(CLI::App& app, const std::string& name, Enum& value,
-               const std::vector<std::string>& names, const std::string& help) {
-  const auto set = [&value, names](const std::string& text) {
-    value = static_cast<Enum>(std::ranges::find(names, text) - names.begin());
-  };
-  app.add_option_function<std::string>(name, set, help)
-      ->transform(CLI::IsMember(names, CLI::ignore_case))
-      ->default_str(names[static_cast<size_t>(value)]);
-}
-
-}  // namespace
 
 AdmissionSettings ListenOptions::Admission() const {
   AdmissionSettings settings{ReadSecret(password_file, "STATECRAFT_PASSWORD"),

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
 #include "server/access/admission.h"
 #include "server/log/log.h"
+#include "shared/program/program.h"
 #include "shared/program/secrets.h"
 
 namespace statecraft {
@@ -25,6 +27,18 @@ struct ListenOptions {
   /// Reads the secrets. Throws std::runtime_error.
   AdmissionSettings Admission() const;
 };
+
+/// An option whose value is one of `names`, which are in the order of the enumeration.
+template <typename Enum>
+void AddChoice(CLI::App& app, const std::string& name, Enum& value,
+               const std::vector<std::string>& names, const std::string& help) {
+  const auto set = [&value, names](const std::string& text) {
+    value = static_cast<Enum>(std::ranges::find(names, text) - names.begin());
+  };
+  app.add_option_function<std::string>(name, set, help)
+      ->transform(CLI::IsMember(names, CLI::ignore_case))
+      ->default_str(names[static_cast<size_t>(value)]);
+}
 
 void AddStateOption(CLI::App& app, std::string& state_folder);
 void AddListenOptions(CLI::App& app, ListenOptions& options);

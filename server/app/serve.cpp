@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "server/access/identity.h"
+#include "server/app/process_setup.h"
 #include "server/app/service.h"
 #include "server/replay/replay_server.h"
 #include "shared/base/format.h"
@@ -13,6 +14,9 @@
 
 namespace statecraft {
 namespace {
+
+constexpr std::chrono::seconds kPatienceForStopping{30};
+constexpr std::chrono::seconds kPatienceForLog{2};
 
 class Signals {
  public:
@@ -45,7 +49,10 @@ class Signals {
 }  // namespace
 
 int Serve(const GameChoice& choice, const Registry& registry, const ServeOptions& options) {
+  FitProcessToLimits();
   Signals signals;
+  // It outlives the log, whose last lines may have nowhere to go.
+  std::optional<ExitDeadline> deadline;
   const Logging logging(options.listen.log_format, options.listen.log_level);
   std::optional<Service> service;
   try {
@@ -60,11 +67,16 @@ int Serve(const GameChoice& choice, const Registry& registry, const ServeOptions
     if (signal == SIGINT || (signal == SIGTERM && std::exchange(told, true))) break;
     if (signal == SIGTERM) service->Drain();
   }
-  return service->Stop() ? 0 : 1;
+  deadline.emplace(kPatienceForStopping, 1);
+  const int status = service->Stop() ? 0 : 1;
+  service.reset();
+  deadline.emplace(kPatienceForLog, status);
+  return status;
 }
 
 int Replay(const std::filesystem::path& file, const ListenOptions& options) {
   Signals signals;
+  std::optional<ExitDeadline> deadline;
   const Logging logging(options.log_format, options.log_level);
   Recording recording(file);
   const std::filesystem::path state = StateFolder(options.state_folder);
@@ -80,6 +92,7 @@ int Replay(const std::filesystem::path& file, const ListenOptions& options) {
        {"ending", EndingOf(recording.fault())}});
   LogListening("a recording", options, workers.port(), listener_state.identity);
   while (signals.Wait(std::chrono::hours(1)) == 0) continue;
+  deadline.emplace(kPatienceForLog, 0);
   return 0;
 }
 

@@ -3,13 +3,16 @@
 #include <algorithm>
 
 #include "shared/program/program.h"
+#include "shared/program/resources.h"
 
 namespace statecraft {
 
 void AddServeOptions(CLI::App& app, ServeOptions& options) {
   HostSettings& host = options.host;
-  host.workers = std::min(UsableCores(), HostSettings::kMostWorkers);
-  app.add_option("--threads", host.workers, "Worker threads (default: one for each core)")
+  host.cores = Resources().Cores();
+  host.workers = std::min(host.cores, HostSettings::kMostWorkers);
+  app.add_option("--threads", host.workers,
+                 "Worker threads (default: one for each core that it may use)")
       ->check(Between(1, HostSettings::kMostWorkers));
   app.add_option("--seed", options.seed, "Seeds the rooms (default: random)");
   AddListenOptions(app, options.listen);
@@ -33,6 +36,8 @@ void AddServeOptions(CLI::App& app, ServeOptions& options) {
 
   app.option_defaults()->group("Operating");
   app.add_flag("--watch", options.watch, "Reload the game when its files change, as SIGHUP does");
+  AddChoice(app, "--debug-overlay", host.debug_overlay, {"nobody", "trusted", "anyone"},
+            "Who may see hitboxes and senses; trusted is loopback and --trust");
   app.add_option("--record", options.record_folder, "Record each room to a file here")
       ->type_name("DIR");
   app.add_option("--drain-seconds", options.drain_seconds,

@@ -130,10 +130,17 @@ class Commands {
 
   void AddForHosts() {
     CLI::App& replay = Add("replay", "Show a recording to clients, or check it", [this] {
+      if (!packed_copy_.empty()) return PackReplay(path_, packed_copy_);
       return verify_ ? VerifyReplay(path_, registry_) : Replay(path_, serve_.listen);
     });
     replay.add_option("FILE", path_, "From --record")->required();
-    replay.add_flag("--verify", verify_, "Simulate it again, and compare each step");
+    CLI::Option* verify =
+        replay.add_flag("--verify", verify_, "Simulate it again, and compare each step");
+    replay
+        .add_option("--pack", packed_copy_,
+                    "Write a copy that has all its art in it, to send to somebody")
+        ->type_name("FILE")
+        ->excludes(verify);
     AddListenOptions(replay, serve_.listen);
 
     CLI::App& token = Add("token", "Make a token, as a backend would, for trials",
@@ -206,6 +213,7 @@ class Commands {
   SimulateOptions simulation_;
   InspectOptions inspection_;
   bool verify_ = false;
+  std::string packed_copy_;
   TokenOptions minting_;
   BanChange ban_;
   SavesOptions saves_;

@@ -6,6 +6,7 @@
 
 #include "server/access/identity.h"
 #include "server/admin/ask.h"
+#include "server/app/process_setup.h"
 #include "server/host/host.h"
 #include "shared/base/format.h"
 #include "shared/base/text.h"
@@ -44,9 +45,10 @@ Service::Service(const GameChoice& choice, const Registry& registry, const Serve
     fleet_ = std::make_unique<RedisFleet>(*save_location_.redis, *server_, id_);
   server_->fleet = fleet_.get();
 
+  WatchLoad();
   workers_ = std::make_unique<Workers>(settings.workers, options.listen.bind, options.listen.port);
   workers_->Start([this](uint8_t index, DatagramSink& sink) {
-    return std::make_unique<Shard>(*server_, server_->mailboxes, index, sink, Clock::now);
+    return std::make_unique<Shard>(*server_, server_->mailboxes, index, sink);
   });
   OpenAdmin();
   JoinOthers();
@@ -115,7 +117,8 @@ void Service::OpenAdmin() {
   if (options_.no_admin) return;
   const uint16_t usual = options_.listen.port == 0 ? 0 : workers_->port() + 1;
   const AdminSettings settings{options_.admin_bind, options_.admin_port.value_or(usual),
-                               ReadSecret(options_.admin_token_file, "STATECRAFT_ADMIN_TOKEN")};
+                               ReadSecret(options_.admin_token_file, "STATECRAFT_ADMIN_TOKEN"),
+                               std::min(SpareConnections(), HttpServer::kMostConnections)};
   settings.Check();
   try {
     admin_ = std::make_unique<AdminPort>(settings, *server_, *this);
@@ -128,6 +131,7 @@ void Service::OpenAdmin() {
 
 void Service::JoinOthers() {
   const std::string sidecar = Environment("AGONES_SDK_HTTP_PORT");
+  if (fleet_ && !sidecar.empty()) fleet_->Pack();
   const std::string& given = options_.public_address;
   if (fleet_ && !given.empty()) {
     const HostPort address = HostPort::Parse(given, workers_->port());
@@ -140,15 +144,35 @@ void Service::JoinOthers() {
   const auto on_address = [this](const HostPort& address) {
     if (fleet_ && options_.public_address.empty()) fleet_->SetAddress(address);
   };
+  // One that takes nobody more says that it is full, so that an autoscaler adds another.
+  const auto count = [this] {
+    const Directory::Occupancy it = server_->directory.occupancy();
+    const bool takes_more = it.shortage == Directory::Shortage::kNone && !draining();
+    return Agones::Count{it.players, takes_more ? server_->settings.most_players : it.players};
+  };
   const double port = ParseNumber(sidecar).value_or(0);
   if (port < 1 || port > UINT16_MAX) throw std::runtime_error("AGONES_SDK_HTTP_PORT is not a port");
-  agones_ = std::make_unique<Agones>(
-      static_cast<uint16_t>(port),
-      Agones::Hooks{[this] { return IsHealthy(*server_); },
-                    [this] { return server_->directory.occupancy().players; }, on_address});
+  agones_ = std::make_unique<Agones>(static_cast<uint16_t>(port),
+                                     Agones::Hooks{[this] { return IsHealthy(*server_); }, count,
+                                                   on_address, [this] { Drain(); }});
+}
+
+void Service::WatchLoad() {
+  const Resources::Memory memory = MeasureMemory();
+  server_->SetMemory(memory.used, memory.free);
+  free_memory_ = memory.free;
+
+  const Time now = Clock::now();
+  if (now < next_overload_line_ ||
+      server_->directory.occupancy().shortage == Directory::Shortage::kNone)
+    return;
+  next_overload_line_ = now + std::chrono::seconds(30);
+  if (const Overload overload(server_->directory); !overload.shortage.empty())
+    Log(LogLevel::kWarning, "{overload}", {{"overload", overload.shortage}});
 }
 
 bool Service::Tick() {
+  WatchLoad();
   try {
     const std::scoped_lock lock(banning_);
     if (ban_file_.Changed()) server_->SetBans(ReadBans(BanFile(state_)));
@@ -216,6 +240,7 @@ std::vector<ExtraMetric> Service::Extras() const {
   };
   std::vector<ExtraMetric> extras = {
       metric("draining", "Whether the server is draining.", draining()),
+      metric("memory_free_bytes", "How much more memory the process can get.", free_memory_.load()),
       metric("reloads_total", "Reloads that took effect.", reloads_.load()),
       metric("reload_failures_total", "Reloads that were refused.", failed_reloads_.load())};
   if (const SaveStore* saves = server_->saves()) {

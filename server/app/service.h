@@ -48,6 +48,8 @@ class Service final : public Operations {
   std::shared_ptr<const GameVersion> LoadFirst();
   void OpenSaves(const Game& game);
   void JoinOthers();
+  /// Measures memory, and logs a shortage of that or of processor time.
+  void WatchLoad();
   void OpenAdmin();
 
   GameSource source_;
@@ -67,6 +69,8 @@ class Service final : public Operations {
   std::mutex banning_;
   FileWatch ban_file_;
   std::atomic<Time> drain_until_{};
+  std::atomic<uint64_t> free_memory_ = 0;
+  Time next_overload_line_;
   std::atomic<uint64_t> reloads_ = 0;
   std::atomic<uint64_t> failed_reloads_ = 0;
 

@@ -81,6 +81,8 @@ struct ClientConnection {
   Key handshake_hash{};
   AddressBook::Lease lease;
   std::unique_ptr<PathChallenge> challenge;
+  /// Of what it is sent on the reliable channel.
+  TokenBucket fragments;
 };
 
 }  // namespace statecraft

@@ -12,6 +12,8 @@ namespace {
 
 constexpr std::chrono::seconds kLinger{2};
 constexpr int kGoodbyeCopies = 3;
+// Enough for all that one address can have connected to guess first.
+constexpr std::chrono::minutes kLongestInLine{5};
 
 static_assert(static_cast<int>(GoodbyeReason::kUnavailable) == wire::Goodbye::UNAVAILABLE);
 
@@ -20,6 +22,8 @@ GoodbyeReason GoodbyeReasonFor(Denial why) {
   switch (why) {
     case kFull:
     case kTooManyRooms:
+    case kOverloaded:
+    case kNoMemory:
       return GoodbyeReason::kFull;
     case kDraining:
     case kNoDirectory:
@@ -47,13 +51,14 @@ GoodbyeReason GoodbyeReasonFor(Denial why) {
 }  // namespace
 
 ConnectionTable::ConnectionTable(ListenerState& listener_state, uint8_t worker, DatagramSink& sink,
-                                 Listener& listener)
+                                 Listener& listener, uint32_t download_rate)
     : listener_state_(listener_state),
       sink_(sink),
       listener_(listener),
       ids_(worker),
       handshakes_(listener_state, ids_, sink, counters_),
-      input_(std::make_unique<wire::Input>()) {}
+      input_(std::make_unique<wire::Input>()),
+      fragments_(download_rate / ReliableChannel::kFragmentBytes, 2 * Connection::kBurst) {}
 
 ConnectionTable::~ConnectionTable() = default;
 
@@ -173,11 +178,47 @@ void ConnectionTable::OnMessages(ClientConnection& connection, Time now) {
     listener_.OnMessage(connection, message, now);
     if (!connection.open()) return;
   }
-  Flush(connection, now);
+  // An open connection gets its one sure packet from the listener, or each answer would draw
+  // another.
+  if (!connection.link.reliable().idle()) FlushReliable(connection, connection.open() ? 0 : 1, now);
 }
 
 void ConnectionTable::OnJoin(ClientConnection& connection, const wire::Join& join, Time now) {
   SetState(connection, ClientConnection::Asking{*connection.deadline()});
+  Admission& admission = listener_state_.admission;
+  AddressBook::Place place;
+  if (!admission.Guesses(join) || admission.addresses().MayTry(connection.address(), place, now))
+    return Review(connection, join, now);
+  line_.push_back({connection.id, connection.handshake_hash,
+                   std::make_shared<const wire::Join>(join), std::move(place),
+                   now + kLongestInLine});
+  KeepWaiting(connection, now);
+}
+
+void ConnectionTable::MoveLine(Time now) {
+  next_move_ = now + std::chrono::milliseconds(250);
+  for (InLine& it : std::exchange(line_, {})) {
+    ClientConnection* connection = FindAsking(it.id, it.handshake_hash);
+    if (connection == nullptr) continue;
+    SetState(*connection, ClientConnection::Asking{now + kSilenceLimit});
+    if (listener_state_.admission.addresses().MayTry(connection->address(), it.place, now)) {
+      Review(*connection, *it.join, now);
+    } else if (now >= it.until) {
+      Refuse(*connection,
+             {Denial::kTooManyTries, "too many wrong tries from this address; wait a little"}, now);
+    } else {
+      KeepWaiting(*connection, now);
+      line_.push_back(std::move(it));
+    }
+  }
+}
+
+void ConnectionTable::KeepWaiting(ClientConnection& connection, Time now) {
+  connection.link.Nudge();
+  Flush(connection, now);
+}
+
+void ConnectionTable::Review(ClientConnection& connection, const wire::Join& join, Time now) {
   const std::expected<JoinRequest, Refusal> request =
       listener_state_.admission.Review(join, connection.handshake_hash, connection.address(), now);
   if (!request) return Refuse(connection, request.error(), now);
@@ -185,18 +226,28 @@ void ConnectionTable::OnJoin(ClientConnection& connection, const wire::Join& joi
 }
 
 // All downloads together get a share of each slice, so that they cannot make a room late.
-void ConnectionTable::FlushReliable(ClientConnection& connection, Time now) {
-  constexpr int kBulkPerSlice = 128;
-  constexpr int kAlwaysAllowed = 2;
+void ConnectionTable::FlushReliable(ClientConnection& connection, int at_least, Time now) {
+  constexpr int kBulkPerSlice = 64;
   if (now >= bulk_renewed_at_ + kSlice) {
+    // A worker with few rooms sleeps through most slices, and may use two at once.
+    bulk_left_ = now >= bulk_renewed_at_ + 2 * kSlice ? 2 * kBulkPerSlice : kBulkPerSlice;
     bulk_renewed_at_ = now;
-    bulk_left_ = kBulkPerSlice;
   }
+  const bool may_burst = now >= yield_until_ && connection.fragments.Has(fragments_, now);
   const uint64_t before = connection.link.reliable().sends();
-  bulk_left_ -=
-      connection.link.Flush(now, sink_, std::clamp(bulk_left_, kAlwaysAllowed, Connection::kBurst));
-  connection.acks_owed = std::min<uint64_t>(
-      connection.acks_owed + connection.link.reliable().sends() - before, ReliableChannel::kWindow);
+  connection.link.Flush(now, sink_,
+                        std::clamp(may_burst ? bulk_left_ : 0, at_least, Connection::kBurst));
+  const auto sent = static_cast<int>(connection.link.reliable().sends() - before);
+  bulk_left_ -= sent;
+  connection.fragments.Spend(fragments_, now, sent);
+  connection.acks_owed = std::min(connection.acks_owed + sent, ReliableChannel::kWindow);
+}
+
+const Counters& ConnectionTable::Totals() {
+  const DatagramSink::Totals socket = sink_.totals();
+  counters_.drops[std::to_underlying(Drop::kReceiveBuffer)] = socket.overflowed;
+  counters_.drops[std::to_underlying(Drop::kSendFailed)] = socket.unsent;
+  return counters_;
 }
 
 void ConnectionTable::Advance(Time now) {
@@ -204,18 +255,21 @@ void ConnectionTable::Advance(Time now) {
   assert(departures_.empty());
   while (!lobby_.empty() && (lobby_.size() > kMostInLobby || lobby_.begin()->first.first <= now))
     Remove(*lobby_.begin()->second);
+  if (!line_.empty() && now >= next_move_) MoveLine(now);
   if (!handshakes_.waiting() || now < next_greetings_) return;
   // Early enough that the turn of the next slice always counts.
   next_greetings_ = now + kSlice * 3 / 4;
-  for (size_t i = 0; i < HandshakeResponder::kGreetingsPerSlice && handshakes_.waiting(); ++i) {
+  const size_t most = now < yield_until_ ? 1 : HandshakeResponder::kGreetingsPerSlice;
+  for (size_t i = 0; i < most && handshakes_.waiting(); ++i) {
     if (ClientConnection* connection = handshakes_.GreetNext(now))
       lobby_[{*connection->deadline(), connection->id}] = connection;
   }
 }
 
 Time ConnectionTable::NextDue() const {
-  return std::min(lobby_.empty() ? Time::max() : lobby_.begin()->first.first,
-                  handshakes_.waiting() ? next_greetings_ : Time::max());
+  return std::min({lobby_.empty() ? Time::max() : lobby_.begin()->first.first,
+                   handshakes_.waiting() ? next_greetings_ : Time::max(),
+                   line_.empty() ? Time::max() : next_move_});
 }
 
 ClientConnection* ConnectionTable::FindAsking(uint32_t id, const Key& handshake_hash) const {

@@ -35,7 +35,8 @@ enum class GoodbyeReason : uint8_t {
 /// rooms.
 ///
 /// Closing never calls back, so it is safe anywhere. It queues a Departure, and the listener takes
-/// those after each Receive and before each Advance. Until then it can go on using the connection.
+/// those after each Receive, and before and after each Advance. Until then it can go on using the
+/// connection.
 class ConnectionTable {
  public:
   /// What the connections are for. Each call may close the connection.
@@ -71,8 +72,9 @@ class ConnectionTable {
   /// Of the connections that are not open. Beyond this, the oldest are dropped.
   static constexpr size_t kMostInLobby = 4096;
 
+  /// `download_rate` is the most that one connection's reliable channel sends, in bytes a second.
   ConnectionTable(ListenerState& listener_state, uint8_t worker, DatagramSink& sink,
-                  Listener& listener);
+                  Listener& listener, uint32_t download_rate = 10'000'000);
   ~ConnectionTable();
   ConnectionTable(const ConnectionTable&) = delete;
   ConnectionTable& operator=(const ConnectionTable&) = delete;
@@ -100,9 +102,14 @@ class ConnectionTable {
     return ids_.Add(std::move(connection));
   }
   void EndForwarding(uint32_t id) { ids_.Free(id); }
-  /// Sends what is due on its reliable channel.
+  /// Tells a connection that is asking that the server is still there.
+  void KeepWaiting(ClientConnection& connection, Time now);
+  /// Says that rooms are late, so that handshakes and downloads all but stop for a moment.
+  void YieldToPlay(Time now) { yield_until_ = now + 4 * kStepDuration; }
+
+  /// Sends what is due on its reliable channel: a packet at least, and more as the limits allow.
   void Flush(ClientConnection& connection, Time now) {
-    if (!connection.link.reliable().idle()) FlushReliable(connection, now);
+    if (!connection.link.reliable().idle()) FlushReliable(connection, 1, now);
   }
 
   bool has_departures() const { return !departures_.empty(); }
@@ -117,12 +124,22 @@ class ConnectionTable {
   void CloseAll(Time now, std::span<const ServerContact> others = {});
 
   Counters& counters() { return counters_; }
+  /// The same, with what the socket has lost.
+  const Counters& Totals();
   LimitedLog& log() { return log_; }
   size_t lobby_size() const { return lobby_.size(); }
 
  private:
   /// A connection's deadline and id.
   using LobbyKey = std::pair<Time, uint32_t>;
+  /// A request that waits for its address's turn to try a secret.
+  struct InLine {
+    uint32_t id = 0;
+    Key handshake_hash{};
+    std::shared_ptr<const wire::Join> join;
+    AddressBook::Place place;
+    Time until;
+  };
 
   static constexpr size_t kManyConnections = 1000;
 
@@ -134,7 +151,9 @@ class ConnectionTable {
   void OnPathAnswer(ClientConnection& connection, Bytes bytes, const Route& route, Time now);
   void OnMessages(ClientConnection& connection, Time now);
   void OnJoin(ClientConnection& connection, const wire::Join& join, Time now);
-  void FlushReliable(ClientConnection& connection, Time now);
+  void Review(ClientConnection& connection, const wire::Join& join, Time now);
+  void MoveLine(Time now);
+  void FlushReliable(ClientConnection& connection, int at_least, Time now);
   void SetState(ClientConnection& connection, ClientConnection::State state);
   void LeaveState(ClientConnection& connection);
   void ReleaseOldId(ClientConnection& connection);
@@ -152,6 +171,10 @@ class ConnectionTable {
   std::vector<Departure> departures_;
   Time next_greetings_;
   Time hurry_until_;
+  Time yield_until_;
+  std::vector<InLine> line_;
+  Time next_move_;
+  const Rate fragments_;
   LimitedLog log_;
   /// The packets that downloads may still send in this slice, and when that began.
   int bulk_left_ = 0;

@@ -20,10 +20,16 @@ enum class Drop : uint8_t {
   kTooManyHandshakes,
   /// Over its connection's limit of packets or bytes.
   kTooFast,
+  /// By the kernel, before it was read.
+  kReceiveBuffer,
+  kSendFailed,
+  /// On its way to another worker.
+  kForwardQueue,
 };
 
 inline constexpr auto kDropNames = std::to_array<std::string_view>(
-    {"malformed", "unknown_connection", "not_authentic", "too_many_handshakes", "too_fast"});
+    {"malformed", "unknown_connection", "not_authentic", "too_many_handshakes", "too_fast",
+     "receive_buffer_full", "send_failed", "forward_queue_full"});
 
 /// One worker's totals.
 struct Counters {

@@ -6,6 +6,10 @@ metadata:
 spec:
   replicas: 3
   scheduling: Packed
+  # After an update or a scaling down, the servers that still have players drain.
+  allocationOverflow:
+    labels:
+      statecraft/retire: "true"
   template:
     spec:
       ports:
@@ -13,6 +17,9 @@ spec:
           portPolicy: Dynamic
           containerPort: 7350
           protocol: UDP
+      # A server drains on SIGTERM, so its node can be upgraded or removed.
+      eviction:
+        safe: Always
       health:
         initialDelaySeconds: 10
         periodSeconds: 5
@@ -23,6 +30,8 @@ spec:
           capacity: 2000
       template:
         spec:
+          # A Service named statecraft would set STATECRAFT_PORT and others.
+          enableServiceLinks: false
           terminationGracePeriodSeconds: 330
           containers:
             - name: statecraft

@@ -15,6 +15,26 @@ using nlohmann::json;
 constexpr const char* kJson = "application/json";
 constexpr int kLastTries = 3;
 
+// The member `wanted` of the entry whose `key` is `value`; null if there is none.
+json Pick(const json& list, const char* key, const char* value, const char* wanted) {
+  for (const json& entry : list) {
+    if (entry.value(key, "") == value) return entry.value(wanted, json());
+  }
+  return {};
+}
+
+std::optional<HostPort> PublicAddress(const json& status) {
+  const json ports = status.value("ports", json::array());
+  // `address` may be the node's DNS name, which inside a cloud resolves to a private address.
+  const json external =
+      Pick(status.value("addresses", json::array()), "type", "ExternalIP", "address");
+  const std::string host =
+      external.is_string() ? external.get<std::string>() : status.value("address", "");
+  if (ports.empty() || host.empty()) return std::nullopt;
+  const json named = Pick(ports, "name", "default", "port");
+  return HostPort{host, named.is_null() ? ports[0].at("port") : named};
+}
+
 }  // namespace
 
 Agones::Agones(uint16_t port, Hooks hooks, Duration round)
@@ -54,26 +74,32 @@ void Agones::Round() {
   if (!answer || answer->status != 200)
     throw std::runtime_error(answer ? "status " + std::to_string(answer->status)
                                     : to_string(answer.error()));
-  const json status = json::parse(answer->body).at("status");
+  const json game_server = json::parse(answer->body);
+  const json& status = game_server.at("status");
   const std::string state = status.at("state");
   if (std::exchange(state_, state) != state)
     Log(LogLevel::kInfo, "the Agones GameServer is {state}", {{"state", state}});
-  const json ports = status.value("ports", json::array());
-  if (!addressed_ && !ports.empty() && !status.value("address", "").empty()) {
-    hooks_.on_address({status.at("address"), ports[0].at("port")});
+  if (const std::optional<HostPort> address = addressed_ ? std::nullopt : PublicAddress(status)) {
+    hooks_.on_address(*address);
     addressed_ = true;
   }
+  const bool retires = game_server.value("object_meta", json::object())
+                           .value("labels", json::object())
+                           .contains(kRetireLabel);
+  if (retires) hooks_.retire();
 
-  const uint32_t players = hooks_.players();
+  const Count count = hooks_.count();
+  const uint32_t players = count.players;
   had_players_ = players > 0 || (had_players_ && state == "Allocated");
   empty_rounds_ = players == 0 && had_players_ ? empty_rounds_ + 1 : 0;
-  if (healthy && (state == "Scheduled" || state == "Starting" || empty_rounds_ >= kEmptyRounds)) {
+  if (healthy && !retires &&
+      (state == "Scheduled" || state == "Starting" || empty_rounds_ >= kEmptyRounds)) {
     Call("/ready");
   } else if (players > 0 && (state == "Ready" || state == "Reserved")) {
     // So that scaling down leaves it alone.
     Call("/allocate");
   }
-  if (players != counted_) Count(players);
+  if (count != counted_) SendCount(count);
 }
 
 bool Agones::Call(const std::string& path) {
@@ -81,11 +107,14 @@ bool Agones::Call(const std::string& path) {
   return answer && answer->status == 200;
 }
 
-void Agones::Count(uint32_t players) {
+void Agones::SendCount(const Count& count) {
   const httplib::Result answer = http_->Patch(
-      "/v1beta1/counters/players", json{{"count", std::to_string(players)}}.dump(), kJson);
+      "/v1beta1/counters/players",
+      json{{"count", std::to_string(count.players)}, {"capacity", std::to_string(count.capacity)}}
+          .dump(),
+      kJson);
   if (answer && answer->status == 200) {
-    counted_ = players;
+    counted_ = count;
   } else if (answer && !std::exchange(warned_, true)) {
     Log(LogLevel::kWarning,
         "Agones refused the count of players with status {status}; does the GameServer declare the "

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <thread>
 
 #include "shared/motion/steps.h"
@@ -20,13 +21,22 @@ namespace statecraft {
 /// that fails or does not take is made again.
 class Agones {
  public:
+  struct Count {
+    uint32_t players = 0;
+    uint32_t capacity = 0;
+    bool operator==(const Count&) const = default;
+  };
   struct Hooks {
     std::function<bool()> healthy;
-    std::function<uint32_t()> players;
+    std::function<Count()> count;
     /// Called once, with where clients reach this server.
     std::function<void(const HostPort&)> on_address;
+    /// Called in each round once the GameServer has kRetireLabel.
+    std::function<void()> retire;
   };
 
+  /// What a Fleet's `allocationOverflow` is to put on the servers that it no longer wants.
+  static constexpr const char* kRetireLabel = "statecraft/retire";
   /// After so many rounds with nobody left, a server that has had players is made ready again.
   static constexpr int kEmptyRounds = 10;
 
@@ -41,7 +51,7 @@ class Agones {
   void Run(const std::stop_token& stop);
   void Round();
   bool Call(const std::string& path);
-  void Count(uint32_t players);
+  void SendCount(const Count& count);
 
   std::unique_ptr<httplib::Client> http_;
   Hooks hooks_;
@@ -53,7 +63,7 @@ class Agones {
   bool addressed_ = false;
   bool had_players_ = false;
   int empty_rounds_ = 0;
-  std::optional<uint32_t> counted_;
+  std::optional<Count> counted_;
   bool warned_ = false;
   std::jthread thread_;
 };

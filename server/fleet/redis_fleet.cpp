@@ -59,12 +59,17 @@ RedisFleet::RedisFleet(const RedisUrl& url, ServerState& server, std::string id)
   } catch (const RedisRefusal&) {
     throw;
   } catch (const std::runtime_error& error) {
-    Log(LogLevel::kWarning, "{error}; going on alone until it answers", {{"error", error.what()}});
+    NoteOutage(error);
   }
   thread_ = std::jthread([this](const std::stop_token& stop) { Run(stop); });
 }
 
 RedisFleet::~RedisFleet() { Leave(); }
+
+void RedisFleet::NoteOutage(const std::exception& error) {
+  faults_.Write(Clock::now(), LogLevel::kWarning, "{error}; going on alone until it answers",
+                error.what());
+}
 
 void RedisFleet::SetAddress(const HostPort& address) {
   const std::scoped_lock lock(mutex_);
@@ -170,9 +175,8 @@ void RedisFleet::Run(const std::stop_token& stop) {
       }
     } catch (const std::exception& error) {
       next_beat_ = Clock::now() + kRetryPeriod;
-      if (up_.exchange(false))
-        Log(LogLevel::kWarning, "{error}; going on alone until it answers",
-            {{"error", error.what()}});
+      up_ = false;
+      NoteOutage(error);
     }
     for (const Request& request : work.placements) request.answer(Unaided(request.wanted));
     for (const auto& answer : work.lists) answer(std::nullopt);
@@ -223,10 +227,16 @@ void RedisFleet::Beat() {
                        {"draining", draining}};
   const uint32_t free =
       draining ? 0 : settings.most_players - std::min(occupancy.players, settings.most_players);
-  const Redis::Texts records = redis_.Run(
-      redis_scripts::Beat(), {prefix_, id_, std::to_string(kProtocolVersion), record.dump(),
-                              std::to_string(occupancy.rooms < settings.most_rooms ? free : 0),
-                              std::to_string(std::min(free, occupancy.vacancies))});
+  const bool has_headroom = occupancy.shortage == Directory::Shortage::kNone;
+  const bool takes_rooms = has_headroom && occupancy.rooms < settings.most_rooms;
+  Redis::Texts call = {prefix_,
+                       id_,
+                       std::to_string(kProtocolVersion),
+                       record.dump(),
+                       std::to_string(takes_rooms ? free : 0),
+                       std::to_string(has_headroom ? std::min(free, occupancy.vacancies) : 0)};
+  if (packs_) call.push_back(std::to_string(occupancy.players));
+  const Redis::Texts records = redis_.Run(redis_scripts::Beat(), call);
   std::vector<FleetMember> members;
   for (const std::string& text : records) {
     if (const std::optional<FleetMember> member = ReadMember(text))
@@ -241,6 +251,7 @@ void RedisFleet::Beat() {
   lock.lock();
   members_ = std::move(members);
   if (up_.exchange(true)) return;
+  faults_.Clear();
   settled_at_ = Clock::now() + kSettling;
   Log(LogLevel::kInfo, "Redis answers again");
 }

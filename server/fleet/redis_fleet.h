@@ -8,6 +8,7 @@
 
 #include "server/host/fleet.h"
 #include "server/host/server_state.h"
+#include "server/log/log.h"
 #include "server/redis/redis.h"
 
 namespace statecraft {
@@ -26,6 +27,9 @@ class RedisFleet final : public Fleet {
   /// Nobody is sent here until it has an address. An empty host is the one that it reaches Redis
   /// from.
   void SetAddress(const HostPort& address);
+  /// Has new rooms go to the fullest server that does the same, so that the others can be shut
+  /// down.
+  void Pack() { packs_ = true; }
   /// It gets no more players.
   void Drain();
   /// Gives up its rooms' names, and ends the thread.
@@ -59,6 +63,7 @@ class RedisFleet final : public Fleet {
   void Do(Work& work);
   /// What to answer with no directory.
   static Placement Unaided(const std::string& wanted);
+  void NoteOutage(const std::exception& error);
   void Beat();
   void Publish(const std::vector<RoomListing>& rooms, const std::set<std::string>& gone);
   void PlaceAll(std::vector<Request>& requests);
@@ -69,6 +74,7 @@ class RedisFleet final : public Fleet {
   const std::string prefix_;
   std::atomic<bool> up_ = false;
   std::atomic<bool> draining_ = false;
+  std::atomic<bool> packs_ = false;
 
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
@@ -78,6 +84,7 @@ class RedisFleet final : public Fleet {
 
   /// The rest are the thread's.
   Redis redis_;
+  FaultLog faults_;
   std::optional<Route> route_;
   Time next_beat_;
   /// After an outage, no name is given out until every server has had time to say which it has.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <utility>
 
 #include "server/access/invite.h"
 #include "shared/base/format.h"
@@ -33,10 +34,12 @@ std::expected<Directory::Grant, Refusal> Directory::Claim(const JoinRequest& req
   Entry* chosen = Choose(request);
   if (Verdict verdict = Check(request, chosen, holder != nullptr); !verdict)
     return std::unexpected(verdict.error());
-  Entry& entry = chosen != nullptr ? *chosen : Open(request);
+  const std::expected<Entry*, Refusal> afforded = Afford(request, chosen);
+  if (!afforded) return std::unexpected(afforded.error());
+  Entry& entry = **afforded;
   RoomListing& room = entry.listing;
   ++(request.spectator ? room.spectators : room.players);
-  ++loads_[room.worker];
+  headroom_.AddSeats(room.worker, 1);
   Recount(entry);
   Grant grant{{room.id, room.name, entry.invite, room.worker, request.spectator, request.player_id,
                ++last_ticket_}};
@@ -59,7 +62,11 @@ Directory::Entry* Directory::Choose(const JoinRequest& request) {
     const auto found = keys_.find(key);
     return found != keys_.end() ? &rooms_.at(found->second) : nullptr;
   }
-  if (!request.spectator) return with_space_.empty() ? nullptr : &rooms_.at(*with_space_.begin());
+  if (!request.spectator) {
+    const auto found = std::ranges::find_if(
+        with_space_, [&](uint64_t id) { return headroom_.HasSeat(rooms_.at(id).listing.worker); });
+    return found != with_space_.end() ? &rooms_.at(*found) : nullptr;
+  }
   for (auto& [id, entry] : rooms_) {
     if (entry.open_to_all && entry.listing.spectators < limits_.spectators) return &entry;
   }
@@ -88,14 +95,53 @@ Verdict Directory::Check(const JoinRequest& request, const Entry* entry, bool ha
                                     request.spectator ? "spectators" : "players"));
 }
 
-Directory::Entry& Directory::Open(const JoinRequest& request) {
+std::expected<Directory::Entry*, Refusal> Directory::Afford(const JoinRequest& request,
+                                                            Entry* entry) {
+  const std::optional<uint8_t> worker =
+      entry != nullptr ? entry->listing.worker : headroom_.WorkerForRoom();
+  if (!worker || (entry != nullptr && !headroom_.HasSeat(*worker)))
+    return Deny(Denial::kOverloaded,
+                "the server is full: it has no processor time for more players");
+  MemoryBudget::Claim memory =
+      entry != nullptr ? memory_.ForGrowth(0) : memory_.ForNewRoom(limits_.room_bytes);
+  if (!memory) return std::unexpected(NoMemory());
+  if (entry != nullptr) return entry;
+  Entry& opened = Open(request, *worker);
+  opened.promised = std::move(memory);
+  headroom_.AddUnmeasuredRooms(*worker, 1);
+  return &opened;
+}
+
+void Directory::EndPromise(Entry& entry) {
+  if (std::exchange(entry.promised, nullptr))
+    headroom_.AddUnmeasuredRooms(entry.listing.worker, -1);
+}
+
+void Directory::Report(uint8_t worker, const WorkerLoad& load, std::span<const RoomLoad> rooms) {
+  const std::scoped_lock lock(mutex_);
+  headroom_.Report(worker, load);
+  for (const auto& [id, meter] : rooms) {
+    const auto found = rooms_.find(id);
+    if (found == rooms_.end()) continue;
+    Entry& entry = found->second;
+    if (meter->measured()) EndPromise(entry);
+    entry.listing.load = meter->load();
+    if (std::exchange(entry.listing.slowed, meter->slowed()) != meter->slowed()) Recount(entry);
+  }
+}
+
+std::vector<double> Directory::loads() const {
+  const std::scoped_lock lock(mutex_);
+  return headroom_.loads();
+}
+
+Directory::Entry& Directory::Open(const JoinRequest& request, uint8_t worker) {
   const uint64_t id = ++last_room_;
   const std::string invite = request.make_private ? NewInvite() : request.invite;
   std::string name = invite.empty() ? request.room : Format("private-{}", id);
   const bool open_to_all = name.empty();
   while (open_to_all && (name.empty() || keys_.contains(name)))
     name = prefix_ + std::to_string(++last_unnamed_);
-  const auto worker = static_cast<uint8_t>(std::ranges::min_element(loads_) - loads_.begin());
   const std::string key = RoomKey(name, invite);
   keys_[key] = id;
   return rooms_[id] = {
@@ -108,8 +154,9 @@ void Directory::Recount(Entry& entry) {
   RoomListing& room = entry.listing;
   room.seats = limits_.players;
   vacancies_ -= entry.vacancies;
-  entry.vacancies =
-      entry.open_to_all && !room.locked ? room.seats - std::min(room.players, room.seats) : 0;
+  entry.vacancies = entry.open_to_all && !room.locked && !room.slowed
+                        ? room.seats - std::min(room.players, room.seats)
+                        : 0;
   vacancies_ += entry.vacancies;
   if (entry.vacancies > 0) {
     with_space_.insert(room.id);
@@ -135,13 +182,14 @@ void Directory::Release(const Seat& seat) {
 void Directory::Vacate(const Seat& seat) {
   Entry& entry = rooms_.at(seat.room);
   RoomListing& room = entry.listing;
-  assert(loads_[seat.worker] > 0 && (seat.spectator ? room.spectators : room.players) > 0);
-  --loads_[seat.worker];
+  assert((seat.spectator ? room.spectators : room.players) > 0);
+  headroom_.AddSeats(seat.worker, -1);
   --(seat.spectator ? room.spectators : room.players);
   const bool empty = room.players + room.spectators == 0;
   entry.open_to_all = entry.open_to_all && !empty;
   Recount(entry);
   if (!empty) return;
+  EndPromise(entry);
   keys_.erase(room.key);
   rooms_.erase(seat.room);
 }
@@ -186,8 +234,9 @@ void Directory::Close(uint64_t room) {
   });
 }
 
-void Directory::Resize(uint32_t players, uint32_t spectators) {
+void Directory::Resize(uint32_t players, uint32_t spectators, uint64_t room_bytes) {
   const std::scoped_lock lock(mutex_);
+  limits_.room_bytes = room_bytes;
   limits_.players = players;
   limits_.spectators = spectators;
   for (auto& [id, entry] : rooms_) Recount(entry);
@@ -200,7 +249,10 @@ void Directory::Drain() {
 
 Directory::Occupancy Directory::occupancy() const {
   const std::scoped_lock lock(mutex_);
-  return {static_cast<uint32_t>(holders_.size()), rooms_.size(), vacancies_};
+  const Shortage shortage = memory_.Lacks(limits_.room_bytes) ? Shortage::kMemory
+                            : headroom_.exhausted()           ? Shortage::kProcessor
+                                                              : Shortage::kNone;
+  return {static_cast<uint32_t>(holders_.size()), rooms_.size(), vacancies_, shortage};
 }
 
 std::vector<RoomListing> Directory::List(bool all) const {

@@ -6,11 +6,14 @@
 #include <mutex>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "server/access/join_request.h"
 #include "server/access/refusal.h"
+#include "server/capacity/headroom.h"
+#include "server/capacity/memory_budget.h"
 
 namespace statecraft {
 
@@ -42,6 +45,9 @@ struct RoomListing {
   bool locked = false;
   /// Of its own machine.
   std::string state;
+  /// As its RoomMeter has them.
+  double load = 0;
+  bool slowed = false;
 };
 
 /// What a room is looked up by. It is empty with neither a name nor a code.
@@ -60,7 +66,11 @@ class Directory {
     /// Of both together, in all rooms.
     uint32_t total = 0;
     uint32_t rooms = 0;
+    /// What a new room is likely to take.
+    uint64_t room_bytes = 0;
   };
+  /// Why it takes no new rooms just now.
+  enum class Shortage : uint8_t { kNone, kProcessor, kMemory };
   struct Grant {
     Seat seat;
     /// The seat that the player has given up for it, whose holder is to be told.
@@ -71,15 +81,18 @@ class Directory {
     size_t rooms = 0;
     /// Free seats in the rooms that strangers are put in.
     uint32_t vacancies = 0;
+    Shortage shortage = Shortage::kNone;
   };
 
   /// Unnamed rooms are called `prefix` and a number.
-  Directory(const Limits& limits, size_t workers, std::string prefix = "room-")
-      : prefix_(std::move(prefix)), limits_(limits), loads_(workers) {}
+  Directory(const Limits& limits, size_t workers, MemoryBudget& memory,
+            std::string prefix = "room-")
+      : prefix_(std::move(prefix)), memory_(memory), limits_(limits), headroom_(workers) {}
 
   /// The seat that the player has, unless another room is asked for; or else one in that room,
   /// which is made if need be. With no name, a seat in the oldest unnamed room that has one:
-  /// strangers are never put in a room that somebody named.
+  /// strangers are never put in a room that somebody named, or that cannot keep up. A refusal for
+  /// want of processor time or memory may not hold a moment later.
   std::expected<Grant, Refusal> Claim(const JoinRequest& request);
   /// Whether no later claim has replaced it.
   bool Holds(const Seat& seat) const;
@@ -96,11 +109,15 @@ class Directory {
   /// Removes a room with all its seats, even those whose holders are still on their way.
   void Close(uint64_t room);
   /// Nobody loses a seat by it.
-  void Resize(uint32_t players, uint32_t spectators);
+  void Resize(uint32_t players, uint32_t spectators, uint64_t room_bytes);
+  /// Takes what a worker has measured of itself and its rooms.
+  void Report(uint8_t worker, const WorkerLoad& load, std::span<const RoomLoad> rooms);
   /// From now on, gives players only the seats that they have.
   void Drain();
 
   Occupancy occupancy() const;
+  /// By worker.
+  std::vector<double> loads() const;
   /// The oldest first. Without `all`, those that anyone may know of, up to kMostListed.
   std::vector<RoomListing> List(bool all) const;
   std::optional<RoomListing> Find(uint64_t room) const;
@@ -112,6 +129,8 @@ class Directory {
     bool open_to_all = false;
     /// What it adds to `vacancies_`.
     uint32_t vacancies = 0;
+    /// Until it has been measured.
+    MemoryBudget::Claim promised;
   };
   struct Holder {
     Seat seat;
@@ -123,11 +142,15 @@ class Directory {
   Entry* Choose(const JoinRequest& request);
   bool Returns(const JoinRequest& request, const Holder& holder) const;
   Verdict Check(const JoinRequest& request, const Entry* entry, bool has_seat) const;
-  Entry& Open(const JoinRequest& request);
+  /// The room, or else a new one, if there is the time and memory for another player in it.
+  std::expected<Entry*, Refusal> Afford(const JoinRequest& request, Entry* entry);
+  Entry& Open(const JoinRequest& request, uint8_t worker);
+  void EndPromise(Entry& entry);
   void Vacate(const Seat& seat);
   void Recount(Entry& entry);
 
   const std::string prefix_;
+  MemoryBudget& memory_;
   mutable std::mutex mutex_;
   Limits limits_;
   bool draining_ = false;
@@ -135,8 +158,7 @@ class Directory {
   uint64_t last_room_ = 0;
   uint64_t last_unnamed_ = 0;
   uint64_t last_ticket_ = 0;
-  /// Seats taken, by worker.
-  std::vector<uint32_t> loads_;
+  Headroom headroom_;
   std::map<uint64_t, Entry> rooms_;
   /// By RoomKey.
   std::map<std::string, uint64_t> keys_;

@@ -9,15 +9,28 @@ void Host::PostToAll(const std::function<void(Shard&, Time)>& task) {
 void Host::Reload(std::shared_ptr<const GameVersion> version) {
   set_game_version(std::move(version));
   PostToAll([](Shard& shard, Time /*now*/) {
-    for (auto& [id, room] : shard.rooms()) room.Outdate();
+    for (HostedRoom& room : shard.rooms()) room.Outdate();
   });
 }
 
 void Host::Announce(const std::string& text, std::optional<uint64_t> room) {
   PostToAll([=](Shard& shard, Time /*now*/) {
-    for (auto& [id, hosted] : shard.rooms()) {
-      if (room.value_or(id) == id) hosted.Say("", text);
+    for (HostedRoom& hosted : shard.rooms()) {
+      if (room.value_or(hosted.id()) == hosted.id()) hosted.Say("", text);
     }
+  });
+}
+
+void Host::SetMemory(uint64_t used, uint64_t free) {
+  memory.SetMeasurement(used, free);
+  if (!memory.critical()) return;
+  // Closing a small room would cost its players their game, and win next to nothing.
+  constexpr size_t kFewestEntities = 256;
+  PostToAll([](Shard& shard, Time now) {
+    auto rooms = shard.rooms();
+    const auto largest = std::ranges::max_element(rooms, {}, &HostedRoom::entities);
+    if (largest != rooms.end() && (*largest).entities() >= kFewestEntities)
+      shard.Sacrifice((*largest).id(), now);
   });
 }
 

@@ -15,6 +15,9 @@ class Host : public ServerState {
   void Reload(std::shared_ptr<const GameVersion> version);
   /// Says a line to every room, or only to the one with this id.
   void Announce(const std::string& text, std::optional<uint64_t> room = std::nullopt);
+  /// Call a few times a second, with what the process has and could still get. If rooms have grown
+  /// until that is all but nothing, each worker closes its largest.
+  void SetMemory(uint64_t used, uint64_t free);
   /// Takes the place of the bans that there were, and drops whoever is now banned.
   void SetBans(BanList bans);
 

@@ -6,47 +6,40 @@
 
 #include "proto/play.pb.h"
 #include "server/stream/server_messages.h"
-#include "shared/machine/timeline.h"
 
 namespace statecraft {
 
-HostedRoom::HostedRoom(ServerState& server, SnapshotSender& sender, const Seat& seat)
+HostedRoom::HostedRoom(ServerState& server, SnapshotSender& sender, const Stopwatch& stopwatch,
+                       const Seat& seat)
     : server_(server),
       sender_(sender),
+      stopwatch_(stopwatch),
       game_version_(server.game_version()),
       room_(game_version_->game, RoomSeed(server.settings.seed, seat.room_name)),
       feed_(room_),
+      entities_(room_.map().spawns.size()),
+      package_(game_version_->PackageOf(room_.map())),
       id_(seat.room),
       name_(seat.room_name) {
   if (server.recording_writer != nullptr)
-    recorder_ = std::make_unique<Recorder>(*server.recording_writer, name_, feed_, sender.writer(),
-                                           game_version_);
+    recorder_ = std::make_unique<Recorder>(*server.recording_writer, name_, feed_, game_version_);
 }
 
 PlayerId HostedRoom::Apply(const RoomInput& input) {
-  const PlayerId player = input.GiveTo(room_);
+  const PlayerId player = input.GiveTo(room());
   if (recorder_) recorder_->OnRoomInput(input, player);
   return player;
+}
+
+void HostedRoom::BetweenSteps(std::move_only_function<void()> task) {
+  if (!aside()) return task();
+  postponed_.push_back(std::move(task));
 }
 
 TransitionLog& HostedRoom::WatchTransitions() {
   look_until_ = ticks_ + 5 * kStepsPerSecond;
   if (!transition_log_) transition_log_ = std::make_unique<TransitionLog>(room_);
   return *transition_log_;
-}
-
-void HostedRoom::Reload(Time now) {
-  outdated_ = false;
-  std::shared_ptr<const GameVersion> game_version = server_.game_version();
-  if (game_version == game_version_) return;
-  has_saved_ = has_saved_ || room_.game().saves;
-  room_.Reload(game_version->game);
-  game_version_ = std::move(game_version);
-  // The same number may now be another state.
-  listed_.reset();
-  feed_.Capture();
-  if (recorder_) recorder_->OnReload(game_version_);
-  BeginScene(now);
 }
 
 Member* HostedRoom::Find(const std::string& player_id) const {
@@ -80,11 +73,15 @@ void HostedRoom::Resume(Member& member, SnapshotStream stream, const Seat& seat,
 }
 
 void HostedRoom::Remove(Member& member) {
-  if (member.player != kNoPlayer) {
-    if (member.restored) WriteSaves(member);
-    Apply({RoomInput::Type::kLeave, member.player});
-  }
-  std::erase_if(members_, [&](const auto& it) { return it.get() == &member; });
+  const auto place = std::ranges::find(members_, &member, &std::unique_ptr<Member>::get);
+  if (std::cmp_less(place - members_.begin(), sent_)) --sent_;
+  std::unique_ptr<Member> gone = std::move(*place);
+  members_.erase(place);
+  BetweenSteps([this, gone = std::move(gone)] {
+    if (gone->player == kNoPlayer) return;
+    if (gone->restored) WriteSaves(*gone);
+    Apply({RoomInput::Type::kLeave, gone->player});
+  });
 }
 
 void HostedRoom::SetAway(Member& member, bool away) {
@@ -95,6 +92,7 @@ void HostedRoom::SetAway(Member& member, bool away) {
 
 void HostedRoom::BeginScene(Time now) {
   scene_ = room_.scene();
+  package_ = game_version_->PackageOf(room_.map());
   // One that is still loading gets the newest manifest once it has finished with the last.
   for (const auto& member : members_) {
     if (member->session.stream.loaded()) SendScene(*member, now);
@@ -104,10 +102,10 @@ void HostedRoom::BeginScene(Time now) {
 void HostedRoom::SendScene(Member& member, Time now) {
   member.session.playing = false;
   member.session.scene = scene_;
-  member.session.stream.SendManifest(game_version_->PackageOf(room_.map()), now);
+  member.session.stream.SendManifest(package_, now);
 }
 
-// Called with each input from a member that has loaded its manifest, until it is playing.
+// Called again and again for a member that has loaded its manifest, until it is playing.
 void HostedRoom::StartPlaying(Member& member, Time now) {
   if (member.session.scene != scene_) return SendScene(member, now);
   if (!member.seat.spectator && member.player == kNoPlayer) {
@@ -125,7 +123,8 @@ void HostedRoom::StartPlaying(Member& member, Time now) {
 bool HostedRoom::SyncSaves(Member& member) {
   using Access = SaveStore::Lease::State;
   if (!member.save_lease) {
-    SaveStore* store = room_.game().saves && !member.seat.spectator ? server_.saves() : nullptr;
+    SaveStore* store =
+        game_version_->game->saves && !member.seat.spectator ? server_.saves() : nullptr;
     if (store == nullptr) return true;
     member.save_lease = std::make_unique<SaveStore::Lease>(*store, member.seat.player_id);
   }
@@ -158,7 +157,8 @@ bool HostedRoom::TakeInput(Member& member, const wire::Input& input, Time now) {
   }
   member.view_gap = input.view_gap();
   stream.Acknowledge(input);
-  if (!member.session.playing && input.epoch() == stream.epoch()) StartPlaying(member, now);
+  if (!member.session.playing && input.epoch() == stream.epoch() && !aside())
+    StartPlaying(member, now);
   return true;
 }
 
@@ -168,7 +168,8 @@ void HostedRoom::TakeCommand(Member& member, CommandText command) {
   } else if (member.player == kNoPlayer) {
     member.session.early_commands.push_back(std::move(command));
   } else {
-    Apply({RoomInput::Type::kCommand, member.player, std::move(command)});
+    BetweenSteps([this, input = RoomInput{RoomInput::Type::kCommand, member.player,
+                                          std::move(command)}] { Apply(input); });
   }
 }
 
@@ -187,104 +188,21 @@ void HostedRoom::Say(std::string_view name, std::string_view text) {
   for (const auto& member : members_) member->session.stream.SendIfRoom(message);
 }
 
-void HostedRoom::TakeSteps(StepStats& figures, Time due, Time now) {
-  Prefetch(this, this + 1);
-  for (uint32_t i = 0; i < kStepsPerSnapshot; ++i) {
-    lateness_ = figures.BeginStep(due);
-    if (i == 0) BeginTurn(now);
-    Step(figures, now);
-  }
-}
-
-void HostedRoom::BeginTurn(Time now) {
-  // Often enough for saves and the roster. Rooms take turns, so that no slice has them all.
-  constexpr uint32_t kPeriodicTurns = 7;
-  if ((ticks_ / kStepsPerSnapshot + id_) % kPeriodicTurns == 0) DoPeriodicWork(now);
-  waiting_ = WaitsForLoading();
-  const auto first_members = std::span(members_).first(std::min(kWarmAhead, members_.size()));
-  for (const auto& member : first_members) member->Warm(true);
-  room_.Warm();
-  feed_.Warm();
-  for (const auto& member : first_members) member->WarmConnection();
-}
-
-void HostedRoom::Step(StepStats& figures, Time now) {
-  ++ticks_;
-  if (waiting_) {
-    for (const auto& member : members_) member->inputs.Next();
-    return;
-  }
-  FeedInputs();
-  if (figures.timing()) {
-    room_.Step([&](StepPhase phase) { figures.Lap(static_cast<size_t>(phase)); });
-  } else {
-    room_.Step();
-  }
-  feed_.Capture();
-  if (recorder_) recorder_->OnStep();
-  PassOnResults();
-  figures.Lap(StepStats::kCapture);
-  if (room_.scene() == scene_) return;
-  wait_until_ = ticks_ + room_.game().load_steps;
-  BeginScene(now);
-}
-
-bool HostedRoom::WaitsForLoading() {
-  const auto loads = [](const auto& member) {
-    return member->player != kNoPlayer && !member->away && !member->session.playing;
-  };
-  if (ticks_ < wait_until_ && std::ranges::any_of(members_, loads)) return true;
-  wait_until_ = 0;
-  return false;
-}
-
-void HostedRoom::FeedInputs() {
-  for (size_t i = 0; i < members_.size(); ++i) {
-    if (i + kWarmAhead < members_.size()) members_[i + kWarmAhead]->Warm(false);
-    Member* member = members_[i].get();
-    // Input waits for the character, so that a press in the very first frame is not lost.
-    if (member->player == kNoPlayer || room_.player(member->player).character.id == 0) continue;
-    const InputFrame frame = member->inputs.Next();
-    room_.SetInput(member->player, frame, member->view_gap);
-    if (recorder_) recorder_->OnInput(member->player, frame, member->view_gap);
-  }
-}
-
-void HostedRoom::PassOnResults() {
-  for (const CommandResult& result : room_.seats().command_results()) {
-    const auto sender =
-        std::ranges::find(members_, result.player, [](const auto& it) { return it->player; });
-    assert(sender != members_.end());
-    (*sender)->session.stream.AnswerCommand(result.command, result.refusal);
-  }
-  for (const std::string& text : room_.announcements()) Say("", text);
-  const Entity* own = room_.own();
-  const Listed listed{room_.locked(),
-                      own != nullptr ? std::optional(own->layers[0].playback.state) : std::nullopt};
-  if (std::exchange(listed_, listed) != listed)
-    server_.directory.Describe(id_, room_.locked(), own != nullptr ? StateIn(*own, 0).name : "");
-}
-
-void HostedRoom::DoPeriodicWork(Time now) {
-  if (outdated_) Reload(now);
-  if (transition_log_ && ticks_ >= look_until_) transition_log_.reset();
-  if (recorder_ && recorder_->stopped()) recorder_.reset();
-  roster_.Send(room_, members_);
-  // A game that has stopped saving may still have changes to write and confirm.
-  has_saved_ = has_saved_ || room_.game().saves;
-  if (!has_saved_) return;
-  for (const auto& member : members_) SyncSaves(*member);
-}
-
 const Entity* HostedRoom::CharacterOf(const Member& member) {
   const PlayerId id = member.player != kNoPlayer ? member.player : member.watching;
   return id == kNoPlayer ? nullptr : room_.Find(room_.player(id).character);
 }
 
-void HostedRoom::SendSnapshot(Member& member) {
+void HostedRoom::SendNextSnapshot() {
+  Member& member = *members_[sent_++];
+  if (!member.connection().open()) return;
   if (!member.session.playing || waiting_) return member.connection().link.Nudge();
   const bool plays = member.player != kNoPlayer;
-  if (!plays && CharacterOf(member) == nullptr) Watch(member, false);
+  if (!plays) {
+    const int8_t moves = std::exchange(member.watch_moves, 0);
+    for (int left = std::abs(moves); left > 0; --left) Watch(member, moves < 0);
+    if (CharacterOf(member) == nullptr) Watch(member, false);
+  }
   const Entity* character = CharacterOf(member);
   if (!plays || character != nullptr)
     sender_.Send(member.session.stream, {character, plays, member.away, member.inputs.applied()},

@@ -19,12 +19,13 @@ class Mailbox {
     wake_ = std::move(wake);
   }
 
-  /// Drops the task if `most_waiting` are there already.
-  void Post(Task task, size_t most_waiting = SIZE_MAX) {
+  /// False, dropping the task, if `most_waiting` are there already.
+  bool Post(Task task, size_t most_waiting = SIZE_MAX) {
     const std::scoped_lock lock(mutex_);
-    if (tasks_.size() >= most_waiting) return;
+    if (tasks_.size() >= most_waiting) return false;
     tasks_.push_back(std::move(task));
     if (!any_.exchange(true) && wake_) wake_();
+    return true;
   }
 
   /// In the order of posting. Takes no lock when there is nothing.

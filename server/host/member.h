@@ -61,6 +61,8 @@ struct Member {
   uint64_t client_run = 0;
   /// Whom a spectator follows.
   PlayerId watching = kNoPlayer;
+  /// How many players on it has asked to move, or back.
+  int8_t watch_moves = 0;
   /// In a game that saves, and whether the room has what it holds.
   std::unique_ptr<SaveStore::Lease> save_lease;
   bool restored = false;

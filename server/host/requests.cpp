@@ -63,7 +63,9 @@ Verdict AnswerRequest(const wire::ClientMessage& message, Member& member, Hosted
   if (message.has_chat()) return Chat(Trim(message.chat()), member, room, counters, now);
   if (message.has_command()) return TakeCommand(message.command(), member, room, now);
   if (!message.has_watch()) return std::unexpected(OutOfTurn());
-  if (member.seat.spectator) room.Watch(member, message.watch() < 0);
+  constexpr int kMostMoves = 8;
+  member.watch_moves = static_cast<int8_t>(
+      std::clamp(member.watch_moves + (message.watch() < 0 ? -1 : 1), -kMostMoves, kMostMoves));
   return {};
 }
 

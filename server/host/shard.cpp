@@ -6,14 +6,23 @@
 
 namespace statecraft {
 
+namespace {
+
+// How many times as fast as its snapshots a client may download.
+constexpr uint32_t kDownloadFactor = 25;
+
+}  // namespace
+
 Shard::Shard(ServerState& server, Mailboxes& mailboxes, uint8_t worker, DatagramSink& sink,
-             std::function<Time()> stopwatch)
+             Stopwatch stopwatch)
     : server_(server),
       mailboxes_(mailboxes),
       worker_(worker),
       sink_(sink),
-      figures_(std::move(stopwatch)),
-      connections_(server.listener_state, worker, sink, *this),
+      stopwatch_(std::move(stopwatch)),
+      figures_(stopwatch_.now),
+      connections_(server.listener_state, worker, sink, *this,
+                   kDownloadFactor * server.settings.client_bytes_per_second),
       sender_(sink) {}
 
 Shard::~Shard() = default;
@@ -57,9 +66,11 @@ void Shard::OnNewNetwork(ClientConnection& connection) {
 void Shard::Forward(uint8_t worker, Bytes datagram, const Route& route) {
   // Past this they are dropped, as a socket would drop them.
   constexpr size_t kMostWaiting = 8192;
-  mailboxes_[worker].Post([copy = std::vector(datagram.begin(), datagram.end()), route](
-                              Shard& shard, Time now) mutable { shard.Receive(copy, route, now); },
-                          kMostWaiting);
+  const bool posted = mailboxes_[worker].Post(
+      [copy = std::vector(datagram.begin(), datagram.end()), route](
+          Shard& shard, Time now) mutable { shard.Receive(copy, route, now); },
+      kMostWaiting);
+  if (!posted) connections_.counters().Count(Drop::kForwardQueue);
 }
 
 void Shard::ReturnId(uint32_t id) {
@@ -75,70 +86,42 @@ void Shard::ReadMail(Time now) {
 }
 
 void Shard::Advance(Time now) {
+  advanced_at_ = now;
   ReadMail(now);
-  scheduler_.RunDue(now, [&](uint64_t room, Time due) { TakeTurn(rooms_.at(room), due, now); });
+  scheduler_.RunDue(now, [&](uint64_t room, Time due) { OnDue(rooms_.at(room), due, now); });
+  if (!aside_.empty()) TakeBack(now);
+  if (!queue_.empty()) TakeTurns(now);
+  if (now >= next_review_) Review(now);
   RemoveDeparted(now);
   connections_.Advance(now);
-}
-
-void Shard::TakeTurn(HostedRoom& room, Time due, Time now) {
-  if (room.broken()) return;
-  std::string error = "an exception of an unknown type";
-  try {
-    room.TakeSteps(figures_, due, now);
-    SendSnapshots(room, now);
-    return figures_.Lap(StepStats::kSend);
-  } catch (const std::exception& thrown) {
-    error = thrown.what();
-  } catch (...) {  // NOLINT(bugprone-empty-catch): it is dealt with below
-  }
-  ++figures_.totals.room_errors;
-  connections_.log().Write(now, LogLevel::kError, "closed the room '{room}': {error}",
-                           {{"room", room.name()}, {"error", error}});
-  room.set_broken();
-  server_.directory.Close(room.id());
-  for (const auto& member : room.members())
-    connections_.Close(member->connection(), GoodbyeReason::kKicked,
-                       "the room has closed on an error in the game", now);
-}
-
-void Shard::SendSnapshots(HostedRoom& room, Time now) {
-  const std::chrono::seconds grace(server_.settings.grace_seconds);
-  const std::span<const std::unique_ptr<Member>> members = room.members();
-  for (size_t i = 0; i < members.size(); ++i) {
-    // What a member points to can be asked for only once the member itself has come.
-    if (i + 4 < members.size()) members[i + 4]->Warm(true);
-    if (i + 2 < members.size()) members[i + 2]->WarmConnection();
-    Member& member = *members[i];
-    const Member::Session& session = member.session;
-    ClientConnection& connection = member.connection();
-    const Duration silence = connection.link.Silence(now);
-    if (session.ousted)
-      connections_.Close(connection, GoodbyeReason::kKicked, Replaced().words, now);
-    if (silence >= grace || (!session.playing && now >= session.stream.load_deadline()))
-      connections_.Close(connection, GoodbyeReason::kTimedOut, "timed out", now);
-    if (!connection.open()) continue;
-    if (const bool away = silence >= Member::kAwayAfter; away != member.away)
-      room.SetAway(member, away);
-    room.SendSnapshot(member);
-    if (!member.away) connections_.Flush(connection, now);
-  }
+  if (connections_.has_departures()) RemoveDeparted(now);
+  meter_.AddBusy(std::max(stopwatch_.now() - now, Duration::zero()));
 }
 
 Time Shard::NextDue() const {
-  return std::min(connections_.NextDue(), scheduler_.NextDue(connections_.hurry_until()));
+  if (!queue_.empty()) return advanced_at_;
+  return std::min({connections_.NextDue(), scheduler_.NextDue(connections_.hurry_until()),
+                   aside_.empty() ? Time::max() : advanced_at_ + kSlice / 2,
+                   hopefuls_.empty() ? Time::max() : next_review_});
+}
+
+HostedRoom* Shard::FindRoom(uint64_t id) {
+  const auto found = rooms_.find(id);
+  return found != rooms_.end() ? &found->second.room : nullptr;
 }
 
 void Shard::Stop(Time now) {
   ReadMail(now);
   connections_.CloseAll(
       now, server_.fleet != nullptr ? server_.fleet->Others() : std::vector<ServerContact>());
+  AwaitHelpers();
+  TakeBack(now);
   RemoveDeparted(now);
 }
 
 size_t Shard::DropEach(const std::function<Verdict(const Member&)>& check, Time now) {
   size_t dropped = 0;
-  for (const auto& [id, room] : rooms_) {
+  for (const HostedRoom& room : rooms()) {
     for (const auto& member : room.members()) {
       const Verdict verdict = check(*member);
       if (verdict) continue;

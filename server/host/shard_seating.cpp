@@ -1,6 +1,9 @@
 // How a shard gives connections their seats, and takes them back.
 
+#include <malloc.h>
+
 #include <algorithm>
+#include <new>
 #include <utility>
 
 #include "proto/connection.pb.h"
@@ -68,9 +71,43 @@ void Shard::Claim(ClientConnection& connection, const JoinRequest& request, Time
   // It is a guess even if it makes the room anew.
   if (!request.invite.empty() && !server_.directory.Knows(request))
     server_.listener_state.admission.addresses().NoteFailure(connection.address(), now);
+  // Long enough for several rounds of newcomers to be measured.
+  constexpr std::chrono::seconds kPatience{4};
+  const Time until = now < hopeless_until_ ? now : now + kPatience;
+  if (!TryClaim(connection, request, until, now))
+    hopefuls_.push_back({connection.id, connection.handshake_hash, request, until});
+}
+
+void Shard::RetryClaims(Time now) {
+  std::erase_if(hopefuls_, [&](const Hopeful& it) {
+    ClientConnection* connection = connections_.FindAsking(it.id, it.handshake_hash);
+    return connection == nullptr || TryClaim(*connection, it.request, it.until, now);
+  });
+}
+
+bool Shard::TryClaim(ClientConnection& connection, const JoinRequest& request, Time until,
+                     Time now) {
   const std::expected<Directory::Grant, Refusal> grant = server_.directory.Claim(request);
-  if (!grant) return connections_.Refuse(connection, grant.error(), now);
-  const auto& [seat, former] = *grant;
+  if (grant) {
+    hopeless_until_ = {};
+    HandOver(connection, *grant, request, now);
+    return true;
+  }
+  const bool may_pass =
+      grant.error().why == Denial::kOverloaded || grant.error().why == Denial::kNoMemory;
+  if (may_pass && now < until) {
+    connections_.KeepWaiting(connection, now);
+    return false;
+  }
+  if (may_pass && server_.directory.occupancy().shortage != Directory::Shortage::kNone)
+    hopeless_until_ = now + std::chrono::seconds(10);
+  connections_.Refuse(connection, grant.error(), now);
+  return true;
+}
+
+void Shard::HandOver(ClientConnection& connection, const Directory::Grant& grant,
+                     const JoinRequest& request, Time now) {
+  const auto& [seat, former] = grant;
   if (former) {
     mailboxes_[former->worker].Post(
         [evicted = *former](Shard& shard, Time then) { shard.Evict(evicted, then); });
@@ -84,11 +121,18 @@ void Shard::Claim(ClientConnection& connection, const JoinRequest& request, Time
 
 void Shard::TakeSeat(ClientConnection& connection, const Seat& seat, const JoinRequest& request,
                      Time now) {
-  if (!server_.directory.Holds(seat)) {
-    connections_.Refuse(connection, Replaced(), now);
-    return Prune(seat.room);
+  // A ban may have come while it waited, and SetBans finds only those who have seats.
+  const Verdict verdict =
+      server_.directory.Holds(seat)
+          ? server_.listener_state.admission.bans()->Check(connection.address(), seat.player_id)
+          : std::unexpected(Replaced());
+  HostedRoom* opened = verdict ? OpenRoom(seat, now) : nullptr;
+  if (opened == nullptr) {
+    connections_.Refuse(connection, verdict ? NoMemory() : verdict.error(), now);
+    server_.directory.Release(seat);
+    return Evict(seat, now);
   }
-  HostedRoom& room = OpenRoom(seat, now);
+  HostedRoom& room = *opened;
   Member* member = room.Find(seat.player_id);
   const bool resumed = member != nullptr && member->seat.spectator == seat.spectator;
   if (member != nullptr) {
@@ -101,6 +145,11 @@ void Shard::TakeSeat(ClientConnection& connection, const Seat& seat, const JoinR
   SendJoined(connection, seat, resumed);
   SnapshotStream stream(connection, connections_.counters(),
                         server_.settings.client_bytes_per_second);
+  using enum HostSettings::Audience;
+  if (const HostSettings::Audience who = server_.settings.debug_overlay;
+      who == kAnyone || (who == kTrusted &&
+                         server_.listener_state.admission.addresses().Trusts(connection.address())))
+    stream.AllowShapes();
   if (resumed) {
     room.Resume(*member, std::move(stream), seat, request, now);
   } else {
@@ -121,15 +170,24 @@ void Shard::TakeSeat(ClientConnection& connection, const Seat& seat, const JoinR
                             {"address", ToString(connection.address())}});
 }
 
-HostedRoom& Shard::OpenRoom(const Seat& seat, Time now) {
-  const auto [entry, is_new] = rooms_.try_emplace(seat.room, server_, sender_, seat);
-  if (is_new) {
-    const Simulation& room = entry->second.room();
-    scheduler_.Add(seat.room,
-                   TurnScheduler::WeightOf(room.game().room_size, room.map().spawns.size()), now);
-    if (server_.fleet != nullptr) server_.fleet->OnRoomOpened(seat.room);
+HostedRoom* Shard::OpenRoom(const Seat& seat, Time now) {
+  if (HostedRoom* room = FindRoom(seat.room)) return room;
+  if (rooms_.empty()) {
+    meter_.Restart(now, stopwatch_.cpu());
+    next_review_ = std::max(next_review_, now + kStepDuration);
   }
-  return entry->second;
+  try {
+    HostedRoom& room =
+        rooms_.try_emplace(seat.room, server_, sender_, stopwatch_, seat).first->second.room;
+    scheduler_.Add(seat.room,
+                   TurnScheduler::WeightOf(room.game_version()->game->room_size, room.entities()),
+                   now);
+    if (server_.fleet != nullptr) server_.fleet->OnRoomOpened(seat.room);
+    return &room;
+  } catch (const std::bad_alloc&) {
+    rooms_.erase(seat.room);
+    return nullptr;
+  }
 }
 
 void Shard::SendJoined(ClientConnection& connection, const Seat& seat, bool resumed) const {
@@ -148,8 +206,8 @@ void Shard::SendJoined(ClientConnection& connection, const Seat& seat, bool resu
 }
 
 void Shard::Evict(const Seat& seat, Time now) {
-  const auto room = rooms_.find(seat.room);
-  const Member* member = room != rooms_.end() ? room->second.Find(seat.player_id) : nullptr;
+  const HostedRoom* room = FindRoom(seat.room);
+  const Member* member = room != nullptr ? room->Find(seat.player_id) : nullptr;
   if (member != nullptr && member->seat.ticket <= seat.ticket)
     connections_.Refuse(member->connection(), Replaced(), now);
   Prune(seat.room);
@@ -170,11 +228,18 @@ void Shard::RemoveDeparted(Time now) {
 }
 
 void Shard::Prune(uint64_t room) {
-  const auto found = rooms_.find(room);
-  if (found == rooms_.end() || !found->second.members().empty() || server_.directory.Exists(room))
+  const HostedRoom* hosted = FindRoom(room);
+  if (hosted == nullptr || !hosted->members().empty() || hosted->aside() ||
+      server_.directory.Exists(room))
     return;
   scheduler_.Remove(room);
-  rooms_.erase(found);
+  const bool large = hosted->entities() > HostedRoom::kManyEntities;
+  auto remains = rooms_.extract(room);
+  if (!large) return;
+  server_.helpers().Run([remains = std::move(remains)] mutable {
+    remains = {};
+    malloc_trim(0);
+  });
 }
 
 }  // namespace statecraft

@@ -22,6 +22,9 @@ class StepStats {
   static constexpr auto kLatenessMicros = std::to_array<int64_t>(
       {250, 500, 1000, 2000, 4000, 8000, 16'000, 33'000, 100'000, 1'000'000});
 
+  static constexpr auto kRoundTripSteps =
+      std::to_array<uint32_t>({0, 3, 6, 9, 12, 15, 30, 60, 120});
+
   struct Totals {
     uint64_t steps = 0;
     Duration lateness{};
@@ -30,6 +33,10 @@ class StepStats {
     std::array<Duration, kPhases.size()> phase_time{};
     std::array<uint64_t, kPhases.size()> phase_samples{};
     uint64_t room_errors = 0;
+    uint64_t lost_turns = 0;
+    /// Of each player once a second, in the same way as `late_steps`.
+    std::array<uint64_t, kRoundTripSteps.size() + 1> round_trips{};
+    uint64_t round_trip_steps = 0;
   };
 
   explicit StepStats(std::function<Time()> stopwatch) : stopwatch_(std::move(stopwatch)) {}
@@ -45,6 +52,12 @@ class StepStats {
           .late_steps[std::ranges::lower_bound(kLatenessMicros, micros) - kLatenessMicros.begin()];
     return lateness;
   }
+  void NoteRoundTrip(uint32_t steps) {
+    totals.round_trip_steps += steps;
+    ++totals
+          .round_trips[std::ranges::lower_bound(kRoundTripSteps, steps) - kRoundTripSteps.begin()];
+  }
+
   bool timing() const { return totals.steps % 61 == 0; }
   void Lap(size_t phase) {
     if (!timing()) return;

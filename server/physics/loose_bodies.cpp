@@ -2,6 +2,7 @@
 
 #include <box2d/box2d.h>
 
+#include <deque>
 #include <map>
 #include <mutex>
 #include <set>
@@ -57,7 +58,7 @@ struct LooseBodies::World {
     bool has_gravity = false;
     /// The part of the map that is known to be in the world.
     Box copied_around{{1, 1}, {0, 0}};
-    float radius = 0;
+    Vec2 half;
 
     Vec2 Feet() const { return FromBox2d(body->GetPosition()) - centre_offset; }
   };
@@ -75,7 +76,7 @@ struct LooseBodies::World {
   // Copying a whole map into every room would cost far more than its few crates do.
   void CopyMapAround(Loose& it) {
     const Vec2 centre = FromBox2d(it.body->GetPosition());
-    const float reach = it.radius + b2_maxTranslation;
+    const float reach = Length(it.half) + b2_maxTranslation;
     if (it.copied_around.Contains(centre)) return;
     it.copied_around = Box::Around(centre, {2, 2});
     solids.ListNear(it.copied_around.Grown({reach, reach}), near);
@@ -92,6 +93,49 @@ struct LooseBodies::World {
     }
   }
 
+  // How many other loose bodies are at a place, up to the limit.
+  int HeapAt(Vec2 centre, Vec2 half, const b2Body* self) const {
+    struct Count final : b2QueryCallback {
+      bool ReportFixture(b2Fixture* fixture) override {
+        const b2Body* body = fixture->GetBody();
+        if (body != self && body->GetType() == b2_dynamicBody) ++found;
+        return found < kMostInHeap;
+      }
+      const b2Body* self = nullptr;
+      int found = 0;
+    } count;
+    count.self = self;
+    world.QueryAABB(&count, {ToBox2d(centre - half), ToBox2d(centre + half)});
+    return count.found;
+  }
+
+  // Counts it in, if it fits.
+  bool Admits(Vec2 centre, Vec2 half) {
+    if (awake >= kMostAwake || world.GetContactCount() + coming_contacts >= kMostContacts)
+      return false;
+    const int heap = HeapAt(centre, half, nullptr);
+    if (heap == kMostInHeap) return false;
+    ++awake;
+    coming_contacts += heap;
+    return true;
+  }
+
+  void AdmitWaiting() {
+    constexpr size_t kTriesPerStep = 256;
+    for (size_t tries = std::min(waiting.size(), kTriesPerStep); tries > 0; --tries) {
+      const uint32_t slot = waiting.front();
+      waiting.pop_front();
+      const auto found = loose.find(slot);
+      if (found == loose.end() || found->second.body->IsEnabled()) continue;
+      if (Loose& it = found->second; Admits(FromBox2d(it.body->GetPosition()), it.half)) {
+        it.body->SetEnabled(true);
+        it.body->SetAwake(true);
+      } else {
+        waiting.push_back(slot);
+      }
+    }
+  }
+
   const SolidIndex& solids;
   // Each body brings its own gravity, as a scale.
   b2World world{{0, -1}};
@@ -100,6 +144,11 @@ struct LooseBodies::World {
   std::map<uint32_t, Obstacle> obstacles;
   std::set<uint32_t> copied;
   std::vector<uint32_t> near;
+  /// The slots of disabled bodies, and of some that have gone.
+  std::deque<uint32_t> waiting;
+  int awake = 0;
+  /// Box2D finds the contacts of new bodies only in its next step.
+  int coming_contacts = 0;
 };
 
 LooseBodies::LooseBodies(const SolidIndex& solids) {
@@ -131,21 +180,29 @@ void LooseBodies::Add(uint32_t slot, const Mover& body, const MoverDefinition& d
   fixture.density = material.mass > 0 ? material.mass / unit.mass : 1;
   fixture.friction = material.friction;
   fixture.restitution = material.bounce;
+  settings.enabled = world_->Admits(body.Centre(), size * 0.5F);
+  if (!settings.enabled) world_->waiting.push_back(slot);
   b2Body* made = world_->world.CreateBody(&settings);
   made->CreateFixture(&fixture);
   world_->loose[slot] = {.body = made,
                          .centre_offset = body.shape.Centre(),
                          .has_gravity = settings.gravityScale > 0,
-                         .radius = Length(size) / 2};
+                         .half = size * 0.5F};
 }
 
 void LooseBodies::Remove(uint32_t slot) {
   world_->world.DestroyBody(world_->loose.extract(slot).mapped().body);
 }
 
+size_t LooseBodies::size() const { return world_->loose.size(); }
+
 void LooseBodies::Write(uint32_t slot, const Mover& body) {
   const World::Loose& it = world_->loose.at(slot);
   if (body.feet != it.Feet() || body.angle() != it.body->GetAngle()) {
+    if (it.body->IsEnabled() && world_->HeapAt(body.Centre(), it.half, it.body) == kMostInHeap) {
+      it.body->SetEnabled(false);
+      world_->waiting.push_back(slot);
+    }
     it.body->SetTransform(ToBox2d(body.Centre()), body.angle());
     it.body->SetAngularVelocity(body.spin());
     it.body->SetAwake(true);
@@ -193,21 +250,22 @@ void LooseBodies::Step() {
     return !entry.second.current;
   });
   for (auto& [slot, obstacle] : it.obstacles) obstacle.current = false;
-  bool awake = false;
+  it.AdmitWaiting();
+  it.awake = it.coming_contacts = 0;
   for (auto& [slot, loose] : it.loose) {
-    if (!loose.body->IsAwake()) continue;
-    awake = true;
+    if (!loose.body->IsAwake() || !loose.body->IsEnabled()) continue;
+    ++it.awake;
     it.CopyMapAround(loose);
   }
-  if (awake) it.world.Step(kStepSeconds, kVelocityIterations, kPositionIterations);
+  if (it.awake > 0) it.world.Step(kStepSeconds, kVelocityIterations, kPositionIterations);
 }
 
 void LooseBodies::Read(uint32_t slot, Mover& body) const {
   const World::Loose& it = world_->loose.at(slot);
   body.feet = it.Feet();
-  body.velocity = FromBox2d(it.body->GetLinearVelocity());
+  body.velocity = it.body->IsEnabled() ? FromBox2d(it.body->GetLinearVelocity()) : Vec2{};
   body.SetRotation(it.body->GetAngle(), it.body->GetAngularVelocity());
-  if (!it.body->IsAwake()) {
+  if (!it.body->IsAwake() || !it.body->IsEnabled()) {
     body.falling = false;
     return;
   }

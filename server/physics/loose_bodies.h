@@ -17,14 +17,24 @@ struct Material {
 
 /// A room's Box2D world: its crates and balls, and as much of everything else as is near them.
 /// Bodies are known by their entities' slots.
+///
+/// A step's cost follows the moving bodies and their contacts, and a heap's contacts grow as its
+/// square. So a body that would pass one of the limits stays where it is, outside the world, until
+/// there is room.
 class LooseBodies {
  public:
+  static constexpr int kMostAwake = 2048;
+  static constexpr int kMostContacts = 32'768;
+  /// Of the bodies that a newcomer's box touches.
+  static constexpr int kMostInHeap = 64;
+
   explicit LooseBodies(const SolidIndex& solids);
   ~LooseBodies();
 
   void Add(uint32_t slot, const Mover& body, const MoverDefinition& definition,
            const Material& material);
   void Remove(uint32_t slot);
+  size_t size() const;
 
   /// Takes any change that the game has made to a loose body's position or velocity.
   void Write(uint32_t slot, const Mover& body);

@@ -30,6 +30,12 @@ class PointGrid {
   /// added. Returns how many points it looked at.
   template <typename Visit>
   size_t ForEachIn(const Box& area, Visit visit) const {
+    return ForEachIn(area, visit, [] { return false; });
+  }
+
+  /// The same, but it stops soon after `enough()` has become true.
+  template <typename Visit, typename Enough>
+  size_t ForEachIn(const Box& area, Visit visit, Enough enough) const {
     const uint32_t left = Column(area.low.x);
     const uint32_t right = Column(area.high.x);
     const uint32_t top = Row(area.high.y);
@@ -56,7 +62,10 @@ class PointGrid {
           matches[count] = i++;
           count += inside[lane];
         }
-        if (count + kLanes > matches.size()) flush();
+        if (count + kLanes > matches.size()) {
+          flush();
+          if (enough()) return looked;
+        }
       } while (i < end);
     }
     flush();

@@ -46,7 +46,7 @@ ChunkReader::ChunkReader(const std::filesystem::path& file) : offset_(kRecording
   if (!file_) throw fail(std::generic_category().message(errno));
   std::string header(kRecordingHeader.size(), '\0');
   file_.read(header.data(), std::ssize(header));
-  if (header == kRecordingHeader) return;
+  if (header == kRecordingHeader || header == "statecraft-recording 1\n") return;
   const std::string_view name = kRecordingHeader.substr(0, kRecordingHeader.find(' '));
   throw fail(header.starts_with(name) ? "it is a recording from a newer server"
                                       : "it is not a recording");

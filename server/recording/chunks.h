@@ -12,7 +12,7 @@ namespace wire {
 class Chunk;
 }
 
-inline constexpr std::string_view kRecordingHeader = "statecraft-recording 1\n";
+inline constexpr std::string_view kRecordingHeader = "statecraft-recording 2\n";
 
 /// As it goes in the file. Throws std::runtime_error if it is too large.
 std::string PackChunk(const wire::Chunk& chunk);

@@ -15,12 +15,11 @@ static_assert(static_cast<int>(RoomInput::Type::kSaved) == wire::RoomInput::SAVE
 }  // namespace
 
 Recorder::Recorder(RecordingWriter& recording_writer, const std::string& name, Feed& feed,
-                   SnapshotWriter& writer, const std::shared_ptr<const GameVersion>& game_version)
+                   const std::shared_ptr<const GameVersion>& game_version)
     : recording_writer_(recording_writer),
       file_(recording_writer.Begin(name, feed.room().seed())),
       feed_(feed),
       room_(feed.room()),
-      writer_(writer),
       game_version_(game_version) {
   Flush();
   recording_writer_.AddContent(file_, game_version);
@@ -86,8 +85,9 @@ void Recorder::AddFrame(bool as_keyframe) {
   wire::Stretch& stretch = *chunk_->mutable_stretch();
   wire::Frame& frame = as_keyframe ? *stretch.mutable_keyframe() : *stretch.add_frames();
   Viewpoint fresh;
-  const Words records = writer_.Write(feed_, {.sees_all = true}, as_keyframe ? fresh : viewpoint_,
-                                      SnapshotWriter::kNoBudget);
+  thread_local SnapshotWriter writer;
+  const Words records = writer.Write(feed_, {.sees_all = true}, as_keyframe ? fresh : viewpoint_,
+                                     SnapshotWriter::kNoBudget);
   frame.set_step(room_.step());
   frame.mutable_records()->Add(records.begin(), records.end());
   if (as_keyframe) {

@@ -19,10 +19,9 @@ struct StandingInput {
 /// after the room has had the same.
 class Recorder {
  public:
-  /// The room has not stepped yet. All of them must outlive it; the writer is only borrowed in
-  /// calls.
+  /// The room has not stepped yet. The writer and the feed must outlive it.
   Recorder(RecordingWriter& recording_writer, const std::string& name, Feed& feed,
-           SnapshotWriter& writer, const std::shared_ptr<const GameVersion>& game_version);
+           const std::shared_ptr<const GameVersion>& game_version);
   ~Recorder();
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
@@ -49,7 +48,6 @@ class Recorder {
   std::shared_ptr<RecordingWriter::RecordingFile> file_;
   Feed& feed_;
   const Simulation& room_;
-  SnapshotWriter& writer_;
   std::shared_ptr<const GameVersion> game_version_;
   std::unique_ptr<wire::Chunk> chunk_;
   std::vector<StandingInput> inputs_;

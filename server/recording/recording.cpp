@@ -7,6 +7,7 @@
 #include "proto/connection.pb.h"
 #include "proto/manifest.pb.h"
 #include "proto/recording.pb.h"
+#include "server/recording/shared_files.h"
 #include "server/replication/manifest.h"
 #include "shared/base/text.h"
 
@@ -45,7 +46,10 @@ Recording::Recording(const std::filesystem::path& file) : reader_(file) {
   wire::Chunk chunk;
   for (uint64_t offset = reader_.offset(); reader_.Next(chunk); offset = reader_.offset()) {
     if (chunk.has_opening()) room_ = Printable(chunk.opening().room().substr(0, kLongestName));
-    if (chunk.has_scene()) scenes.push_back(ReadScene(*chunk.mutable_scene(), assets));
+    if (chunk.has_scene()) {
+      TakeInSharedFiles(chunk, file);
+      scenes.push_back(ReadScene(*chunk.mutable_scene(), assets));
+    }
     const wire::Stretch& stretch = chunk.stretch();
     if (stretch.frames().empty() || scenes.empty()) continue;
     const bool opens = index_.empty() || index_.back().package != scenes.back().package;

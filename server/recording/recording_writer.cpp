@@ -6,6 +6,7 @@
 
 #include "proto/recording.pb.h"
 #include "server/recording/chunks.h"
+#include "server/recording/shared_files.h"
 #include "shared/base/format.h"
 #include "shared/platform/files.h"
 
@@ -19,7 +20,8 @@ constexpr size_t kMostWaiting = 16'384;
 
 fs::path Normal(const fs::path& path) { return fs::absolute(path).lexically_normal(); }
 
-wire::Chunk ContentOf(const Sources& sources) {
+wire::Chunk ContentOf(const Sources& sources, std::map<std::string, std::string_view>& shared) {
+  shared.clear();
   std::set<fs::path> paths = {Normal(sources.source.folder / "game.toml")};
   for (const auto& [path, content] : sources.files) paths.insert(Normal(path));
   const fs::path root = CommonFolder(paths);
@@ -33,7 +35,12 @@ wire::Chunk ContentOf(const Sources& sources) {
   for (const auto& [path, bytes] : sources.files) {
     wire::Content::File& file = *content.add_files();
     file.set_path(relative(path));
-    file.set_content(bytes);
+    if (bytes.size() > kLargestUnshared) {
+      file.set_shared(ToHex(HashOf(bytes)));
+      shared[file.shared()] = bytes;
+    } else {
+      file.set_content(bytes);
+    }
   }
   return chunk;
 }
@@ -45,9 +52,11 @@ RecordingWriter::RecordingWriter(fs::path folder, OnFailure on_failure, uintmax_
       on_failure_(std::move(on_failure)),
       reserve_bytes_(reserve_bytes) {
   const fs::path trial = folder_ / Format(".trial-{:08x}", RandomWord());
-  CreatePrivateFile(trial, "");
-  fs::remove(trial);
-  RequireSpace(0);
+  std::error_code missing;
+  if (fs::space(folder_, missing).available >= reserve_bytes_ || missing) {
+    CreatePrivateFile(trial, "");
+    fs::remove(trial);
+  }
   thread_ = std::jthread([this](const std::stop_token& stop) { Run(stop); });
 }
 
@@ -75,20 +84,27 @@ void RecordingWriter::AddContent(const std::shared_ptr<RecordingFile>& recording
                                  std::shared_ptr<const GameVersion> game_version) {
   Queue({recording, [this, game_version = std::move(game_version)] {
            if (game_version != packed_version_)
-             packed_content_ = PackChunk(ContentOf(game_version->sources));
+             packed_content_ = PackChunk(ContentOf(game_version->sources, shared_content_));
            packed_version_ = game_version;
+           for (const auto& [name, bytes] : shared_content_) Share(name, bytes);
            return packed_content_;
          }});
 }
 
 void RecordingWriter::AddScene(const std::shared_ptr<RecordingFile>& recording,
                                std::shared_ptr<const MapPackage> package) {
-  Queue({recording, [&known = recording->assets, package = std::move(package)] {
+  Queue({recording, [this, &known = recording->assets, package = std::move(package)] {
+           size_t total = 0;
+           for (const SharedMessage& asset : package->assets) total += asset->size();
            wire::Chunk chunk;
-           chunk.mutable_scene()->set_manifest(*package->manifest);
-           for (size_t i = 0; i < package->assets.size(); ++i)
-             chunk.mutable_scene()->add_assets(
-                 known.insert(package->hashes[i]).second ? *package->assets[i] : "");
+           wire::RecordedScene& scene = *chunk.mutable_scene();
+           scene.set_manifest(*package->manifest);
+           for (size_t i = 0; i < package->assets.size(); ++i) {
+             const bool is_new = known.insert(package->hashes[i]).second;
+             scene.add_assets(is_new && total <= kLargestUnshared ? *package->assets[i] : "");
+             if (is_new && total > kLargestUnshared)
+               Share((*scene.mutable_shared())[i] = ToHex(package->hashes[i]), *package->assets[i]);
+           }
            return PackChunk(chunk);
          }});
 }
@@ -126,9 +142,20 @@ void RecordingWriter::RequireSpace(size_t bytes) const {
              folder_.string(), reserve_bytes_ >> 20));
 }
 
+void RecordingWriter::Share(const std::string& name, std::string_view bytes) {
+  const fs::path file = SharedFile(folder_, name);
+  // So that clearing out old files by their age leaves those that newer recordings need.
+  if (std::error_code missing; fs::file_size(file, missing) == bytes.size())
+    return fs::last_write_time(file, fs::file_time_type::clock::now());
+  RequireSpace(bytes.size());
+  fs::remove(file);
+  CreatePrivateFile(file, bytes, Durability::kCached);
+}
+
 void RecordingWriter::Append(RecordingFile& recording, std::string_view bytes) {
   RequireSpace(bytes.size());
-  if (!std::exchange(recording.begun, true)) CreatePrivateFile(recording.file, kRecordingHeader);
+  if (!std::exchange(recording.begun, true))
+    CreatePrivateFile(recording.file, kRecordingHeader, Durability::kCached);
   AppendToFile(recording.file, bytes);
 }
 

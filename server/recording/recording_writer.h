@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <set>
@@ -35,8 +36,8 @@ class RecordingWriter {
   /// Anyone who can join can open rooms, and must not be able to fill the disk that saves are on.
   static constexpr uintmax_t kUsualReserve = uintmax_t{256} << 20;
 
-  /// Makes the folder. Throws std::runtime_error if nothing can be written there. Recordings stop
-  /// when fewer than `reserve_bytes` are free.
+  /// Makes the folder. Throws std::runtime_error if it may not write there. Recordings stop, or
+  /// never begin, when fewer than `reserve_bytes` are free.
   RecordingWriter(std::filesystem::path folder, OnFailure on_failure,
                   uintmax_t reserve_bytes = kUsualReserve);
   /// Writes what is left.
@@ -63,6 +64,8 @@ class RecordingWriter {
   void Queue(Job job);
   void Run(const std::stop_token& stop);
   void RequireSpace(size_t bytes) const;
+  /// Makes sure of a shared file, and marks it as in use today.
+  void Share(const std::string& name, std::string_view bytes);
   void Append(RecordingFile& recording, std::string_view bytes);
   void Stop(RecordingFile& recording, const std::string& why);
 
@@ -76,6 +79,8 @@ class RecordingWriter {
   /// The last version that was packed, since room after room begins with the same.
   std::shared_ptr<const GameVersion> packed_version_;
   std::string packed_content_;
+  /// Its files that are shared, by their names.
+  std::map<std::string, std::string_view> shared_content_;
   std::jthread thread_;
 };
 

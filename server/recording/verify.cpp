@@ -5,6 +5,7 @@
 
 #include "proto/recording.pb.h"
 #include "server/recording/recorder.h"
+#include "server/recording/shared_files.h"
 #include "shared/base/format.h"
 #include "shared/platform/temp_folder.h"
 #include "shared/protocol/input_runs.h"
@@ -115,6 +116,7 @@ Verification Verify(const fs::path& file, const Vocabulary& vocabulary) {
   std::optional<Rerun> rerun;
   for (wire::Chunk chunk; reader.Next(chunk);) {
     if (chunk.has_opening()) seed = chunk.opening().seed();
+    if (chunk.has_content()) TakeInSharedFiles(chunk, file);
     if (chunk.has_content() && rerun) rerun->room().Reload(Unpack(chunk.content(), vocabulary));
     if (chunk.has_content() && !rerun) rerun.emplace(Unpack(chunk.content(), vocabulary), seed);
     if (!chunk.has_stretch()) continue;

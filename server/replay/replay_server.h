@@ -21,7 +21,7 @@ class ReplayServer final : public WorkerTask, private ConnectionTable::Listener 
         connections_(listener_state, 0, sink, *this) {}
 
   void Receive(std::span<uint8_t> datagram, const Route& route, Time now) override;
-  const Counters& counters() override { return connections_.counters(); }
+  const Counters& counters() override { return connections_.Totals(); }
   void Advance(Time now) override;
   Time NextDue() const override;
   void Stop(Time now) override {

@@ -43,11 +43,16 @@ class Feed {
   /// Makes sure that the log has the entity's whole state at this step, flagged as a reset.
   void AddReset(uint32_t slot);
 
+  /// Does the part of ForEachNear that is the same for every client, if this step has not had it.
+  void Index() {
+    if (grid_step_ != room_.step()) BuildGrid();
+  }
+
   /// Calls `visit(slot, at)` for each entity that is in `area`. `at` is its feet or, for one as
   /// large as a long hazard, its nearest point to the area's centre.
   template <typename Visit>
   void ForEachNear(const Box& area, Visit visit) {
-    if (grid_step_ != room_.step()) BuildGrid();
+    Index();
     grid_.ForEachIn(area, visit);
     if (room_slot_) visit(*room_slot_, area.Centre());
     for (const uint32_t slot : large_) {

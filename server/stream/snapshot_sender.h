@@ -33,9 +33,6 @@ class SnapshotSender {
   void Send(SnapshotStream& stream, const Recipient& to, Simulation& room, Feed& feed,
             Duration lateness);
 
-  /// For anything else on this thread that writes records.
-  SnapshotWriter& writer() { return writer_; }
-
  private:
   void AddShapes(const Viewpoint& viewpoint, Simulation& room, Vec2 eye);
 

@@ -1,6 +1,7 @@
 #include "server/stream/snapshot_stream.h"
 
 #include <cassert>
+#include <utility>
 
 #include "proto/connection.pb.h"
 #include "proto/play.pb.h"
@@ -35,7 +36,8 @@ Verdict SnapshotStream::Download(const wire::Download& request, AddressBook& add
 }
 
 void SnapshotStream::Acknowledge(const wire::Input& input) {
-  wants_shapes_ = input.wants_shapes();
+  if (!std::exchange(wants_shapes_, input.wants_shapes()) && wants_shapes_ && !may_see_shapes_)
+    Notify("this server does not show its debug overlay");
   wants_lateness_ = input.wants_lateness();
   if (input.epoch() != epoch_) return;
   loaded_ = true;

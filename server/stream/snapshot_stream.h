@@ -43,7 +43,9 @@ class SnapshotStream {
 
   /// Takes what an input packet says of the manifest, the snapshots and the link.
   void Acknowledge(const wire::Input& input);
-  bool wants_shapes() const { return wants_shapes_; }
+  /// Until then, a client that asks for the debug overlay is told that it cannot have it.
+  void AllowShapes() { may_see_shapes_ = true; }
+  bool wants_shapes() const { return wants_shapes_ && may_see_shapes_; }
   bool wants_lateness() const { return wants_lateness_; }
   Viewpoint& viewpoint() { return viewpoint_; }
   const Viewpoint& viewpoint() const { return viewpoint_; }
@@ -64,6 +66,7 @@ class SnapshotStream {
   uint32_t epoch_ = 0;
   bool loaded_ = false;
   bool wants_shapes_ = false;
+  bool may_see_shapes_ = false;
   bool wants_lateness_ = false;
   Viewpoint viewpoint_;
   Pacer pacer_;

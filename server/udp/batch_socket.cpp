@@ -4,6 +4,7 @@
 #include <asio/ip/udp.hpp>
 #include <asio/ip/v6_only.hpp>
 #include <linux/filter.h>
+#include <linux/sock_diag.h>
 #include <netinet/in.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -111,7 +112,7 @@ struct BatchSocket::State {
   std::array<Arrival, kBatch> arrivals;
   size_t queued = 0;
   size_t used = 0;
-  std::pair<uint64_t, uint64_t> totals;
+  Totals totals;
   /// Outgoing datagrams lie end to end, so that small ones share cache lines.
   std::array<uint8_t, 16 * kLargestDatagram> outgoing{};
   /// One byte over, to tell a datagram that is too long.
@@ -243,15 +244,30 @@ void BatchSocket::Send(const Route& route, size_t size) {
 
 void BatchSocket::Flush() {
   State& it = *state_;
+  size_t unsent = 0;
   for (size_t done = 0; done < it.queued;) {
+    const int sent = sendmmsg(it.descriptor, &it.out.headers[done], it.queued - done, MSG_DONTWAIT);
+    if (sent > 0) {
+      done += sent;
+      continue;
+    }
     // An error is about the first datagram alone, so skip that one.
-    done +=
-        std::max(1, sendmmsg(it.descriptor, &it.out.headers[done], it.queued - done, MSG_DONTWAIT));
+    ++unsent;
+    it.used -= it.out.envelopes[done++].data.iov_len;
   }
-  it.totals.first += std::exchange(it.queued, 0);
-  it.totals.second += std::exchange(it.used, 0);
+  it.totals.unsent += unsent;
+  it.totals.datagrams += std::exchange(it.queued, 0) - unsent;
+  it.totals.bytes += std::exchange(it.used, 0);
 }
 
-std::pair<uint64_t, uint64_t> BatchSocket::totals() const { return state_->totals; }
+DatagramSink::Totals BatchSocket::totals() const {
+  std::array<uint32_t, SK_MEMINFO_VARS> figures{};
+  socklen_t size = sizeof figures;
+  getsockopt(state_->descriptor, SOL_SOCKET, SO_MEMINFO, figures.data(), &size);
+  // The kernel's count has 32 bits, and comes round.
+  uint64_t& overflowed = state_->totals.overflowed;
+  overflowed += figures[SK_MEMINFO_DROPS] - static_cast<uint32_t>(overflowed);
+  return state_->totals;
+}
 
 }  // namespace statecraft

@@ -37,7 +37,7 @@ class BatchSocket final : public DatagramSink {
 
   DatagramBuffer Buffer() override;
   void Send(const Route& route, size_t size) override;
-  std::pair<uint64_t, uint64_t> totals() const override;
+  Totals totals() const override;
   /// Sends what Send has queued. What the kernel refuses is lost, as on any network.
   void Flush();
 

@@ -54,7 +54,7 @@ class Workers::Worker {
  private:
   // True if it stopped with more to come, so that a flood cannot keep the rooms from stepping.
   bool Drain(Time now) {
-    constexpr int kMostBatches = 16;
+    constexpr int kMostBatches = 32;
     for (int batch = 0; batch < kMostBatches; ++batch) {
       const std::span<const BatchSocket::Arrival> arrivals = socket_->Receive();
       for (const BatchSocket::Arrival& it : arrivals) task_->Expect(it.datagram);

@@ -1,6 +1,7 @@
 #include "server/world/obstacles.h"
 
 #include <numbers>
+#include <utility>
 
 namespace statecraft {
 namespace {
@@ -9,6 +10,7 @@ using Type = MoverDefinition::Type;
 
 // No body meets more than this many at once, so that a heap of them cannot stall a room.
 constexpr size_t kMostNear = 24;
+constexpr size_t kMostConsidered = 4096;
 // Deeper than this inside a platform, with nowhere to go, a body is crushed.
 constexpr float kCrushDepth = 0.2F;
 
@@ -64,12 +66,17 @@ void Obstacles::Add(const Entity& entity) {
 
 void Obstacles::Remove(const Entity& entity) {
   if (!entity.kind->solid) return;
-  std::erase(slots_, entity.slot);
-  indexed_ = false;
+  tidy_ = indexed_ = false;
   if (entity.kind->mover.loose()) loose_->Remove(entity.slot);
 }
 
+void Obstacles::Tidy() {
+  if (!std::exchange(tidy_, true))
+    std::erase_if(slots_, [&](uint32_t slot) { return !population_.At(slot).present; });
+}
+
 void Obstacles::Index() {
+  Tidy();
   indexed_ = true;
   grid_.Clear();
   reach_ = {};
@@ -88,13 +95,17 @@ void Obstacles::Gather(const Entity& entity, const Box& area) {
   near_slots_.clear();
   if (slots_.empty()) return;
   if (!indexed_) Index();
-  grid_.ForEachIn(area.Grown(reach_), [&](uint32_t slot, Vec2 /*at*/) {
+  size_t considered = 0;
+  const auto consider = [&](uint32_t slot, Vec2 /*at*/) {
+    ++considered;
     const Entity& other = population_.At(slot);
     if (near_.size() == kMostNear || !Blocks(other, entity)) return;
     if (!area.Overlaps(Box::Around(other.body.Centre(), HalfExtent(other)))) return;
     near_.push_back(BrushOf(other));
     near_slots_.push_back(slot);
-  });
+  };
+  grid_.ForEachIn(area.Grown(reach_), consider,
+                  [&] { return near_.size() == kMostNear || considered >= kMostConsidered; });
 }
 
 Terrain Obstacles::GatherTerrain(const Entity& entity) {

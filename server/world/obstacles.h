@@ -21,6 +21,9 @@ class Obstacles {
   /// Call for every entity that comes or goes.
   void Add(const Entity& entity);
   void Remove(const Entity& entity);
+  /// Call once those that were removed are no longer present.
+  void Tidy();
+  size_t loose_bodies() const { return loose_ ? loose_->size() : 0; }
 
   /// Moves the platforms and the loose bodies.
   void MoveProps();
@@ -49,6 +52,7 @@ class Obstacles {
   /// How far any obstacle reaches from its centre, with a step's travel.
   Vec2 reach_;
   bool indexed_ = false;
+  bool tidy_ = true;
   /// The last Gather, and the slot of each.
   std::vector<Brush> near_;
   std::vector<uint32_t> near_slots_;

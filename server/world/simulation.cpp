@@ -42,7 +42,7 @@ void Simulation::Warm() const {
   for (const uint32_t slot : present()) __builtin_prefetch(entities()[slot].values.data());
 }
 
-void Simulation::Step(const std::function<void(StepPhase)>& lap) {
+void Simulation::Play(const Lap& lap) {
   const auto finish = [&](StepPhase phase) {
     if (lap) lap(phase);
   };
@@ -74,11 +74,17 @@ void Simulation::Step(const std::function<void(StepPhase)>& lap) {
   scene.combat.Remember(population_, step());
   scene.combat.Resolve(population_, scene.neighbours, step());
   finish(StepPhase::kHits);
+}
 
+size_t Simulation::arrivals() const {
+  return map_change_ ? game_->maps[map_change_->to.map].spawns.size() : population_.births();
+}
+
+void Simulation::Settle(const Lap& lap) {
   if (map_change_) ChangeMap(*std::exchange(map_change_, std::nullopt));
   if (population_.unsettled()) RemoveAndSpawn();
   if (game_->saves) seats_.NoteSavedValues();
-  finish(StepPhase::kSpawn);
+  if (lap) lap(StepPhase::kSpawn);
 }
 
 void Simulation::Decide() {

@@ -26,9 +26,20 @@ class Simulation final : public World {
   /// their states and whatever parameters have changed. A new scene begins.
   void Reload(std::shared_ptr<const Game> game);
 
-  /// `lap`, if there is one, is called at the end of each phase. Throws whatever a user's action
-  /// does, after which the room is good for nothing.
-  void Step(const std::function<void(StepPhase)>& lap = nullptr);
+  /// Called at the end of each phase.
+  using Lap = std::function<void(StepPhase)>;
+
+  /// Throws whatever a user's action does, after which the room is good for nothing.
+  void Step(const Lap& lap = nullptr) {
+    Play(lap);
+    Settle(lap);
+  }
+  /// The halves of a step: all up to the hits, and then entities going and coming. Between them,
+  /// only `arrivals` may be called. It says how many entities Settle will make.
+  void Play(const Lap& lap);
+  size_t arrivals() const;
+  void Settle(const Lap& lap);
+  size_t loose_bodies() const { return scene_->obstacles.loose_bodies(); }
   /// Starts to load what Step will read. It changes nothing.
   void Warm() const;
 

@@ -14,6 +14,7 @@ void Simulation::RemoveAndSpawn() {
     changes_.push_back({.type = Change::Type::kRemoved, .slot = entity.slot});
   };
   population_.Settle(step(), on_removed, [this](const Birth& birth) { Make(birth); });
+  scene_->obstacles.Tidy();
   neighbours().OnRegrouped();
 }
 

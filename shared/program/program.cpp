@@ -1,16 +1,9 @@
 #include "shared/program/program.h"
 
-#include <sched.h>
-
 #include "shared/base/format.h"
 #include "shared/base/text.h"
 
 namespace statecraft {
-
-size_t UsableCores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 CLI::Validator Between(double least, double most) {
   return {[=](const std::string& text) {

@@ -6,9 +6,6 @@
 
 namespace statecraft {
 
-/// How many cores this process may run on.
-size_t UsableCores();
-
 /// Checks that an option is a number in a range.
 CLI::Validator Between(double least, double most);
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <utility>
 
 #include "shared/transport/address.h"
 #include "shared/transport/limits.h"
@@ -22,8 +21,16 @@ class DatagramSink {
   /// its user named.
   virtual void Send(const Route& route, size_t size) = 0;
 
-  /// The datagrams that it has sent and their bytes, if it counts them.
-  virtual std::pair<uint64_t, uint64_t> totals() const { return {}; }
+  /// What it has sent, and the datagrams that it has lost: those that the kernel would not take,
+  /// and those that came when its buffer was full.
+  struct Totals {
+    uint64_t datagrams = 0;
+    uint64_t bytes = 0;
+    uint64_t unsent = 0;
+    uint64_t overflowed = 0;
+  };
+  /// All 0 if it does not count them.
+  virtual Totals totals() const { return {}; }
 };
 
 }  // namespace statecraft

@@ -47,9 +47,12 @@ Key HashOf(std::string_view content) {
   return hash;
 }
 
-Key Authenticate(const Key& key, Bytes message) {
+Key Authenticate(Bytes key, Bytes message) {
+  crypto_auth_hmacsha256_state state;
+  crypto_auth_hmacsha256_init(&state, key.data(), key.size());
+  crypto_auth_hmacsha256_update(&state, message.data(), message.size());
   Key tag{};
-  crypto_auth_hmacsha256(tag.data(), message.data(), message.size(), key.data());
+  crypto_auth_hmacsha256_final(&state, tag.data());
   return tag;
 }
 

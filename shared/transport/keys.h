@@ -33,7 +33,7 @@ std::optional<Key> KeyFromHex(std::string_view hex);
 /// SHA-256.
 Key HashOf(std::string_view content);
 /// HMAC-SHA256.
-Key Authenticate(const Key& key, Bytes message);
+Key Authenticate(Bytes key, Bytes message);
 /// SipHash with 128 bits, under the key's first half: for cookies, of which a flood asks for many.
 std::array<uint8_t, 16> AuthenticateQuickly(const Key& key, Bytes message);
 

@@ -48,12 +48,24 @@ std::function<void(Client&, uint32_t frame)> RandomPlay(uint64_t seed) {
   };
 }
 
+namespace {
+
+// By Spend: in all, and up to the present call of a shard.
+thread_local Duration worked{};
+thread_local Duration worked_before{};
+
+}  // namespace
+
+void Spend(Duration time) { worked += time; }
+
 struct Match::Worker {
   Worker(Host& server, uint8_t index, const Time& now)
-      : shard(server, server.mailboxes, index, outbox, [&now] { return now; }) {}
+      : shard(server, server.mailboxes, index, outbox,
+              {[&now] { return now + (worked - worked_before); }, [] { return worked; }}) {}
 
   Outbox outbox;
   Shard shard;
+  Duration overrun{};
 };
 
 namespace {
@@ -142,7 +154,17 @@ void Match::RunServer() {
   }
   // To the end of the step, so that the rooms of every slice take theirs.
   const auto advance = [this](size_t index) {
-    workers_[index]->shard.Advance(now_ + kStepDuration - kSlice / 2);
+    Worker& worker = *workers_[index];
+    const Time end = now_ + kStepDuration - kSlice / 2;
+    // What it has overrun the last step by is time that it does not have in this one.
+    worked_before = worked - worker.overrun;
+    while (worked - worked_before < kStepDuration) {
+      worker.shard.Advance(end);
+      if (!(waits_for_helpers && worker.shard.AwaitHelpers()) && worker.shard.NextDue() > end)
+        break;
+    }
+    worker.overrun = std::max(worked - worked_before - kStepDuration, Duration::zero());
+    worked_before = worked;
   };
   {
     std::vector<std::jthread> threads;
@@ -158,7 +180,7 @@ void Match::RunServer() {
 
 Simulation& Match::room(std::string_view name) {
   for (const auto& worker : workers_) {
-    for (auto& [id, hosted] : worker->shard.rooms()) {
+    for (HostedRoom& hosted : worker->shard.rooms()) {
       if (Fold(hosted.name()) == Fold(name)) return hosted.room();
     }
   }

@@ -68,6 +68,9 @@ std::function<void(Client&, uint32_t frame)> RandomPlay(uint64_t seed);
 /// A plain game whose rooms have so many seats.
 std::shared_ptr<const Game> RoomsOf(int seats);
 
+/// For a test's own action: has a Match's stopwatch show that this thread has worked for so long.
+void Spend(Duration time);
+
 struct MatchOptions {
   uint64_t seed = 1;
   LinkFaults faults;
@@ -109,6 +112,8 @@ class Match {
 
   /// A paused server neither reads nor steps.
   bool paused = false;
+  /// Whether each step waits for the rooms that are aside.
+  bool waits_for_helpers = true;
   /// Called after the server's part of each step. A room takes its steps two at a time.
   std::function<void()> on_step;
 

@@ -22,7 +22,9 @@ import { byId } from "./dom.js";
  */
 async function call(path, options = {}) {
   const token = sessionStorage.getItem("token");
-  const response = await fetch(`api/${path}`, { ...options, headers: token ? { Authorization: `Bearer ${token}` } : {} });
+  // Another site's page cannot send a header of its own, so this one vouches for the page behind any proxy.
+  const headers = { "Statecraft-Dashboard": "1", ...(token ? { Authorization: `Bearer ${token}` } : {}) };
+  const response = await fetch(`api/${path}`, { ...options, headers });
   byId("login").hidden = response.status !== 401;
   return response;
 }

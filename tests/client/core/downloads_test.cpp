@@ -73,5 +73,41 @@ TEST(Assets, OnlyPngFilesLeaveTheServer) {
   EXPECT_EQ(GameVersion(game.Load()).packages[0]->assets.size(), 1);
 }
 
+TEST(Downloads, OneClientKeepsToItsRateAndManyShareAPartOfEachSlice) {
+  const auto bytes_in_a_second = [](size_t count) {
+    const TempFolder cache;
+    Match match(WithArt(4'000'000).Load());
+    std::vector<TestClient*> clients(count);
+    for (TestClient*& client : clients) client = &match.Connect({.asset_cache = cache.path()});
+    match.Run(30);
+    for (TestClient* client : clients) client->bytes_down = 0;
+    match.Run(kStepsPerSecond);
+    size_t total = 0;
+    for (TestClient* client : clients) {
+      EXPECT_GT(client->bytes_down, 25'000) << "nobody is starved";
+      total += client->bytes_down;
+    }
+    return total;
+  };
+  EXPECT_NEAR(bytes_in_a_second(1), 1e6, 1e5);
+  EXPECT_LT(bytes_in_a_second(60), 20e6);
+}
+
+TEST(Downloads, TheCacheGivesUpWhatHasGoneUnusedForLongest) {
+  const TempFolder cache;
+  DiskAssetStore store(2500);
+  cache.Write("notes.txt", std::string(9000, 'x'));
+  for (const uint8_t asset : {1, 2}) {
+    store.Keep(cache.path(), Key{asset}, std::string(1000, 'x'));
+    last_write_time(cache.path() / ToHex(Key{asset}),
+                    std::filesystem::file_time_type::clock::now() - std::chrono::hours(9 - asset));
+  }
+  store.Load(cache.path(), Key{1}, 1000);
+  store.Keep(cache.path(), Key{3}, std::string(1000, 'x'));
+  for (const uint8_t asset : {1, 2, 3})
+    EXPECT_EQ(exists(cache.path() / ToHex(Key{asset})), asset != 2);
+  EXPECT_TRUE(exists(cache.path() / "notes.txt"));
+}
+
 }  // namespace
 }  // namespace statecraft

@@ -11,7 +11,7 @@ TEST(Inspecting, GivesTheServersOwnShapesAndTheLinksFigures) {
   TestGame game = BundledOn("platformer", {"P.........", "##########"});
   game.objects = {
       R"({"type": "goblin", "x": 9, "y": 1, "properties": [{"name": "chase_range", "value": 2.5}]})"};
-  Match match(game.Load());
+  Match match(game.Load(), {.host = {.debug_overlay = HostSettings::Audience::kAnyone}});
   TestClient& client = match.Join({.faults = {milliseconds(50), {}, 0.1}});
   client->set_inspecting(true);
   std::map<Shape::Type, float> seen;
@@ -28,6 +28,19 @@ TEST(Inspecting, GivesTheServersOwnShapesAndTheLinksFigures) {
   const LinkFigures figures = client->figures();
   EXPECT_NEAR(ToSeconds(figures.round_trip), 0.125, 0.03);
   EXPECT_NEAR(static_cast<double>(figures.arrived) / static_cast<double>(figures.sent), 0.9, 0.06);
+}
+
+TEST(Inspecting, OnlyTrustedAddressesAreShownShapesUnlessTheHostSaysOtherwise) {
+  Match match(BundledOn("platformer", {"P....g....", "##########"}).Load(),
+              {.host = {.admission = {.trusted = {AddressRange::Parse("2001:db8:1::/48")}}}});
+  TestClient& trusted = match.Join();
+  TestClient& stranger = match.Join();
+  trusted->set_inspecting(true);
+  stranger->set_inspecting(true);
+  match.Run(30);
+  EXPECT_FALSE(trusted->shapes().latest().empty());
+  EXPECT_TRUE(stranger->shapes().latest().empty());
+  EXPECT_EQ(stranger->bulletin().TakeChat()->text, "this server does not show its debug overlay");
 }
 
 }  // namespace

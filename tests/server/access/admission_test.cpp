@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <sodium.h>
 
 #include "proto/connection.pb.h"
 #include "server/access/invite.h"
@@ -8,6 +9,7 @@
 #include "shared/platform/host_names.h"
 #include "shared/token/token.h"
 #include "shared/transport/player_key.h"
+#include "tests/support/process.h"
 #include "tests/support/raw_client.h"
 
 namespace statecraft {
@@ -31,17 +33,96 @@ TEST(Admission, APasswordIsAskedForAndGuessesAreLimitedByAddress) {
   Match match(TestGame().Load(), {.host = {.admission = {.password = "Sésame"}}});
   EXPECT_EQ(Outcome(match, {}), "this server needs a password");
   EXPECT_EQ(Outcome(match, {.password = "Se\u0301same"}), "joined");
-  int guesses = 0;
-  while (Outcome(match, {.password = "sésame"}, "2001:db8:ffff::" + std::to_string(guesses)) ==
-         "the password is wrong")
-    ++guesses;
-  EXPECT_NEAR(guesses, AddressBook::kFailures.burst, 3);
-  EXPECT_THAT(Outcome(match, {.password = "Sésame"}, "2001:db8:ffff::abc"),
-              HasSubstr("too many wrong tries"));
+  const auto connect = [&](const char* password, int host) -> TestClient& {
+    TestClient& client = match.Connect({.password = password});
+    client.route.remote = ParseIp("2001:db8:ffff::" + std::to_string(host)).value();
+    return client;
+  };
+  for (int host = 0; host < 60; ++host) connect("sésame", host);
+  match.Run(30);
+  EXPECT_NEAR(match.Count(Denial::kPassword), AddressBook::kFailures.burst + 1, 2);
   EXPECT_EQ(Outcome(match, {.password = "Sésame"}, "2001:db8:ffff:1::"), "joined");
-  match.Run(60);
-  EXPECT_EQ(Outcome(match, {.password = "Sésame"}, "2001:db8:ffff::abc"), "joined");
-  EXPECT_EQ(match.Count(Denial::kTooManyTries), 2);
+
+  // One who knows it shares the guesser's address, and the guesser goes on.
+  TestClient& friend_of_host = connect("Sésame", 99);
+  int seconds = 0;
+  for (; !friend_of_host->joined() && seconds < 60; ++seconds) {
+    for (int host = 0; host < 2; ++host) connect("sésame", host);
+    match.Run(kStepsPerSecond);
+  }
+  EXPECT_NEAR(seconds, 30, 3);
+  EXPECT_NEAR(match.Count(Denial::kPassword), AddressBook::kFailures.burst + seconds, 3);
+}
+
+// Signs any header and claims.
+std::string Signed(const std::string& header, const std::string& claims) {
+  const auto encoded = [](Bytes bytes) {
+    std::array<char, 256> text{};
+    return std::string(sodium_bin2base64(text.data(), text.size(), bytes.data(), bytes.size(),
+                                         sodium_base64_VARIANT_URLSAFE_NO_PADDING));
+  };
+  const std::string body = encoded(AsBytes(header)) + "." + encoded(AsBytes(claims));
+  return body + "." + encoded(Authenticate(AsBytes(kSecret), AsBytes(body)));
+}
+
+TEST(Admission, AnAccessTokenIsTakenAndOneThatCannotBeHonouredIsRefusedWithTheReason) {
+  const auto outcome = [](const std::string& header, const std::string& expires = "4000000000") {
+    return ReadToken(Signed(header, R"({"sub":"ada","exp":)" + expires + "}"), kSecret)
+        .error_or("taken");
+  };
+  for (const std::string type :
+       {"", R"(,"typ":"JWT")", R"(,"typ":"at+jwt")", R"(,"typ":"application/AT+JWT","kid":"1")"})
+    EXPECT_EQ(outcome(R"({"alg":"HS256")" + type + "}"), "taken") << type;
+  EXPECT_THAT(outcome(R"({"alg":"HS256","crit":["b64"],"b64":false})"), HasSubstr("'crit'"));
+  EXPECT_THAT(outcome(R"({"alg":"HS256","typ":"logout+jwt"})"), HasSubstr("'typ'"));
+  EXPECT_THAT(outcome(R"({"alg":"HS256"})", "1700000000000"), HasSubstr("milliseconds"));
+  for (const char* header : {R"({"alg":"none"})", "[]", "{"})
+    EXPECT_THAT(outcome(header), HasSubstr("not signed with HS256"));
+}
+
+TEST(Admission, ATokenFromAnotherImplementationIsTaken) {
+  const TempFolder home;
+  Process python({"python3", "-c", R"(import base64, hmac, sys
+encode = lambda raw: base64.urlsafe_b64encode(raw).rstrip(b'=')
+body = encode(b'{"alg":"HS256"}') + b'.' + encode(b'{"sub":"a?>~","exp":4000000000}')
+print((body + b'.' + encode(hmac.digest(sys.argv[1].encode(), body, 'sha256'))).decode(), end=''))",
+                  std::string(100, 'k')},
+                 home);
+  ASSERT_EQ(python.Wait(), 0);
+  EXPECT_EQ(ReadToken(python.out(), std::string(100, 'k')).value().player_id, "a?>~");
+}
+
+// It answers when it is told to, as Redis does in its own time.
+class SlowFleet final : public Fleet {
+ public:
+  void Place(const JoinRequest& request, std::function<void(Placement)> answer) override {
+    player_id = request.player_id;
+    place = std::move(answer);
+  }
+  void List(std::function<void(std::optional<std::vector<RoomListing>>)> answer) override {
+    answer({});
+  }
+  void OnRoomOpened(uint64_t /*room*/) override {}
+  std::vector<ServerContact> Others() override { return {}; }
+
+  std::string player_id;
+  std::function<void(Placement)> place;
+};
+
+TEST(Admission, ABanFindsAPlayerWhoIsWaitingForTheFleet) {
+  SlowFleet fleet;
+  Match match(TestGame().Load());
+  match.server().fleet = &fleet;
+  TestClient& client = match.Connect();
+  match.Run(10);
+  BanList bans;
+  bans.players[fleet.player_id] = "rude";
+  match.server().SetBans(bans);
+  match.Run(1);
+  fleet.place(Fleet::Here());
+  match.Run(10);
+  EXPECT_THAT(client->ending()->message, HasSubstr("banned"));
+  EXPECT_EQ(match.occupancy().players, 0);
 }
 
 TEST(Admission, ExpiredUnsignedWronglySignedAndWrongRoomTokensAreRefused) {
@@ -76,7 +157,8 @@ TEST(Admission, ExpiredUnsignedWronglySignedAndWrongRoomTokensAreRefused) {
 }
 
 TEST(Admission, AnExpiredTokenOnlyGetsASessionBackToItsOwnSeat) {
-  Directory directory({4, 4, 10, 10}, 1);
+  MemoryBudget memory;
+  Directory directory({4, 4, 10, 10}, 1, memory);
   const auto granted = [&](const JoinRequest& request) {
     return directory.Claim(request).has_value();
   };

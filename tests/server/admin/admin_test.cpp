@@ -8,6 +8,7 @@
 #include "tests/support/eventually.h"
 #include "tests/support/http.h"
 #include "tests/support/process.h"
+#include "tests/support/test_game.h"
 
 namespace statecraft {
 namespace {
@@ -145,6 +146,79 @@ TEST(Metrics, PassPromtoolAndARealPrometheusScrapesThem) {
   });
   EXPECT_THAT(query.Get("/api/v1/query?query=statecraft_step_phase_seconds_count").body,
               HasSubstr(R"("phase":"decide")"));
+}
+
+TEST(AdminPort, IdleConnectionsGiveWayAndLeaveTheGameItsFiles) {
+  const TempFolder home;
+  const Process server(
+      {"prlimit", "--nofile=64", ProgramFolder() / "statecraft-server", "--bind", "127.0.0.1",
+       "--port", "0", "--threads", "1", "--record", home.path() / "matches"},
+      home);
+  const Http admin{server.Await("http://127.0.0.1:")};
+  asio::io_context io;
+  std::vector<asio::ip::tcp::socket> idle;
+  for (int i = 0; i < 200; ++i)
+    idle.emplace_back(io).connect(
+        {asio::ip::address_v4::loopback(), static_cast<uint16_t>(std::stoi(admin.port))});
+  EXPECT_EQ(admin.Get("/healthz").status, 200);
+  EXPECT_EQ(Process({"statecraft-client", "127.0.0.1:" + server.Await("on UDP port "), "--headless",
+                     "--seconds", "1"},
+                    home)
+                .Wait(),
+            0);
+  EXPECT_THAT(admin.Get("/metrics").body, HasSubstr("statecraft_recording_failures_total 0"));
+}
+
+TEST(AdminPort, TakesTokensAndBodiesAsCurlSendsThemAndFailsInJson) {
+  const TempFolder home;
+  const std::string token = "0123456789abcdef%41+/=";
+  const ServerProcess server({}, home, {"STATECRAFT_ADMIN_TOKEN=" + token});
+  const Http admin{server.admin_port(),
+                   {{"Authorization", "bearer " + token},
+                    {"Content-Type", "application/x-www-form-urlencoded"}}};
+  EXPECT_EQ(
+      admin.Send("POST", "/api/announce", R"({"text": "hello"})" + std::string(12'000, ' ')).status,
+      200);
+  for (const HttpAnswer& answer : {admin.Get("/nothing"), admin.Send("DELETE", "/api/rooms", ""),
+                                   admin.Send("POST", "/api/kick", "{"),
+                                   admin.Send("POST", "/api/kick", std::string(17'000, ' ')),
+                                   Http{admin.port}.Get("/metrics")}) {
+    EXPECT_GE(answer.status, 400);
+    EXPECT_TRUE(answer.json().at("error").is_string());
+  }
+}
+
+TEST(Metrics, RoundTripsAreAHistogramThatALeavingPlayerTakesNothingFrom) {
+  const TempFolder home;
+  const ServerProcess server({}, home);
+  const Http admin{server.admin_port()};
+  EXPECT_EQ(
+      Process({"statecraft-client", server.address(), "--headless", "--seconds", "2"}, home).Wait(),
+      0);
+  Eventually("the player to go", [&] { return admin.Get("/api/status").json()["players"] == 0; });
+  EXPECT_THAT(admin.Get("/metrics").body,
+              AllOf(HasSubstr("# TYPE statecraft_round_trip_seconds histogram"),
+                    testing::ContainsRegex("statecraft_round_trip_seconds_count [1-9]")));
+}
+
+TEST(Metrics, ARoomThatCannotKeepUpIsNamedThereAndInTheLogAndByReadyz) {
+  const TempFolder home;
+  // Each of 100,000 looks at all that the budget allows.
+  TestGame{.settings = "spawn_limit = 100000",
+           .kinds = {{"player", "states.a.step = [{ do = 'spawn', kind = 'gnat', count = 256 }]"},
+                     {"gnat",
+                      "hp = 1\nsolid = true\ncircles.near = { radius = 9, who = 'allies' "
+                      "}\nstates.a.step = [{ do = 'wander', speed = 1, radius = 3 }]"}}}
+      .WriteTo(home);
+  const ServerProcess server({home.path(), "--threads", "1"}, home);
+  const Process client(
+      {"statecraft-client", server.address(), "--headless", "--room", "a \"swarm\""}, home);
+  server.Await("the room 'a \"swarm\"' cannot keep up");
+  const Http admin{server.admin_port()};
+  Eventually("its name",
+             [&] { return admin.Get("/readyz").json()["slowed_rooms"][0] == "a \"swarm\""; });
+  EXPECT_THAT(admin.Get("/metrics").body,
+              HasSubstr(R"(statecraft_slowed_room_load{room="a \"swarm\""})"));
 }
 
 }  // namespace

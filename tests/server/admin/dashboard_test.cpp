@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "client/native/udp_client.h"
+#include "shared/base/format.h"
 #include "shared/platform/files.h"
 #include "tests/support/eventually.h"
 #include "tests/support/http.h"
@@ -23,6 +24,8 @@ class Browser {
     http_.port = std::to_string(std::stoi(driver_.Await("successfully on port ")));
     json arguments = {"--headless",
                       "--disable-gpu",
+                      "--host-resolver-rules=MAP admin.test 127.0.0.1",
+                      "--no-proxy-server",
                       "--disable-background-networking",
                       "--disable-component-update",
                       "--disable-dev-shm-usage",
@@ -153,6 +156,30 @@ TEST(Dashboard, FollowsAMonsterFromIdleToChaseToAttackShowsAScriptAsTextAndKicks
   EXPECT_THAT(rogue.err(), HasSubstr("kicked by the host"));
   until("the list", [&] { return !browser.Text("#players td").contains("script"); });
   EXPECT_FALSE(udp.client().ending());
+}
+
+TEST(Dashboard, WorksBehindNginxAsItComes) {
+  const TempFolder home;
+  const ServerProcess server({}, home);
+  const Http proxy{FreePort()};
+  const std::string settings = home.Write(
+      "nginx.conf", Format("daemon off; master_process off; pid pid; events {{}} http {{ "
+                           "access_log off; client_body_temp_path t; proxy_temp_path t; "
+                           "fastcgi_temp_path t; uwsgi_temp_path t; scgi_temp_path t; "
+                           "server {{ listen 127.0.0.1:{}; location /game/ {{ proxy_pass "
+                           "http://127.0.0.1:{}/; }} }} }}",
+                           proxy.port, server.admin_port()));
+  const Process nginx({"nginx", "-e", "stderr", "-p", home.path(), "-c", settings}, home);
+  Eventually("nginx", [&] { return proxy.Get("/game/healthz").status == 200; });
+  const Process client(server.HeadlessClient(), home);
+  Browser browser(home);
+  // To a name that is not loopback's, a browser does not say which site a request is from.
+  browser.Open("http://admin.test:" + proxy.port + "/game/");
+  Eventually("the room", [&] { return browser.Text("body").contains("room-1"); });
+  browser.Run("import('./api.js').then(api => api.post('announce', {text: 'by proxy'}, ''))");
+  client.Await("* by proxy");
+  EXPECT_EQ((Http{proxy.port, {{"Origin", "http://evil.example"}}}.Post("/game/api/drain").status),
+            403);
 }
 
 }  // namespace

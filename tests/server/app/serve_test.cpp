@@ -1,4 +1,6 @@
 #include <gmock/gmock.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <csignal>
 
@@ -100,6 +102,48 @@ TEST(Bans, ABlankIdIsRefusedAndNothingIsWritten) {
   EXPECT_EQ(Process({"statecraft-server", "ban", "--player", " "}, home).Wait(), 1);
   EXPECT_EQ(Process({"statecraft-server", "ban"}, home).Wait(), 0);
   EXPECT_FALSE(exists(home.path() / "statecraft/bans.toml"));
+}
+
+TEST(Stopping, AServerWhoseLogIsAFullPipeExitsAllTheSame) {
+  const TempFolder home;
+  const Http admin{FreePort()};
+  Process server({"python3", "-c", R"(import os, sys
+reader, writer = os.pipe()
+os.set_inheritable(reader, True)
+os.set_blocking(writer, False)
+try:
+    while True: os.write(writer, b'x')
+except BlockingIOError: os.set_blocking(writer, True)
+os.dup2(writer, 2)
+os.execv(sys.argv[1], sys.argv[1:]))",
+                  ProgramFolder() / "statecraft-server", "--bind", "127.0.0.1", "--port", "0",
+                  "--admin-port", admin.port},
+                 home);
+  Eventually("the server", [&] { return admin.Get("/healthz").status == 200; });
+  server.Signal(SIGTERM);
+  EXPECT_EQ(server.Wait(), 0);
+}
+
+TEST(StateFolder, WhatRootMakesThereBelongsToItsOwner) {
+  if (geteuid() != 0) GTEST_SKIP() << "only root can give files away";
+  constexpr uid_t kService = 12'345;
+  const TempFolder state;
+  ASSERT_EQ(chown(state.path().c_str(), kService, kService), 0);
+  const TempFolder home;
+  const std::string saves =
+      home.Write("saves", R"({"game": "g", "player": "ada", "values": {"gold": 1}})");
+  for (std::vector<std::string> command :
+       {std::vector<std::string>{"ban", "--player", "ada"}, {"key"}, {"saves", "import", saves}}) {
+    command.insert(command.begin(), "statecraft-server");
+    command.insert(command.end(), {"--state-dir", state.path()});
+    EXPECT_EQ(Process(command, home).Wait(), 0);
+  }
+  ASSERT_TRUE(exists(state.path() / "bans.toml"));
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(state.path())) {
+    struct stat status{};
+    stat(entry.path().c_str(), &status);
+    EXPECT_EQ(status.st_uid, kService) << entry;
+  }
 }
 
 }  // namespace

@@ -5,7 +5,9 @@
 
 #include <atomic>
 #include <csignal>
+#include <deque>
 
+#include "shared/platform/files.h"
 #include "tests/support/eventually.h"
 #include "tests/support/redis_process.h"
 
@@ -33,20 +35,28 @@ class Sidecar {
         .Post("/allocate", route("Allocated"))
         .Post("/shutdown", route("Shutdown"))
         .Post("/health", route(""));
-    http_.Get(
-        "/gameserver", [this](const httplib::Request& /*request*/, httplib::Response& response) {
-          const std::scoped_lock lock(mutex_);
-          ++calls_["/gameserver"];
-          const json ports = {{{"name", "default"}, {"port", 7777}}};
-          response.set_content(
-              json{{"object_meta", {{"name", "local"}}},
-                   {"status", {{"state", state_}, {"address", "127.0.0.7"}, {"ports", ports}}}}
-                  .dump(),
-              "application/json");
-        });
+    http_.Get("/gameserver",
+              [this](const httplib::Request& /*request*/, httplib::Response& response) {
+                const std::scoped_lock lock(mutex_);
+                ++calls_["/gameserver"];
+                const json ports = {{{"name", "admin"}, {"port", 7001}},
+                                    {{"name", "default"}, {"port", 7777}}};
+                const json addresses = {{{"type", "InternalIP"}, {"address", "127.0.0.6"}},
+                                        {{"type", "ExternalIP"}, {"address", "127.0.0.7"}}};
+                const json labels = {{retired ? Agones::kRetireLabel : "agones.dev/fleet", "true"}};
+                response.set_content(json{{"object_meta", {{"name", "local"}, {"labels", labels}}},
+                                          {"status",
+                                           {{"state", state_},
+                                            {"address", "localhost"},
+                                            {"addresses", addresses},
+                                            {"ports", ports}}}}
+                                         .dump(),
+                                     "application/json");
+              });
     http_.Patch("/v1beta1/counters/players", [this](const httplib::Request& request,
                                                     httplib::Response& response) {
       // A 64-bit number is a string.
+      capacity = std::stoi(json::parse(request.body).at("capacity").get<std::string>());
       players = std::stoi(json::parse(request.body).at("count").get<std::string>());
       response.set_content(
           json{{"name", "players"}, {"count", std::to_string(players)}, {"capacity", "4096"}}
@@ -81,6 +91,8 @@ class Sidecar {
   }
 
   std::atomic<int> players = -1;
+  std::atomic<int> capacity = -1;
+  std::atomic<bool> retired = false;
 
  private:
   std::mutex mutex_;
@@ -103,10 +115,53 @@ TEST(Agones, AServerWhoseSidecarStartsLateIsReadyAllocatedCountedAndShutDown) {
   const Process client({"statecraft-client", server.address(), "--headless"}, home);
   sidecar.AwaitState("Allocated");
   EXPECT_EQ(sidecar.players, 1);
+  EXPECT_EQ(sidecar.capacity, 4096);
   EXPECT_GE(sidecar.calls("/health"), 2);
   server.Signal(SIGTERM);
   EXPECT_EQ(server.Wait(), 0);
   sidecar.AwaitState("Shutdown");
+}
+
+TEST(Agones, AllocatedServersAreFilledFirstAndALabelRetiresOne) {
+  const RedisProcess redis;
+  struct Pod {
+    explicit Pod(const std::string& url)
+        : server({"--drain-seconds", "1", "--redis", url, "--public-address", "127.0.0.1"}, home,
+                 {"AGONES_SDK_HTTP_PORT=" + port}) {}
+    int players() const { return admin.Get("/api/status").json()["players"]; }
+    TempFolder home;
+    std::string port = FreePort();
+    Sidecar sidecar{port};
+    ServerProcess server;
+    Http admin{server.admin_port()};
+  };
+  std::array pods = {Pod(redis.url()), Pod(redis.url())};
+  Eventually("the fleet", [&] { return pods[0].admin.Get("/api/fleet").json().size() == 2; });
+  std::deque<Process> clients;
+  for (int room = 0; room < 4; ++room) {
+    clients
+        .emplace_back(std::vector<std::string>{"statecraft-client", pods[room % 2].server.address(),
+                                               "--headless", "--name", std::to_string(room),
+                                               "--room", std::to_string(room)},
+                      pods[0].home)
+        .Await("joined the room");
+  }
+  ASSERT_EQ(pods[0].players() * pods[1].players(), 0);
+
+  const size_t full = pods[0].players() == 4 ? 0 : 1;
+  pods[full].sidecar.retired = true;
+  EXPECT_EQ(pods[full].server.Wait(), 0);
+  pods[full].sidecar.AwaitState("Shutdown");
+}
+
+TEST(Agones, TheSampleFleetAsksForWhatTheServerNeeds) {
+  const std::string fleet = ReadFile(SourceFolder() / "server/deploy/agones-fleet.yaml", 9999);
+  for (const char* words : {Agones::kRetireLabel, "enableServiceLinks: false", "safe: Always"})
+    EXPECT_TRUE(fleet.contains(words)) << words;
+  const TempFolder home;
+  Process server({"statecraft-server", "--bind", "127.0.0.1", "--port", "0"}, home,
+                 {"STATECRAFT_ADMIN_PORT=tcp://10.0.0.1:7351"});
+  EXPECT_NE(server.Await("hosting "), "") << "a Service's link is no setting";
 }
 
 TEST(Agones, HealthStopsWithTheStepsAndAnEmptiedServerIsReadyAgain) {
@@ -115,7 +170,7 @@ TEST(Agones, HealthStopsWithTheStepsAndAnEmptiedServerIsReadyAgain) {
   std::atomic<bool> healthy = true;
   std::atomic<uint32_t> players = 3;
   const Agones agones(std::stoi(port),
-                      {[&] { return healthy.load(); }, [&] { return players.load(); },
+                      {[&] { return healthy.load(); }, [&] { return Agones::Count{players, 10}; },
                        [](const HostPort& /*address*/) {}},
                       std::chrono::milliseconds(2));
   sidecar.AwaitState("Allocated");

@@ -2,11 +2,13 @@
 
 #include <csignal>
 #include <list>
+#include <sstream>
 
 #include "client/native/udp_client.h"
 #include "server/saves/redis_saves.h"
 #include "server/saves/save_location.h"
 #include "server/saves/sqlite_saves.h"
+#include "shared/platform/files.h"
 #include "tests/support/eventually.h"
 #include "tests/support/redis_process.h"
 #include "tests/support/test_game.h"
@@ -277,6 +279,43 @@ TEST(Redis, UrlsAreReadAsRedisCliReadsThem) {
   EXPECT_EQ(parts("VALKEY://me:p%40w@[::1]:7/3"), "me p@w [::1]:7 3");
   for (const char* refused : {"valkeys://:pw@host", "rediss://:pw@host", "unix://pw@host"})
     EXPECT_THROW(RedisUrl::Parse(refused), std::runtime_error) << refused;
+}
+
+TEST(Redis, TheDocumentedAclIsEnoughAndEachNewReasonForAnOutageIsLogged) {
+  RedisProcess redis;
+  const std::string page = ReadFile(SourceFolder() / "docs/fleet.md", 1 << 20);
+  const size_t start = page.find("ACL SETUSER");
+  std::istringstream rule(page.substr(start, page.find("```", start) - start));
+  ASSERT_EQ(redis.Cli(std::ranges::to<std::vector>(std::views::istream<std::string>(rule))),
+            "OK\n");
+  const TempFolder home;
+  TestGame{
+      .settings = "name = 'test'",
+      .kinds =
+          {{"player",
+            "params.steps = { save = true }\nstates.a.step = [{ do = 'add', param = 'steps' }]"}}}
+      .WriteTo(home);
+  const std::string url = "redis://statecraft:PASSWORD@127.0.0.1:" + redis.port();
+  const ServerProcess server(
+      {home.path(), "--redis", url}, home,
+      {"AGONES_SDK_HTTP_PORT=" + FreePort(), "STATECRAFT_PUBLIC_ADDRESS=127.0.0.1"});
+  for (const bool lists : {false, true}) {
+    UdpClient udp(HostPort::Parse(server.address()), {.room = "den", .lists_rooms = lists});
+    Eventually("an answer", [&] {
+      udp.Poll(std::chrono::milliseconds(5));
+      return udp.client().bulletin().rooms() || !udp.client().bulletin().saved().empty();
+    });
+  }
+  EXPECT_EQ(
+      Process({"statecraft-server", "saves", "export", "--game", "test", "--redis", url}, home)
+          .Wait(),
+      0);
+  EXPECT_EQ(redis.Cli({"acl", "log"}), "\n");
+
+  redis.Kill();
+  server.Await("Connection refused; going on alone");
+  redis.Start();
+  server.Await("WRONGPASS invalid username-password pair or user is disabled.; going on alone");
 }
 
 }  // namespace

@@ -145,7 +145,7 @@ TEST(Sessions, AHundredClientsThatNeverAcknowledgeLevelOffAndDisturbNobody) {
     for (int tick = 0; tick < 2 * seconds; ++tick) {
       for (RawClient& client : deaf) client.Send(PacketType::kPlay, wire::Input());
       for (int line = 0; line < 30; ++line)
-        match.shard().rooms().begin()->second.Say("", std::string(100, 'a'));
+        match.shard().rooms().front().Say("", std::string(100, 'a'));
       match.Run(30);
       EXPECT_TRUE(IsFresh(match, honest));
       honest.heard.clear();

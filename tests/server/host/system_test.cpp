@@ -130,7 +130,7 @@ class System {
 
   void NoteGaps(Player& player) {
     TestClient& client = *player.client;
-    const Member* member = match_.shard().rooms().begin()->second.Find(client->player_id());
+    const Member* member = match_.shard().rooms().front().Find(client->player_id());
     const uint32_t known =
         member != nullptr ? member->session.stream.viewpoint().acknowledged_step : 0;
     const uint32_t next = match_.room().step() + kStepsPerSnapshot;

@@ -1,3 +1,5 @@
+#include "server/recording/recording.h"
+
 #include <gmock/gmock.h>
 
 #include <csignal>
@@ -12,6 +14,7 @@
 #include "tests/support/match.h"
 #include "tests/support/process.h"
 #include "tests/support/property.h"
+#include "tests/support/served.h"
 
 namespace statecraft {
 namespace {
@@ -114,7 +117,7 @@ TEST_F(Recorded, AFileCutAnywhereVerifiesAsFarAsItGoesAndDamageIsNamed) {
   std::string damaged = whole;
   damaged[whole.size() - 9] ^= 1;
   EXPECT_EQ(Verify(home.Write("damaged", damaged), BuiltIns()).fault, Fault::kDamaged);
-  EXPECT_THAT([&] { Verify(home.Write("newer", "statecraft-recording 2\n"), BuiltIns()); },
+  EXPECT_THAT([&] { Verify(home.Write("newer", "statecraft-recording 3\n"), BuiltIns()); },
               testing::ThrowsMessage<std::runtime_error>(HasSubstr("newer server")));
 }
 
@@ -209,15 +212,55 @@ TEST(Recordings, OneThatAKillCutsShortVerifies) {
   EXPECT_GE(std::stoi(verify.out()), 60) << verify.out();
 }
 
-TEST(Recordings, TheEndOfTheDiskIsLeftForSaves) {
+TEST(Recordings, TheEndOfTheDiskIsLeftForSavesAndTheGameIsHostedAllTheSame) {
   const TempFolder home;
-  EXPECT_THAT(
-      [&] {
-        const RecordingWriter recording_writer(home.path(), nullptr,
-                                               2 * fs::space(home.path()).capacity);
-      },
-      testing::ThrowsMessage<std::runtime_error>(HasSubstr("kept for saves")));
-  EXPECT_TRUE(fs::is_empty(home.path()));
+  const TempFolder matches;
+  TestGame().WriteTo(home);
+  std::string reason;
+  {
+    RecordingWriter recording_writer(
+        matches.path(), [&](const fs::path& /*file*/, const std::string& why) { reason = why; },
+        2 * fs::space(home.path()).capacity);
+    Match match(VersionOf(home.path()));
+    match.server().recording_writer = &recording_writer;
+    EXPECT_TRUE(match.Join()->joined());
+  }
+  EXPECT_THAT(reason, HasSubstr("kept for saves"));
+  EXPECT_TRUE(fs::is_empty(matches.path()));
+}
+
+TEST(Recordings, ShareLargeArtAndFilesAndCanBePackedToStandAlone) {
+  constexpr size_t kArt = 900'000;
+  const TempFolder home;
+  TestGame{
+      .kinds = {{"player", "sheet = 'big.json'\nstates.a = {}\n#" + std::string(kArt, 'x')}},
+      .files = {{"big.png", FakePng(kArt)},
+                {"big.json", R"({"frames": [{"duration": 1}], "meta": {"image": "big.png"}})"}}}
+      .WriteTo(home);
+  const fs::path matches = home.path() / "matches";
+  {
+    RecordingWriter recording_writer(matches, nullptr);
+    Match match(VersionOf(home.path()));
+    match.server().recording_writer = &recording_writer;
+    for (int visit = 0; visit < 10; ++visit) match.Join({.room = std::to_string(visit)});
+    match.Run(70);
+  }
+  uintmax_t written = 0;
+  fs::path file;
+  for (const fs::directory_entry& it : fs::recursive_directory_iterator(matches)) {
+    if (it.is_regular_file()) written += it.file_size();
+    if (it.path().extension() == ".recording") file = it;
+  }
+  EXPECT_NEAR(written, 2 * kArt, kArt / 10);
+  EXPECT_GT(Verify(file, BuiltIns()).steps, 60);
+
+  const fs::path copy = home.path() / "copy";
+  ASSERT_EQ(Process({"statecraft-server", "replay", file, "--pack", copy}, home).Wait(), 0);
+  remove_all(matches / "shared");
+  EXPECT_THAT([&] { Recording{file}; },
+              testing::ThrowsMessage<std::runtime_error>(HasSubstr("replay --pack")));
+  EXPECT_GT(Recording(copy).index()[0].package->assets.back()->size(), kArt);
+  EXPECT_GT(Verify(copy, BuiltIns()).steps, 60);
 }
 
 TEST(Recordings, AFullDiskStopsTheRecordingAndNotTheGame) {

@@ -5,7 +5,9 @@
 
 #include "client/native/udp_client.h"
 #include "server/host/host.h"
+#include "server/udp/batch_socket.h"
 #include "server/udp/workers.h"
+#include "shared/platform/host_names.h"
 #include "tests/support/eventually.h"
 #include "tests/support/heap.h"
 #include "tests/support/match.h"
@@ -45,7 +47,7 @@ class RealServer : public testing::Test {
  public:
   RealServer() {
     workers.Start([this](uint8_t index, DatagramSink& sink) {
-      return std::make_unique<Shard>(server, server.mailboxes, index, sink, Clock::now);
+      return std::make_unique<Shard>(server, server.mailboxes, index, sink);
     });
   }
 
@@ -168,6 +170,25 @@ TEST_F(RealServer, ChurnAcrossWorkersLeavesNoSeatOrRoomBehind) {
     return settled && server.directory.occupancy().rooms == 0;
   });
   EXPECT_EQ(server.directory.occupancy().players, 0);
+}
+
+TEST(Sockets, WhatTheKernelDropsOrWillNotSendIsCounted) {
+  const auto receiver = std::move(BatchSocket::OpenGroup("127.0.0.1", 0, 1)[0]);
+  const auto sender = std::move(BatchSocket::OpenGroup("127.0.0.1", 0, 1)[0]);
+  constexpr uint64_t kSent = 20'000;
+  const Ip loopback = ParseIp("127.0.0.1").value();
+  for (uint64_t i = 0; i < kSent; ++i)
+    sender->Send({.remote = loopback, .port = receiver->port()}, 1000);
+  sender->Send({.remote = loopback, .port = 0}, 1000);
+  sender->Flush();
+  EXPECT_EQ(std::tuple(sender->totals().datagrams, sender->totals().bytes, sender->totals().unsent),
+            std::tuple(kSent, kSent * 1000, 1));
+  uint64_t read = 0;
+  Eventually("every datagram to be read or counted", [&] {
+    while (const size_t count = receiver->Receive().size()) read += count;
+    return read + receiver->totals().overflowed == kSent;
+  });
+  EXPECT_GT(receiver->totals().overflowed, 0);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <numbers>
 
@@ -273,6 +273,41 @@ TEST(Physics, RandomPlayAmongCratesPlatformsAndSlopesNeverEntersAWall) {
     for (const Entity& it : arena.room().entities())
       EXPECT_GT(it.body.feet.y, it.kind->mover.loose() ? 0.9 : -1) << it.kind->name;
   });
+}
+
+TEST(LooseBodies, AHeapOnOneSpotIsLetInAsItMakesRoom) {
+  Arena arena(TestGame{.settings = "view = 'top_down'",
+                       .rows = std::vector<std::string>(60, "P" + std::string(59, '.')),
+                       .kinds = {{"crate", "body = 'crate'\nsize = [1, 1]\nstates.a = {}"}}});
+  const auto moved = [&] {
+    return std::ranges::count_if(arena.room().entities(), [](const Entity& it) {
+      return it.kind->name == "crate" && it.body.feet != it.home;
+    });
+  };
+  for (int i = 0; i < 200; ++i)
+    arena.room().Add({&KindNamed(arena.room().game(), "crate"), {30, 30}});
+  arena.Step(2);
+  EXPECT_EQ(arena.Count("crate"), 200);
+  EXPECT_THAT(moved(), testing::AllOf(testing::Gt(0), testing::Le(LooseBodies::kMostInHeap + 1)));
+  EXPECT_GT(arena.StepUntil([&] { return moved() > 2 * LooseBodies::kMostInHeap; }), 0);
+}
+
+TEST(LooseBodies, MoreThanCanBeAwakeAtOnceAllComeToRest) {
+  constexpr int kSide = 50;
+  TestGame game{.rows = {"P"},
+                .kinds = {{"crate", "body = 'crate'\nsize = [0.5, 0.5]\nstates.a = {}"}}};
+  for (int row = 0; row < kSide; ++row)
+    game.rows.insert(game.rows.end(), {std::string(kSide, 'c'), ".", std::string(kSide, '#')});
+  for (std::string& row : game.rows) row.resize(kSide, '.');
+  Arena arena(game);
+  const auto fallen = [&] {
+    return std::ranges::count_if(arena.room().entities(), [](const Entity& it) {
+      return it.kind->name == "crate" && it.body.feet.y < it.home.y;
+    });
+  };
+  arena.Step(5);
+  EXPECT_EQ(fallen(), LooseBodies::kMostAwake);
+  EXPECT_GT(arena.StepUntil([&] { return fallen() == kSide * kSide; }), 0);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 
 #include "server/app/commands.h"
+#include "server/recording/shared_files.h"
 #include "server/recording/verify.h"
 #include "shared/base/format.h"
 
@@ -15,6 +16,12 @@ int VerifyReplay(const std::filesystem::path& file, const Registry& registry) {
   Print("{} steps ({:.1f} s) are as recorded, checked at {:.0f}x real time{}\n", outcome.steps,
         seconds, seconds / ToSeconds(Clock::now() - began), EndingOf(outcome.fault));
   return outcome.fault == ChunkReader::Fault::kDamaged ? 1 : 0;
+}
+
+int PackReplay(const std::filesystem::path& file, const std::filesystem::path& copy) {
+  const ChunkReader::Fault fault = PackRecording(file, copy);
+  Print("{} has all that could be read{}\n", copy.string(), EndingOf(fault));
+  return fault == ChunkReader::Fault::kDamaged ? 1 : 0;
 }
 
 }  // namespace statecraft

@@ -49,7 +49,8 @@ PACING = "0 hold right\n0.5 press jump\n1 release right\n1 hold left\n2 release 
 
 def heavy_game(folder: Path) -> Path:
     """The rooms workload, with those commands and a map that has all the monsters that one can."""
-    game = shutil.copytree(ROOT / "tests/bench/games/rooms", folder / "game")
+    game = folder / "game"
+    shutil.copytree(ROOT / "tests/bench/games/rooms", game)
     with open(game / "game.toml", "a") as settings:
         settings.write(f'maps = ["horde.tmj"]\nspawn_limit = {MOST_ENTITIES}\n')
         settings.writelines(f"commands.{sort} = {{}}\n" for sort in SORTS)
@@ -102,7 +103,8 @@ class Rig:
             return f"{error.code} {error.read().decode().strip()}"
 
     def metric(self, name: str) -> float:
-        return sum(map(float, re.findall(rf"^statecraft_{name}\S* (\S+)$", self.get("/metrics"), re.M)))
+        values = re.findall(rf"^statecraft_{name}\S* (\S+)$", self.get("/metrics"), re.M)
+        return sum(map(float, values))
 
     def load(self, name: str, players: int, seconds: float, script: str = "",
              room: str = "") -> Callable[[], str]:
@@ -120,7 +122,7 @@ class Rig:
             return (f"{it['connected']} played, at {it['snapshots_per_second']:.1f} snapshots a "
                     f"second; longest gap {it['snapshot_gap_ms']['max']:.0f} ms; p99 latency "
                     f"{it['latency_ms']['p99']:.0f} ms; slowest join {it['join_ms']['max']:.0f} ms"
-                    + "".join(f"\n    {count} failed: {why}" for why, count in it["failures"].items())
+                    + "".join(f"\n    {n} failed: {why}" for why, n in it["failures"].items())
                     + "".join(f"\n    not valid: {why}" for why in it["invalid_because"]))
         return outcome
 
@@ -142,7 +144,7 @@ def beside(sort: str, rig: Rig, seconds: float) -> None:
     print("  a newcomer:", rig.load("newcomer", 1, 2, PACING)())
     rig.report()
     rooms = json.loads(rig.get("/api/rooms")[4:])
-    print("  the heavy room needs", *[f"{it['load']:.2f} cores" for it in rooms if it["name"] == "heavy"])
+    print(*[f"  it needs {it['load']:.1f} cores" for it in rooms if it["name"] == "heavy"])
     print("  the others:", ordinary())
 
 
@@ -164,7 +166,7 @@ def hordes(rig: Rig, seconds: float) -> None:
     ordinary = rig.load("ordinary", 32, seconds + 3, PACING)
     time.sleep(1)
     for room in range(64):
-        rig.load(f"heavy{room}", 1, seconds + 60, "4 command entities\n1000 press jump\n", str(room))
+        rig.load(str(room), 1, seconds + 60, "4 command entities\n1000 press jump\n", str(room))
     time.sleep(seconds)
     rig.report()
     print(f"  {rig.metric('room_errors_total'):.0f} rooms closed; the others:", ordinary())

@@ -59,19 +59,16 @@ bool Admission::Guesses(const wire::Join& join) const {
 }
 
 std::expected<JoinRequest, Refusal> Admission::Review(const wire::Join& join,
-                                                      const Key& handshake_hash, const Ip& from,
-                                                      Time now) {
+                                                      const Key& handshake_hash,
+                                                      const Ip& from) const {
   JoinRequest request;
   if (Verdict verdict = ReadRequest(join, request); !verdict)
     return std::unexpected(verdict.error());
   const auto player = ProvenPlayer({join.key(), join.signature()}, handshake_hash);
   if (!player) return Deny(Denial::kBadRequest, "the player's key has not signed this connection");
   request.player_id = *player;
-  if (Verdict verdict = CheckSecrets(join, request); !verdict) {
-    if (verdict.error().why == Denial::kPassword && !join.password().empty())
-      addresses_.NoteFailure(from, now);
+  if (Verdict verdict = CheckSecrets(join, request); !verdict)
     return std::unexpected(verdict.error());
-  }
   if (Verdict verdict = bans()->Check(from, request.player_id); !verdict)
     return std::unexpected(verdict.error());
   return request;

@@ -38,9 +38,9 @@ class Admission {
   /// Whether it tries a secret, and so must wait for AddressBook::MayTry.
   bool Guesses(const wire::Join& join) const;
   /// `handshake_hash` is of the connection that the request came on. Tokens run out by the
-  /// calendar, and not by `now`.
+  /// calendar.
   std::expected<JoinRequest, Refusal> Review(const wire::Join& join, const Key& handshake_hash,
-                                             const Ip& from, Time now);
+                                             const Ip& from) const;
 
  private:
   Verdict CheckSecrets(const wire::Join& join, JoinRequest& request) const;

@@ -14,9 +14,11 @@ void Headroom::Report(uint8_t worker, const WorkerLoad& load) {
   // The kernel's part of sending is done in batches, so a few players seem to cost nothing.
   constexpr double kLeastPlayerCost = 150e-6;
   Worker& it = workers_[worker];
-  it.demand = load.demand;
-  it.committed = load.committed;
-  it.measured_players = static_cast<int>(load.players);
+  // Its last room may still be in a step, and it will not report again once that has gone.
+  const WorkerLoad present = it.seats > 0 ? load : WorkerLoad();
+  it.demand = present.demand;
+  it.committed = present.committed;
+  it.measured_players = static_cast<int>(present.players);
   it.room_cost = load.room_cost.value_or(it.room_cost);
   it.player_cost = std::max(load.player_cost.value_or(it.player_cost), kLeastPlayerCost);
 }
@@ -25,7 +27,6 @@ void Headroom::AddSeats(uint8_t worker, int change) {
   Worker& it = workers_[worker];
   it.seats += change;
   assert(it.seats >= 0);
-  // It has no rooms to report on.
   if (it.seats == 0) Report(worker, {});
 }
 

@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <system_error>
 #include <utility>
 
 namespace statecraft {
@@ -25,11 +26,22 @@ void YieldToWorkers(size_t cores) {
 }  // namespace
 
 std::future<void> HelperThreads::Run(std::move_only_function<void()> job) {
-  const std::scoped_lock lock(mutex_);
-  if (idle_ <= jobs_.size() && threads_.size() < kMostThreads)
-    threads_.emplace_back([this](const std::stop_token& stop) { Serve(stop); });
+  std::packaged_task<void()> task(std::move(job));
+  std::future<void> done = task.get_future();
+  std::unique_lock lock(mutex_);
+  try {
+    if (idle_ <= jobs_.size() && threads_.size() < kMostThreads)
+      threads_.emplace_back([this](const std::stop_token& stop) { Serve(stop); });
+  } catch (const std::system_error&) {
+    if (threads_.empty()) {
+      lock.unlock();
+      task();
+      return done;
+    }
+  }
+  jobs_.push_back(std::move(task));
   changed_.notify_one();
-  return jobs_.emplace_back(std::move(job)).get_future();
+  return done;
 }
 
 void HelperThreads::Serve(const std::stop_token& stop) {

@@ -20,6 +20,7 @@ class HelperThreads {
   /// They keep to so many `cores`, so as not to use up a container's quota; 0 for any number.
   explicit HelperThreads(size_t cores) : cores_(cores) {}
 
+  /// If the system allows no thread at all, the job is done before this returns.
   std::future<void> Run(std::move_only_function<void()> job);
 
  private:

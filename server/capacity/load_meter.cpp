@@ -14,6 +14,8 @@ constexpr uint32_t kTurnsToMeasure = 5;
 constexpr uint32_t kCleanReviews = 8;
 // What each player adds to the claim of a heavy room, so that a crowd's counts in full.
 constexpr double kPlayersClaim = 0.005;
+// The claim of a heavy room that is losing time in any case.
+constexpr double kSlowedClaim = 0.15;
 // Reading a player's packets costs about what sending them does. Beyond twice that and this much,
 // the time has gone on handshakes, downloads or a flood, all of which give way to play.
 constexpr double kLeastOverhead = 0.05;
@@ -78,11 +80,15 @@ WorkerLoad LoadMeter::Review(std::span<const RoomLoad> rooms, Time now, Duration
     const double excess =
         std::max(room->load() - std::max(kRoomsClaim, room->players() * kPlayersClaim), 0.0);
     load.demand += room->load();
-    load.committed += room->load() - (room->slowed() ? excess : 0);
-    if (!room->slowed()) greatest_excess = std::max(greatest_excess, excess);
+    // One that needs more than a core is about to lose time, if it has not yet.
+    const bool slowed = room->slowed() || room->load() > 1;
+    load.committed += slowed && excess > 0 ? std::max(kSlowedClaim, room->players() * kPlayersClaim)
+                                           : room->load();
+    if (!slowed) greatest_excess = std::max(greatest_excess, excess);
     load.players += room->players();
+    if (excess > 0) continue;
     room_costs_.push_back(std::min(room->load() - room->send_load(), kRoomsClaim));
-    if (excess > 0 || room->players() == 0) continue;
+    if (room->players() == 0) continue;
     sending += room->send_load();
     player_costs_.push_back(2 * room->send_load() / room->players());
   }

@@ -188,9 +188,13 @@ void ConnectionTable::OnJoin(ClientConnection& connection, const wire::Join& joi
   Admission& admission = listener_state_.admission;
   AddressBook::Place place;
   if (!admission.Guesses(join) || admission.addresses().MayTry(connection.address(), place, now))
-    return Review(connection, join, now);
+    return Review(connection, join, connection.address(), now);
+  // A seat would be gone by the end of a long line, and its player has nothing to guess.
+  if (const auto request = admission.Review(join, connection.handshake_hash, connection.address());
+      request && listener_.HoldsSeat(*request))
+    return listener_.OnJoinRequest(connection, *request, now);
   line_.push_back({connection.id, connection.handshake_hash,
-                   std::make_shared<const wire::Join>(join), std::move(place),
+                   std::make_shared<const wire::Join>(join), connection.address(), std::move(place),
                    now + kLongestInLine});
   KeepWaiting(connection, now);
 }
@@ -200,9 +204,13 @@ void ConnectionTable::MoveLine(Time now) {
   for (InLine& it : std::exchange(line_, {})) {
     ClientConnection* connection = FindAsking(it.id, it.handshake_hash);
     if (connection == nullptr) continue;
+    if (connection->link.Silence(now) >= kSilenceLimit) {
+      Remove(*connection);
+      continue;
+    }
     SetState(*connection, ClientConnection::Asking{now + kSilenceLimit});
-    if (listener_state_.admission.addresses().MayTry(connection->address(), it.place, now)) {
-      Review(*connection, *it.join, now);
+    if (listener_state_.admission.addresses().MayTry(it.address, it.place, now)) {
+      Review(*connection, *it.join, it.address, now);
     } else if (now >= it.until) {
       Refuse(*connection,
              {Denial::kTooManyTries, "too many wrong tries from this address; wait a little"}, now);
@@ -218,9 +226,12 @@ void ConnectionTable::KeepWaiting(ClientConnection& connection, Time now) {
   Flush(connection, now);
 }
 
-void ConnectionTable::Review(ClientConnection& connection, const wire::Join& join, Time now) {
+void ConnectionTable::Review(ClientConnection& connection, const wire::Join& join, const Ip& from,
+                             Time now) {
   const std::expected<JoinRequest, Refusal> request =
-      listener_state_.admission.Review(join, connection.handshake_hash, connection.address(), now);
+      listener_state_.admission.Review(join, connection.handshake_hash, connection.address());
+  if (!request && request.error().why == Denial::kPassword && !join.password().empty())
+    listener_state_.admission.addresses().NoteFailure(from, now);
   if (!request) return Refuse(connection, request.error(), now);
   listener_.OnJoinRequest(connection, *request, now);
 }

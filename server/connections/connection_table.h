@@ -46,6 +46,8 @@ class ConnectionTable {
     /// The connection is dropped in 10 s, unless it is given to Open or MoveOut.
     virtual void OnJoinRequest(ClientConnection& connection, const JoinRequest& request,
                                Time now) = 0;
+    /// Whether the request is for a seat that its player has.
+    virtual bool HoldsSeat(const JoinRequest& /*request*/) const { return false; }
     /// These three are for open connections only.
     virtual void OnInput(ClientConnection& connection, const wire::Input& input, Time now) = 0;
     virtual void OnMessage(ClientConnection& connection, const wire::ClientMessage& message,
@@ -137,6 +139,7 @@ class ConnectionTable {
     uint32_t id = 0;
     Key handshake_hash{};
     std::shared_ptr<const wire::Join> join;
+    Ip address{};
     AddressBook::Place place;
     Time until;
   };
@@ -151,7 +154,8 @@ class ConnectionTable {
   void OnPathAnswer(ClientConnection& connection, Bytes bytes, const Route& route, Time now);
   void OnMessages(ClientConnection& connection, Time now);
   void OnJoin(ClientConnection& connection, const wire::Join& join, Time now);
-  void Review(ClientConnection& connection, const wire::Join& join, Time now);
+  /// A wrong password counts against `from`.
+  void Review(ClientConnection& connection, const wire::Join& join, const Ip& from, Time now);
   void MoveLine(Time now);
   void FlushReliable(ClientConnection& connection, int at_least, Time now);
   void SetState(ClientConnection& connection, ClientConnection::State state);

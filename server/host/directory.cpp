@@ -199,11 +199,16 @@ bool Directory::Exists(uint64_t room) const {
   return rooms_.contains(room);
 }
 
-bool Directory::Knows(const JoinRequest& request) const {
+bool Directory::HasSeatFor(const JoinRequest& request) const {
   const std::scoped_lock lock(mutex_);
   const auto holder = holders_.find(request.player_id);
-  return (holder != holders_.end() && Returns(request, holder->second)) ||
-         keys_.contains(RoomKey(request.room, request.invite));
+  return holder != holders_.end() && Returns(request, holder->second);
+}
+
+bool Directory::Knows(const JoinRequest& request) const {
+  if (HasSeatFor(request)) return true;
+  const std::scoped_lock lock(mutex_);
+  return keys_.contains(RoomKey(request.room, request.invite));
 }
 
 void Directory::Describe(uint64_t room, bool locked, std::string state) {

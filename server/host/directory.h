@@ -99,6 +99,8 @@ class Directory {
   /// Does nothing if it has been replaced. A room goes with its last seat.
   void Release(const Seat& seat);
   bool Exists(uint64_t room) const;
+  /// Whether it asks for the seat that its player has.
+  bool HasSeatFor(const JoinRequest& request) const;
   /// Whether the seat or room that it asks for is here already.
   bool Knows(const JoinRequest& request) const;
 

@@ -88,6 +88,9 @@ class Shard final : public WorkerTask, private ConnectionTable::Listener {
   void OnInput(ClientConnection& connection, const wire::Input& input, Time now) override;
   void OnMessage(ClientConnection& connection, const wire::ClientMessage& message,
                  Time now) override;
+  bool HoldsSeat(const JoinRequest& request) const override {
+    return server_.directory.HasSeatFor(request);
+  }
   void OnNewNetwork(ClientConnection& connection) override;
   void Forward(uint8_t worker, Bytes datagram, const Route& route) override;
   void ReturnId(uint32_t id) override;

@@ -2,7 +2,9 @@
 // arguments as those of scripts.h. PLAYER is a hash of the player's id.
 //
 //   saved:PLAYER  a hash of saved values
-//   about:PLAYER  a hash of the record's `id`, `changed` and `cleared`. Release 0.1.0 wrote none.
+//   about:PLAYER  a hash of the record's `id`, `changed`, `cleared` and last `writer`. Release
+//   0.1.0
+//                 wrote none.
 //   lease:PLAYER  the id of the one server that may write those
 //   writer:ID     there while that server is alive. It expires.
 //   writers       those ids, by when they expire
@@ -64,6 +66,7 @@ inline const std::string& TakeSaves() {
     end
     if ARGV[4] ~= 'read' then redis.call('SET', prefix .. 'lease:' .. ARGV[3], self, 'EX', 86400) end
     local about = redis.call('HMGET', prefix .. 'about:' .. ARGV[3], 'id', 'changed', 'cleared')
+    if ARGV[4] ~= 'read' and about[2] then redis.call('HSET', prefix .. 'about:' .. ARGV[3], 'writer', self) end
     local answer = {about[1] or '', about[2] or '0', about[3] or '0'}
     for _, word in ipairs(redis.call('HGETALL', prefix .. 'saved:' .. ARGV[3])) do answer[#answer + 1] = word end
     return answer
@@ -75,9 +78,11 @@ inline const std::string& TakeSaves() {
 /// or "taken".
 inline const std::string& WriteSaves() {
   static const std::string script = Script(R"lua(
-    if (redis.call('GET', prefix .. 'lease:' .. ARGV[3]) or self) ~= self then return {'taken'} end
-    redis.call('SET', prefix .. 'lease:' .. ARGV[3], self, 'EX', 86400)
     local saved, about, named = prefix .. 'saved:' .. ARGV[3], prefix .. 'about:' .. ARGV[3], {}
+    -- The lease may have expired, or been evicted.
+    local holder = redis.call('GET', prefix .. 'lease:' .. ARGV[3]) or redis.call('HMGET', about, 'writer')[1]
+    if (holder or self) ~= self then return {'taken'} end
+    redis.call('SET', prefix .. 'lease:' .. ARGV[3], self, 'EX', 86400)
     for i = 7, #ARGV, 2 do
       redis.call('HSET', saved, ARGV[i], ARGV[i + 1])
       named[ARGV[i]] = true
@@ -85,7 +90,7 @@ inline const std::string& WriteSaves() {
     for _, name in ipairs(redis.call('HKEYS', saved)) do
       if not named[name] then redis.call('HDEL', saved, name) end
     end
-    redis.call('HSET', about, 'changed', ARGV[5], 'cleared', ARGV[6])
+    redis.call('HSET', about, 'changed', ARGV[5], 'cleared', ARGV[6], 'writer', self)
     if #ARGV == 6 then
       redis.call('HDEL', about, 'id')
     elseif ARGV[4] ~= '' then

@@ -166,7 +166,11 @@ void SaveStore::CheckBackend(Lock& lock) {
       "the store of saved progress has lost data; writing back all that is held here");
   settled_at_ = Clock::now() + kSettling;
   for (auto& [id, entry] : entries_) {
-    if (entry.state == Access::kOpen) AskToLoad(id, entry, false);
+    if (entry.state != Access::kOpen) continue;
+    AskToLoad(id, entry, false);
+    // What the player has not been told yet must wait until it has been written again.
+    entry.unwritten.merge(std::exchange(entry.confirmed, {}));
+    if (!entry.unwritten.empty()) to_write_.insert(id);
   }
 }
 

@@ -52,6 +52,11 @@ TEST(Admission, APasswordIsAskedForAndGuessesAreLimitedByAddress) {
   }
   EXPECT_NEAR(seconds, 30, 3);
   EXPECT_NEAR(match.Count(Denial::kPassword), AddressBook::kFailures.burst + seconds, 3);
+
+  ASSERT_EQ(Outcome(match, {.password = "Sésame", .player_key = Key{1}}), "joined");
+  EXPECT_EQ(Outcome(match, {.password = "Sésame", .player_key = Key{1}}, "2001:db8:ffff::abc"),
+            "joined")
+      << "one who has a seat does not wait";
 }
 
 // Signs any header and claims.

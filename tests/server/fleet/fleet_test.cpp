@@ -265,6 +265,8 @@ TEST(Redis, APlayerHasOneWriterAndWhatWasSavedBeforeTheFleetComesAlong) {
   EXPECT_THAT(second.Take({"ada"}, false), testing::IsEmpty());
   EXPECT_EQ(second.Take({"ada"}, true)["ada"].values, (NamedValues{{"gold", 0.1}, {"fame", 3}}));
   second.Release({"ada"});
+  ASSERT_EQ(redis.Cli({"del", RedisPrefix("game") + "lease:" + PlayerHash("ada")}), "1\n")
+      << "as if it had expired";
   EXPECT_THAT(first->Write({{"ada", record.With({{"fame", 99}})}}), testing::ElementsAre("ada"));
   EXPECT_EQ(first->Take({"ada"}, false)["ada"], record);
 }

@@ -173,7 +173,7 @@ TEST_F(Overloaded, NewRoomsAvoidTheWorkerOfAHeavyOneWhichShutsNobodyOut) {
   EXPECT_EQ(match->shard(0).rooms().size(), 1);
 
   Start(10);
-  JoinWorking("heavy", 100'000);
+  for (const char* room : {"heavy", "heavier", "heaviest"}) JoinWorking(room, 100'000);
   match->Run(2 * kStepsPerSecond);
   EXPECT_TRUE(match->Join()->joined());
 }

@@ -27,7 +27,8 @@ void DiskAssetStore::Keep(const fs::path& cache, const Key& hash, std::string_vi
   std::error_code unwritable;
   fs::create_directories(cache, unwritable);
   std::ofstream(cache / ToHex(hash), std::ios::binary) << content;
-  if ((written_ += content.size()) < most_bytes_ / 32) return;
+  written_ += content.size();
+  if (written_ < most_bytes_ / 32) return;
   written_ = 0;
   Trim(cache);
 }

@@ -75,7 +75,7 @@ std::vector<std::string> SavesCommands::Games() const {
   if (location_.redis && game_.empty())
     throw std::runtime_error("Redis has only a hash of each game's name, so give --game");
   if (location_.redis) return {game_};
-  const std::vector<std::string> games = SaveTables(SaveFile(location_.state_folder)).Games();
+  std::vector<std::string> games = SaveTables(SaveFile(location_.state_folder)).Games();
   if (game_.empty()) return games;
   if (!std::ranges::contains(games, game_))
     throw std::runtime_error(UnknownName("saved game", game_, games));

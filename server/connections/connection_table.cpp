@@ -58,7 +58,8 @@ ConnectionTable::ConnectionTable(ListenerState& listener_state, uint8_t worker, 
       ids_(worker),
       handshakes_(listener_state, ids_, sink, counters_),
       input_(std::make_unique<wire::Input>()),
-      fragments_(download_rate / ReliableChannel::kFragmentBytes, 2 * Connection::kBurst) {}
+      fragments_(download_rate / int64_t{ReliableChannel::kFragmentBytes},
+                 int64_t{2} * Connection::kBurst) {}
 
 ConnectionTable::~ConnectionTable() = default;
 

@@ -16,7 +16,7 @@ constexpr int kApplicationId = 0x53746372;
 constexpr int kSchemaVersion = 1;
 
 // SQLite would take a missing or empty file for a new one, and delete its log.
-const fs::path& Existing(const fs::path& file) {
+fs::path Existing(const fs::path& file) {
   if (!exists(file)) throw std::runtime_error(file.string() + ": there is no such file");
   if (file_size(file) == 0) throw DamagedSaves(file.string() + ": it is damaged: it is empty");
   return file;

@@ -251,7 +251,7 @@ TEST(Recordings, ShareLargeArtAndFilesAndCanBePackedToStandAlone) {
     if (it.is_regular_file()) written += it.file_size();
     if (it.path().extension() == ".recording") file = it;
   }
-  EXPECT_NEAR(written, 2 * kArt, kArt / 10);
+  EXPECT_NEAR(written, 2 * kArt, kArt / 10.0);
   EXPECT_GT(Verify(file, BuiltIns()).steps, 60);
 
   const fs::path copy = home.path() / "copy";

@@ -175,7 +175,7 @@ class SaveSeries {
     if (!it.saved && !Declaration{it.parameter}.StoredIn(players_[player_].model))
       return std::nullopt;
     const double value = it.Typed(std::array{0.0, 1.0, 1.0, 1e7, 1e12}[random_.Next() % 5] *
-                                      (random_.Next() % 1000) +
+                                      static_cast<double>(random_.Next() % 1000) +
                                   (random_.Chance(0.5) ? 0.25 : 0));
     Entity& character = server_->match->CharacterOf(*server_->clients[player_]);
     if (character.Get(it.name()) == value) return std::nullopt;

@@ -289,7 +289,7 @@ TEST(LooseBodies, AHeapOnOneSpotIsLetInAsItMakesRoom) {
   arena.Step(2);
   EXPECT_EQ(arena.Count("crate"), 200);
   EXPECT_THAT(moved(), testing::AllOf(testing::Gt(0), testing::Le(LooseBodies::kMostInHeap + 1)));
-  EXPECT_GT(arena.StepUntil([&] { return moved() > 2 * LooseBodies::kMostInHeap; }), 0);
+  EXPECT_GT(arena.StepUntil([&] { return moved() > int64_t{2} * LooseBodies::kMostInHeap; }), 0);
 }
 
 TEST(LooseBodies, MoreThanCanBeAwakeAtOnceAllComeToRest) {
@@ -307,7 +307,7 @@ TEST(LooseBodies, MoreThanCanBeAwakeAtOnceAllComeToRest) {
   };
   arena.Step(5);
   EXPECT_EQ(fallen(), LooseBodies::kMostAwake);
-  EXPECT_GT(arena.StepUntil([&] { return fallen() == kSide * kSide; }), 0);
+  EXPECT_GT(arena.StepUntil([&] { return fallen() == int64_t{kSide} * kSide; }), 0);
 }
 
 }  // namespace

@@ -1,6 +1,12 @@
-# These two touch no file, socket or clock.
+# These three touch no file, socket or clock.
 statecraft_module(replica PUBLIC protocol PRIVATE ZLIB::ZLIB)
 statecraft_module(core PUBLIC replica)
+statecraft_module(display PUBLIC core)
+
+if(EMSCRIPTEN)
+  add_subdirectory(web)
+  return()
+endif()
 
 statecraft_module(native PUBLIC core platform PRIVATE key_file statecraft::asio)
 statecraft_interface(client native
@@ -14,7 +20,7 @@ statecraft_interface(client native
   shared/transport/address.h shared/transport/datagram_sink.h shared/transport/keys.h shared/transport/limits.h
   shared/transport/link.h)
 
-add_library(statecraft-c SHARED bindings/c_poses.cpp bindings/c_room.cpp bindings/statecraft.cpp)
+add_library(statecraft-c SHARED bindings/c_art.cpp bindings/c_poses.cpp bindings/c_room.cpp bindings/statecraft.cpp)
 add_library(statecraft::c ALIAS statecraft-c)
 # SOVERSION goes up only if a caller that was built before would break.
 set_target_properties(statecraft-c PROPERTIES OUTPUT_NAME statecraft SOVERSION 0 EXPORT_NAME c)
@@ -22,7 +28,7 @@ configure_file(bindings/statecraft.h ${PROJECT_BINARY_DIR}/include/statecraft/st
 target_sources(statecraft-c INTERFACE FILE_SET HEADERS BASE_DIRS ${PROJECT_BINARY_DIR}/include
   FILES ${PROJECT_BINARY_DIR}/include/statecraft/statecraft.h)
 target_compile_definitions(statecraft-c PRIVATE STATECRAFT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(statecraft-c PRIVATE statecraft_native)
+target_link_libraries(statecraft-c PRIVATE statecraft_display statecraft_native)
 if(LINUX)
   # It is never unloaded, as the look-up of a name may outlive its client.
   target_link_options(statecraft-c PRIVATE LINKER:-z,nodelete
@@ -33,13 +39,13 @@ statecraft_warnings(statecraft-c)
 
 if(STATECRAFT_SERVER)
   statecraft_module(load PUBLIC core input_script
-    PRIVATE data_file native program token nlohmann_json::nlohmann_json Threads::Threads)
+    PRIVATE data_file native program token websocket nlohmann_json::nlohmann_json Threads::Threads)
   statecraft_program(statecraft-load SOURCES load/main.cpp PRIVATE statecraft_load statecraft_program)
 endif()
 
 if(STATECRAFT_VIEWER)
   pkg_check_modules(graphics REQUIRED IMPORTED_TARGET sdl2 SDL2_image imgui)
   statecraft_module(session COLD PUBLIC input_script native PRIVATE trace)
-  statecraft_module(viewer PUBLIC session PkgConfig::graphics PRIVATE program)
+  statecraft_module(viewer PUBLIC display session PkgConfig::graphics PRIVATE program)
   statecraft_program(statecraft-client SOURCES app/main.cpp PRIVATE statecraft_viewer statecraft_program)
 endif()

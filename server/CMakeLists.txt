@@ -10,7 +10,9 @@ statecraft_module(recording PUBLIC replication PRIVATE PkgConfig::zstd)
 
 statecraft_module(access COLD PUBLIC platform transport PRIVATE data_file key_file token nlohmann_json::nlohmann_json)
 statecraft_module(connections PUBLIC access log motion)
-statecraft_module(udp PUBLIC connections PRIVATE statecraft::asio)
+statecraft_module(http COLD PUBLIC access PRIVATE nlohmann_json::nlohmann_json PkgConfig::microhttpd)
+statecraft_module(web PUBLIC connections http websocket PRIVATE nlohmann_json::nlohmann_json PkgConfig::gnutls ZLIB::ZLIB)
+statecraft_module(udp PUBLIC connections web PRIVATE statecraft::asio)
 statecraft_module(stream PUBLIC connections replication)
 statecraft_module(redis COLD PUBLIC transport PRIVATE PkgConfig::hiredis)
 statecraft_module(saves COLD PUBLIC log platform redis PRIVATE nlohmann_json::nlohmann_json SQLite3::SQLite3)
@@ -19,8 +21,7 @@ statecraft_module(capacity PUBLIC motion)
 statecraft_module(host PUBLIC capacity recording saves stream)
 statecraft_module(fleet COLD PUBLIC host redis PRIVATE nlohmann_json::nlohmann_json PkgConfig::httplib)
 
-statecraft_module(admin COLD PUBLIC host
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::microhttpd PkgConfig::prometheus)
+statecraft_module(admin COLD PUBLIC host http PRIVATE nlohmann_json::nlohmann_json PkgConfig::prometheus)
 file(GLOB dashboard CONFIGURE_DEPENDS admin/dashboard/*)
 add_custom_command(OUTPUT dashboard.cpp
   COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/admin/dashboard -DOUTPUT=dashboard.cpp
@@ -31,7 +32,7 @@ add_dependencies(statecraft_generated statecraft_dashboard)
 add_dependencies(statecraft_admin statecraft_dashboard)
 target_sources(statecraft_admin PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/dashboard.cpp)
 
-statecraft_module(app COLD PUBLIC actions admin fleet replay udp
+statecraft_module(app COLD PUBLIC actions admin fleet replay udp web
   PRIVATE input_script program token trace statecraft::asio nlohmann_json::nlohmann_json)
 
 statecraft_interface(server app

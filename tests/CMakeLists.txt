@@ -17,10 +17,12 @@ if(STATECRAFT_FUZZ)
   return()
 endif()
 
+statecraft_module(browser COLD PUBLIC support nlohmann_json::nlohmann_json)
+
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
 statecraft_program(statecraft-tests
   SOURCES ${tests}
-  PRIVATE statecraft_support statecraft_program statecraft_token statecraft_viewer statecraft-c statecraft::asio PkgConfig::httplib
+  PRIVATE statecraft_browser statecraft_program statecraft_token statecraft_viewer statecraft-c statecraft::asio PkgConfig::httplib
           PkgConfig::sodium GTest::gmock GTest::gtest_main
           rapidcheck nlohmann_json::nlohmann_json ZLIB::ZLIB)
 # One unit for each folder.
@@ -46,7 +48,7 @@ add_test(NAME Architecture.ModulesDependOneWayAndOnlyAsDeclared
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*_bench.cpp)
 statecraft_program(statecraft-bench
   SOURCES ${benchmarks}
-  PRIVATE statecraft_support statecraft-c benchmark::benchmark_main)
+  PRIVATE statecraft_browser statecraft-c benchmark::benchmark_main)
 add_dependencies(statecraft-bench statecraft-server)
 # Google Benchmark's macros use __COUNTER__.
 target_compile_options(statecraft-bench PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-c2y-extensions>)

@@ -8,6 +8,7 @@
 
 #include "client/bindings/c_poses.h"
 #include "client/bindings/c_structs.h"
+#include "client/display/view.h"
 #include "client/native/profile.h"
 #include "client/native/udp_client.h"
 #include "shared/base/text.h"
@@ -22,6 +23,9 @@ struct sc_client {  // NOLINT(readability-identifier-naming)
   std::vector<statecraft::EntityPose> poses;
   statecraft::EventQueue events;
   std::optional<statecraft::EntityPose> room;
+  bool wants_art = false;
+  /// Of the present scene.
+  std::optional<statecraft::View> view;
   /// The texts of the last event.
   statecraft::ChatLine chat;
 };
@@ -40,6 +44,7 @@ void Guard(sc_client* client, Work work) noexcept {
     client->failed = true;
     client->poses.clear();
     client->room.reset();
+    client->view.reset();
     const std::string_view what =
         std::string_view(error.what()).substr(0, client->failure.size() - 1);
     std::ranges::copy(what, client->failure.begin());

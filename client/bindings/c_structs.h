@@ -48,7 +48,7 @@ constexpr uint32_t SizeEndingAt(size_t offset) {
 
 /// As they were in 0.1.0.
 inline constexpr sc_sizes kFirstSizes = {
-    .sizes = sizeof(sc_sizes),
+    .sizes = offsetof(sc_sizes, sprite),
     .options = SizeEndingAt(offsetof(sc_options, list_rooms)),
     .layer = SizeEndingAt(offsetof(sc_layer, mirrored)),
     .entity =

@@ -36,6 +36,10 @@ void Connect(sc_client& client, const sc_options& wanted) {
       .check_key = [=](const sc::Key& shown) { return sc::CheckPinnedKey(folder, server, shown); },
       .on_snapshot = [&client](sc::Client& it,
                                sc::Time /*arrived*/) { client.events.Collect(it); }};
+  client.wants_art = wanted.art_folder != nullptr;
+  if (client.wants_art)
+    options.asset_cache =
+        TextOf(wanted.art_folder).empty() ? sc::CacheFolder({}) : wanted.art_folder;
   if (!key.empty() && !options.server_key)
     throw std::runtime_error("the server's key must be 64 hex digits");
   client.udp.emplace(server, std::move(options), sc::UdpClient::Lookup::kInBackground);
@@ -77,6 +81,9 @@ int32_t sc_poll(sc_client* client) {
     client->udp->Poll();
     sc::SampleScene(client->udp->client(), client->poses);
     client->room = sc::SampleRoom(client->udp->client());
+    if (client->wants_art && Joined(client) != nullptr &&
+        (!client->view || client->view->outdated()))
+      client->view.emplace(*Joined(client));
   });
   if (client == nullptr || client->failed) return SC_FAILED;
   const sc::Client& it = client->udp->client();

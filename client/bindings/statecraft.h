@@ -167,11 +167,50 @@ typedef struct sc_options {
   int32_t spectate;
   // Take no seat. The status becomes SC_LEFT once sc_listed has the list.
   int32_t list_rooms;
+  // If not null, the map and art are fetched for sc_image and sc_draw, and kept in this folder; ""
+  // for the user's cache.
+  const char* art_folder;
 } sc_options;
+
+enum { SC_PICTURE = 0, SC_RECTANGLE = 1, SC_ELLIPSE = 2 };
+
+// Something to draw: a tile, a frame of an entity's clip, a shadow or a health bar.
+typedef struct sc_sprite {
+  int32_t form;
+  // Of a picture: an index for sc_image, and its pixels there, from the top left corner.
+  int32_t image;
+  int32_t source_x, source_y, source_width, source_height;
+  // Its centre and its size. A negative side flips it.
+  float x, y, width, height;
+  // About the centre and after any flip, in radians anticlockwise.
+  float angle;
+  // 0xRRGGBBAA. A picture's is white, with its opacity.
+  uint32_t colour;
+} sc_sprite;
+
+// The map, and the part of it that the last sc_draw was for.
+typedef struct sc_scenery {
+  float width, height;
+  // The scale of the map's tiles.
+  float pixels_per_metre;
+  float left, bottom, right, top;
+  // 0xRRGGBBAA.
+  uint32_t background;
+} sc_scenery;
+
+enum { SC_WALL = 0, SC_ONE_WAY = 1, SC_LADDER = 2, SC_LOW = 3 };
+
+// A convex shape, or a line, that the server takes as solid.
+typedef struct sc_solid {
+  int32_t type;
+  int32_t corner_count;
+  float x[8], y[8];
+} sc_solid;
 
 // The size of each struct, as the caller has it.
 typedef struct sc_sizes {
-  uint32_t sizes, options, layer, entity, event, command, member, listed_room;
+  uint32_t sizes, options, layer, entity, event, command, member, listed_room, sprite, scenery,
+      solid;
 } sc_sizes;
 
 // The library's, such as "0.1.0".
@@ -183,9 +222,10 @@ SC_API sc_client* sc_connect_sized(const sc_options* options, const sc_sizes* si
 // The library's own symbol of this name takes the structs as they were in 0.1.0.
 SC_API sc_client* sc_connect(const sc_options* options);
 static inline sc_client* sc_connect_with_this_header(const sc_options* options) {
-  const sc_sizes sizes = {sizeof(sc_sizes),  sizeof(sc_options),    sizeof(sc_layer),
-                          sizeof(sc_entity), sizeof(sc_event),      sizeof(sc_command),
-                          sizeof(sc_member), sizeof(sc_listed_room)};
+  const sc_sizes sizes = {sizeof(sc_sizes),   sizeof(sc_options),     sizeof(sc_layer),
+                          sizeof(sc_entity),  sizeof(sc_event),       sizeof(sc_command),
+                          sizeof(sc_member),  sizeof(sc_listed_room), sizeof(sc_sprite),
+                          sizeof(sc_scenery), sizeof(sc_solid)};
   return sc_connect_sized(options, &sizes);
 }
 #define sc_connect sc_connect_with_this_header
@@ -245,6 +285,16 @@ SC_API int32_t sc_member_at(const sc_client* client, int32_t index, sc_member* o
 SC_API int32_t sc_listed(const sc_client* client, int32_t index, sc_listed_room* out);
 // A saved parameter, as the server has last confirmed storing it. 0 if it has not.
 SC_API int32_t sc_saved(const sc_client* client, const char* name, double* out);
+
+// These four need `art_folder`, and otherwise give 0 or null.
+// A PNG file, by its index from 0, and its size in bytes. Null past the end.
+SC_API const void* sc_image(const sc_client* client, int32_t index, int32_t* size);
+// Points a camera for a window of so many pixels, and copies up to `capacity` of the sprites in its
+// view, from the back to the front. Returns how many there are.
+SC_API int32_t sc_draw(sc_client* client, int32_t width, int32_t height, sc_sprite* sprites,
+                       int32_t capacity);
+SC_API int32_t sc_get_scenery(const sc_client* client, sc_scenery* out);
+SC_API int32_t sc_solid_at(const sc_client* client, int32_t index, sc_solid* out);
 
 // Takes the next event whose moment has come on screen. Returns 0 if there is none.
 SC_API int32_t sc_next_event(sc_client* client, sc_event* out);

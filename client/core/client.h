@@ -62,6 +62,9 @@ struct ClientOptions {
   std::function<void(Client&, uint32_t frame)> before_frame;
   /// The replica's happenings are fresh.
   std::function<void(Client&, Time arrived)> on_snapshot;
+
+  /// Fetch the sounds too, with the map and art.
+  bool wants_sounds = false;
 };
 
 /// Totals since connecting, but for the round trip.
@@ -137,7 +140,8 @@ class Client {
   /// These need joined().
   const Catalog& catalog() const;
   const Replica& replica() const;
-  /// The compressed scenery and then each image, if ClientOptions asked for them.
+  /// The compressed scenery, each image and then each sound, as far as ClientOptions asked for
+  /// them.
   const std::vector<std::string>& assets() const;
   const std::string& room() const;
   /// Of a private room.

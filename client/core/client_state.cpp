@@ -138,7 +138,7 @@ void Client::State::OnJoined(const wire::Joined& seat, Time now) {
   uplink.OnSeated(seat, now);
   player_id = Printable(seat.player_id().substr(0, kLongestName));
   manifests = 0;
-  counted = {};
+  counted = {0, 0};
   next_scene.reset();
   for (; !asked.empty(); asked.Pop())
     bulletin.Add(CommandAnswer{asked.front(), "the connection was lost before an answer came"});
@@ -155,9 +155,12 @@ void Client::State::OnManifest(std::string_view manifest) {
     return client.Quit(Reason::kBadServer, error.what());
   }
   if (options.asset_cache.empty()) return;
+  const Catalog& catalog = next_scene->catalog;
+  std::vector<Catalog::Asset> wanted = catalog.assets;
+  if (options.wants_sounds)
+    wanted.insert(wanted.end(), catalog.sounds.begin(), catalog.sounds.end());
   const std::vector<uint32_t>& missing =
-      next_scene->downloads.emplace(next_scene->catalog.assets, store, options.asset_cache)
-          .missing();
+      next_scene->downloads.emplace(std::move(wanted), store, options.asset_cache).missing();
   wire::ClientMessage request;
   request.mutable_download()->mutable_assets()->Add(missing.begin(), missing.end());
   if (!missing.empty()) uplink.SendReliably(request);

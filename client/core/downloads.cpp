@@ -2,15 +2,18 @@
 
 namespace statecraft {
 
-Downloads::Downloads(const std::vector<Catalog::Asset>& assets, AssetStore* store,
+Downloads::Downloads(std::vector<Catalog::Asset> assets, AssetStore* store,
                      std::filesystem::path cache)
-    : assets_(assets), store_(store), cache_(std::move(cache)), contents_(assets.size()) {
-  for (uint32_t index = 0; index < assets.size(); ++index) {
+    : assets_(std::move(assets)),
+      store_(store),
+      cache_(std::move(cache)),
+      contents_(assets_.size()) {
+  for (uint32_t index = 0; index < assets_.size(); ++index) {
     if (store_ != nullptr)
-      contents_[index] = store_->Load(cache_, assets[index].hash, assets[index].size);
-    if (HashOf(contents_[index]) == assets[index].hash) continue;
+      contents_[index] = store_->Load(cache_, assets_[index].hash, assets_[index].size);
+    if (HashOf(contents_[index]) == assets_[index].hash) continue;
     missing_.push_back(index);
-    missing_bytes_ += assets[index].size;
+    missing_bytes_ += assets_[index].size;
   }
 }
 

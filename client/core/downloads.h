@@ -13,8 +13,7 @@ namespace statecraft {
 class Downloads {
  public:
   /// Reads what the store has. It may be null.
-  Downloads(const std::vector<Catalog::Asset>& assets, AssetStore* store,
-            std::filesystem::path cache);
+  Downloads(std::vector<Catalog::Asset> assets, AssetStore* store, std::filesystem::path cache);
 
   /// The indices to ask for. They arrive in this order.
   const std::vector<uint32_t>& missing() const { return missing_; }
@@ -28,7 +27,7 @@ class Downloads {
   const std::vector<std::string>& contents() const { return contents_; }
 
  private:
-  const std::vector<Catalog::Asset>& assets_;
+  std::vector<Catalog::Asset> assets_;
   AssetStore* store_;
   std::filesystem::path cache_;
   std::vector<std::string> contents_;

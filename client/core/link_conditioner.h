@@ -20,6 +20,9 @@ class LinkConditioner final : public DatagramSink {
   uint64_t bytes_up() const { return bytes_up_; }
   uint64_t bytes_down() const { return bytes_down_; }
 
+  void SetWebUrl(const Route& route, std::string_view url) override {
+    socket_.SetWebUrl(route, url);
+  }
   DatagramBuffer Buffer() override { return socket_.Buffer(); }
   void Send(const Route& route, size_t size) override {
     bytes_up_ += size;

@@ -63,10 +63,9 @@ bool Uplink::TimeOut(Time now) {
   } else if (attempt_ == 0 && !connection_ &&
              waited >= (ever_redirected_ ? kFleetConnectLimit : kConnectLimit)) {
     Quit(Reason::kUnreachable,
-         ever_redirected_
-             ? "no answer from the server that the fleet sent this client on to"
-             : Format("no answer in {} s; is the server running, and its UDP port open?",
-                      kConnectLimit.count()));
+         ever_redirected_ ? "no answer from the server that the fleet sent this client on to"
+                          : Format("no answer in {} s; is the server running, and its port open?",
+                                   kConnectLimit.count()));
   }
   return ending_.has_value();
 }
@@ -74,6 +73,7 @@ bool Uplink::TimeOut(Time now) {
 void Uplink::Dial(const Target& target, bool redirected) {
   target_ = target;
   redirected_ = redirected;
+  if (target) sink_.SetWebUrl(target->route, target->web_url);
   handshake_ = std::make_unique<HandshakeInitiator>(target ? target->route : Route());
 }
 

@@ -2,6 +2,7 @@
 
 #include <netdb.h>
 #include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -13,6 +14,7 @@
 
 #include "shared/base/format.h"
 #include "shared/platform/host_names.h"
+#include "shared/websocket/websocket.h"
 
 namespace statecraft {
 namespace {
@@ -64,6 +66,173 @@ rlimit FileLimit() {
   return limit;
 }
 
+// It does not wait for a TCP connection to be made.
+struct Socket {
+  Socket(int type, const std::string& address, uint16_t port, const std::string& source) {
+    const Address remote = Lookup(address, port);
+    const Address local = source.empty() ? Address(nullptr, freeaddrinfo) : Lookup(source, 0);
+    descriptor = socket(remote->ai_family, type | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    const int on = 1;
+    if (descriptor < 0 || setsockopt(descriptor, SOL_SOCKET, SO_TIMESTAMPNS, &on, sizeof on) != 0 ||
+        (type == SOCK_STREAM &&
+         setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on) != 0) ||
+        (local && bind(descriptor, local->ai_addr, local->ai_addrlen) != 0) ||
+        (connect(descriptor, remote->ai_addr, remote->ai_addrlen) != 0 && errno != EINPROGRESS)) {
+      const int error = errno;
+      if (descriptor >= 0) close(descriptor);
+      throw std::system_error(error, std::generic_category(),
+                              "cannot open a socket" + (local ? " from " + source : ""));
+    }
+  }
+  ~Socket() { close(descriptor); }
+  Socket(const Socket&) = delete;
+  Socket& operator=(const Socket&) = delete;
+
+  int descriptor = -1;
+};
+
+class UdpBotSocket final : public BotSocket {
+ public:
+  UdpBotSocket(const std::string& address, uint16_t port, const std::string& source)
+      : socket_(SOCK_DGRAM, address, port, source),
+        server_{.remote = ParseIp(address).value(), .port = port} {}
+
+  void Drain(const Handler& handler) override {
+    for (int batch = 0; batch < kMostBatches; ++batch) {
+      for (size_t i = 0; i < kBatch; ++i) {
+        Buffers::Envelope& it = buffers.envelopes[i];
+        it.data = {it.bytes.data(), it.bytes.size()};
+        buffers.headers[i].msg_hdr = {.msg_iov = &it.data,
+                                      .msg_iovlen = 1,
+                                      .msg_control = it.control.data(),
+                                      .msg_controllen = it.control.size()};
+      }
+      const int count = recvmmsg(socket_.descriptor, buffers.headers.data(), kBatch, 0, nullptr);
+      const Time now = Clock::now();
+      const auto wall_now = std::chrono::system_clock::now();
+      for (int i = 0; i < count; ++i) {
+        handler(std::span(buffers.envelopes[i].bytes).first(buffers.headers[i].msg_len),
+                now - AgeOf(buffers.headers[i].msg_hdr, wall_now));
+      }
+      if (std::cmp_less(count, kBatch)) return;
+    }
+  }
+
+  // A connected socket is quicker, so it stays one until a fleet sends the bot elsewhere.
+  void Send(const Route& route, size_t size) override {
+    if (route == Route() && !roaming_) {
+      send(socket_.descriptor, buffers.outgoing.data(), size, 0);
+      return;
+    }
+    const sockaddr nowhere{.sa_family = AF_UNSPEC};
+    if (!roaming_) roaming_ = connect(socket_.descriptor, &nowhere, sizeof nowhere) == 0;
+    const Route& to = route == Route() ? server_ : route;
+    if (IsV4(server_.remote)) {
+      sockaddr_in v4{.sin_family = AF_INET, .sin_port = htons(to.port)};
+      std::memcpy(&v4.sin_addr, &to.remote[sizeof(Ip) - sizeof v4.sin_addr], sizeof v4.sin_addr);
+      if (IsV4(to.remote))
+        sendto(socket_.descriptor, buffers.outgoing.data(), size, 0,
+               reinterpret_cast<sockaddr*>(&v4), sizeof v4);
+    } else {
+      sockaddr_in6 v6{.sin6_family = AF_INET6, .sin6_port = htons(to.port)};
+      std::memcpy(&v6.sin6_addr, to.remote.data(), sizeof(Ip));
+      sendto(socket_.descriptor, buffers.outgoing.data(), size, 0, reinterpret_cast<sockaddr*>(&v6),
+             sizeof v6);
+    }
+  }
+
+ private:
+  Socket socket_;
+  Route server_;
+  bool roaming_ = false;
+};
+
+// As a browser would, it connects again when the connection is lost or a fleet sends it elsewhere.
+class WebBotSocket final : public BotSocket {
+ public:
+  WebBotSocket(const std::string& address, uint16_t port, std::string source)
+      : server_{address, port}, source_(std::move(source)) {
+    Connect();
+  }
+
+  void Drain(const Handler& handler) override {
+    thread_local std::array<uint8_t, 16'384> bytes;
+    thread_local MessageBatch messages;
+    for (int batch = 0; link_ && batch < kMostBatches; ++batch) {
+      iovec data{bytes.data(), bytes.size()};
+      auto& control = buffers.envelopes[0].control;
+      msghdr header{.msg_iov = &data,
+                    .msg_iovlen = 1,
+                    .msg_control = control.data(),
+                    .msg_controllen = control.size()};
+      const ssize_t size = recvmsg(link_->socket.descriptor, &header, 0);
+      if (size < 0 && errno == EAGAIN) break;
+      if (size <= 0 || !link_->Read(std::span(bytes).first(size), messages)) link_.reset();
+      const Time arrived = Clock::now() - AgeOf(header, std::chrono::system_clock::now());
+      messages.TakeEach([&](std::span<uint8_t> message) { handler(message, arrived); });
+      if (size < std::ssize(bytes)) break;
+    }
+    if (link_) link_->Push();
+  }
+
+  void Send(const Route& route, size_t size) override {
+    constexpr size_t kMostUnsent = 16'384;
+    try {
+      if (std::exchange(route_, route) != route || !link_) Connect();
+    } catch (const std::system_error&) {
+      return;
+    }
+    if (link_->codec.output().size() < kMostUnsent) link_->codec.Write(Buffer().first(size));
+    link_->Push();
+  }
+
+ private:
+  struct Link {
+    Link(const HostPort& to, const std::string& source)
+        : socket(SOCK_STREAM, to.host, to.port, source),
+          request(Format("GET / HTTP/1.1\r\nHost: {}\r\nUpgrade: websocket\r\nConnection: "
+                         "Upgrade\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {}\r\n\r\n",
+                         to.ToString(), key)) {}
+
+    void Push() {
+      std::string& output = open ? codec.output() : request;
+      if (!output.empty())
+        output.erase(0,
+                     std::max<ssize_t>(
+                         send(socket.descriptor, output.data(), output.size(), MSG_NOSIGNAL), 0));
+    }
+
+    // False if the connection is over.
+    bool Read(Bytes bytes, MessageBatch& messages) {
+      constexpr size_t kLargestHead = 8192;
+      if (open) return codec.Read(bytes, messages).has_value();
+      reply += AsText(bytes);
+      const size_t end = reply.find("\r\n\r\n");
+      if (end == std::string::npos) return reply.size() < kLargestHead;
+      open = reply.starts_with("HTTP/1.1 101") && reply.contains(WebSocketAccept(key));
+      return open && codec.Read(AsBytes(reply).subspan(end + 4), messages);
+    }
+
+    Socket socket;
+    std::string key = NewWebSocketKey();
+    std::string request;
+    std::string reply;
+    bool open = false;
+    WebSocketCodec codec{WebSocketCodec::Role::kClient};
+  };
+
+  void Connect() {
+    link_.reset();
+    link_ = std::make_unique<Link>(
+        route_ == Route() ? server_ : HostPort{ToString(route_.remote), route_.port}, source_);
+  }
+
+  HostPort server_;
+  std::string source_;
+  Route route_;
+  std::unique_ptr<Link> link_;
+};
+
 }  // namespace
 
 size_t MostSockets() {
@@ -79,68 +248,12 @@ void AllowSockets(size_t count) {
              raised.rlim_cur, limit.rlim_max));
 }
 
-BotSocket::BotSocket(const std::string& address, uint16_t port, const std::string& source) {
-  const Address remote = Lookup(address, port);
-  server_ = {.remote = ParseIp(address).value(), .port = port};
-  const Address local = source.empty() ? Address(nullptr, freeaddrinfo) : Lookup(source, 0);
-  descriptor_ = socket(remote->ai_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-  const int on = 1;
-  if (descriptor_ < 0 || setsockopt(descriptor_, SOL_SOCKET, SO_TIMESTAMPNS, &on, sizeof on) != 0 ||
-      (local && bind(descriptor_, local->ai_addr, local->ai_addrlen) != 0) ||
-      connect(descriptor_, remote->ai_addr, remote->ai_addrlen) != 0) {
-    const int error = errno;
-    if (descriptor_ >= 0) close(descriptor_);
-    throw std::system_error(error, std::generic_category(),
-                            "cannot open a socket" + (local ? " from " + source : ""));
-  }
-}
-
-BotSocket::~BotSocket() { close(descriptor_); }
-
-void BotSocket::Drain(const Handler& handler) const {
-  for (int batch = 0; batch < kMostBatches; ++batch) {
-    for (size_t i = 0; i < kBatch; ++i) {
-      Buffers::Envelope& it = buffers.envelopes[i];
-      it.data = {it.bytes.data(), it.bytes.size()};
-      buffers.headers[i].msg_hdr = {.msg_iov = &it.data,
-                                    .msg_iovlen = 1,
-                                    .msg_control = it.control.data(),
-                                    .msg_controllen = it.control.size()};
-    }
-    const int count = recvmmsg(descriptor_, buffers.headers.data(), kBatch, 0, nullptr);
-    const Time now = Clock::now();
-    const auto wall_now = std::chrono::system_clock::now();
-    for (int i = 0; i < count; ++i) {
-      handler(std::span(buffers.envelopes[i].bytes).first(buffers.headers[i].msg_len),
-              now - AgeOf(buffers.headers[i].msg_hdr, wall_now));
-    }
-    if (std::cmp_less(count, kBatch)) return;
-  }
+std::unique_ptr<BotSocket> BotSocket::Open(Transport transport, const std::string& address,
+                                           uint16_t port, const std::string& source) {
+  if (transport == Transport::kUdp) return std::make_unique<UdpBotSocket>(address, port, source);
+  return std::make_unique<WebBotSocket>(address, port, source);
 }
 
 DatagramBuffer BotSocket::Buffer() { return buffers.outgoing; }
-
-// A connected socket is quicker, so it stays one until a fleet sends the bot elsewhere.
-void BotSocket::Send(const Route& route, size_t size) {
-  if (route == Route() && !roaming_) {
-    send(descriptor_, buffers.outgoing.data(), size, 0);
-    return;
-  }
-  const sockaddr nowhere{.sa_family = AF_UNSPEC};
-  if (!roaming_) roaming_ = connect(descriptor_, &nowhere, sizeof nowhere) == 0;
-  const Route& to = route == Route() ? server_ : route;
-  if (IsV4(server_.remote)) {
-    sockaddr_in v4{.sin_family = AF_INET, .sin_port = htons(to.port)};
-    std::memcpy(&v4.sin_addr, &to.remote[sizeof(Ip) - sizeof v4.sin_addr], sizeof v4.sin_addr);
-    if (IsV4(to.remote))
-      sendto(descriptor_, buffers.outgoing.data(), size, 0, reinterpret_cast<sockaddr*>(&v4),
-             sizeof v4);
-  } else {
-    sockaddr_in6 v6{.sin6_family = AF_INET6, .sin6_port = htons(to.port)};
-    std::memcpy(&v6.sin6_addr, to.remote.data(), sizeof(Ip));
-    sendto(descriptor_, buffers.outgoing.data(), size, 0, reinterpret_cast<sockaddr*>(&v6),
-           sizeof v6);
-  }
-}
 
 }  // namespace statecraft

@@ -3,6 +3,7 @@
 // The load tester's Linux calls, all of them.
 
 #include <functional>
+#include <memory>
 #include <string>
 
 #include "shared/transport/connection.h"
@@ -17,25 +18,17 @@ void AllowSockets(size_t count);
 
 /// A socket for one bot. Nothing waits on it: the bot reads it in its own turn, and the kernel's
 /// timestamps say when each datagram came.
-class BotSocket final : public DatagramSink {
+class BotSocket : public DatagramSink {
  public:
   using Handler = std::function<void(std::span<uint8_t> datagram, Time arrived)>;
+  enum class Transport : uint8_t { kUdp, kWebSocket };
 
   /// The addresses are numeric, and `source` may be empty. Throws std::runtime_error.
-  BotSocket(const std::string& address, uint16_t port, const std::string& source);
-  ~BotSocket() override;
-  BotSocket(const BotSocket&) = delete;
-  BotSocket& operator=(const BotSocket&) = delete;
+  static std::unique_ptr<BotSocket> Open(Transport transport, const std::string& address,
+                                         uint16_t port, const std::string& source);
 
-  void Drain(const Handler& handler) const;
-
-  DatagramBuffer Buffer() override;
-  void Send(const Route& route, size_t size) override;
-
- private:
-  int descriptor_ = -1;
-  Route server_;
-  bool roaming_ = false;
+  virtual void Drain(const Handler& handler) = 0;
+  DatagramBuffer Buffer() final;
 };
 
 }  // namespace statecraft

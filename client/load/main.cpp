@@ -68,7 +68,8 @@ int Main(int argc, char** argv) {
   statecraft-load example.org:7350 --scenario churn --players 200 --max-latency 150
   statecraft-load --find-capacity)");
   LoadOptions options{.swarm = {.threads = Resources().Cores()}};
-  app.add_option("SERVER", options.server, "Its HOST:PORT (default: 127.0.0.1:7350)");
+  app.add_option("SERVER", options.server,
+                 "Its HOST:PORT, or ws://HOST:PORT for WebSocket (default: 127.0.0.1:7350)");
   AddScenarioOptions(app, options);
   AddReportOptions(app, options);
   app.option_defaults()->group("Options");

@@ -7,6 +7,7 @@
 #include "client/load/report.h"
 #include "client/native/known_servers.h"
 #include "shared/base/format.h"
+#include "shared/base/text.h"
 #include "shared/platform/files.h"
 #include "shared/platform/host_names.h"
 #include "shared/token/token.h"
@@ -71,7 +72,18 @@ std::function<ClientOptions(uint32_t)> Credentials(const LoadOptions& options,
 }
 
 Results Measure(LoadOptions& options, Scenario scenario) {
-  const HostPort server = HostPort::Parse(options.server);
+  std::string_view address = options.server;
+  const std::string scheme =
+      Fold(address.substr(0, address.contains("://") ? address.find("://") + 3 : 0));
+  if (!scheme.empty()) {
+    if (scheme != "ws://" && scheme != "http://")
+      throw std::runtime_error(
+          "bots connect to HOST:PORT over UDP, or to ws://HOST:PORT, and have no TLS");
+    options.swarm.transport = BotSocket::Transport::kWebSocket;
+    address.remove_prefix(scheme.size());
+    if (address.ends_with('/')) address.remove_suffix(1);
+  }
+  const HostPort server = HostPort::Parse(address);
   options.swarm.address = ResolveHost(server.host).front();
   options.swarm.port = server.port;
   options.swarm.credentials = Credentials(options, server);
@@ -91,7 +103,7 @@ Results Measure(LoadOptions& options, Scenario scenario) {
         return !search || search->Judge(so_far);
       });
   if (live) Print(stderr, "\r\x1B[K");
-  results.server = server.ToString();
+  results.server = (scheme.empty() ? "" : "ws://") + server.ToString();
   size_t judged = SIZE_MAX;
   if (search) {
     search->Judge(results);

@@ -66,14 +66,14 @@ class Flock {
  private:
   struct Member {
     Member(const Run& run, uint32_t number, Tally& tally)
-        : socket(run.settings.address, run.settings.port,
-                 run.settings.sources.empty()
-                     ? ""
-                     : run.settings.sources[number % run.settings.sources.size()]),
-          bot(run.scenario.RoleOf(number), number, run.settings.seed, socket, tally,
+        : socket(BotSocket::Open(run.settings.transport, run.settings.address, run.settings.port,
+                                 run.settings.sources.empty()
+                                     ? ""
+                                     : run.settings.sources[number % run.settings.sources.size()])),
+          bot(run.scenario.RoleOf(number), number, run.settings.seed, *socket, tally,
               run.settings.credentials(number)) {}
 
-    BotSocket socket;
+    std::unique_ptr<BotSocket> socket;
     Bot bot;
   };
   using Group = std::vector<std::unique_ptr<Member>>;
@@ -133,7 +133,7 @@ class Flock {
   }
 
   static void Listen(Member& member) {
-    member.socket.Drain(
+    member.socket->Drain(
         [&](std::span<uint8_t> datagram, Time arrived) { member.bot.Receive(datagram, arrived); });
   }
 

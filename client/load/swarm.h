@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "client/core/client.h"
+#include "client/load/bot_socket.h"
 #include "client/load/scenario.h"
 
 namespace statecraft {
@@ -12,6 +13,7 @@ struct SwarmSettings {
   /// Numeric.
   std::string address;
   uint16_t port = 0;
+  BotSocket::Transport transport = BotSocket::Transport::kUdp;
   /// Local addresses to take turns with; none for the system's choice.
   std::vector<std::string> sources;
   double joins_per_second = 1000;

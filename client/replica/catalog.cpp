@@ -63,7 +63,7 @@ Catalog::Layer ReadLayer(const wire::Layer& source, size_t animations) {
   return layer;
 }
 
-Catalog::Kind ReadKind(const wire::Kind& source, bool top_down) {
+Catalog::Kind ReadKind(const wire::Kind& source, bool top_down, size_t sounds) {
   Require(source.layers_size() >= 1 && source.layers_size() <= static_cast<int>(kMostLayers),
           "number of layers");
   Require(source.values_size() >= kBuiltInValues && source.values_size() <= 256,
@@ -79,6 +79,10 @@ Catalog::Kind ReadKind(const wire::Kind& source, bool top_down) {
       .solid = source.solid(),
       .is_room = source.is_room(),
       .events = ReadNames(source.events())};
+  for (const wire::Cue& it : source.cues()) {
+    Require(it.sound() < sounds, "sound index");
+    kind.cues[Printable(it.name())] = it.sound();
+  }
   for (const wire::Clip& it : source.clips()) {
     Require(it.frame_ms_size() > 0, "clip");
     kind.clips.push_back(
@@ -109,7 +113,8 @@ Catalog::Command ReadCommand(const wire::CommandType& source) {
 }
 
 std::vector<Catalog::Asset> ReadAssets(const wire::Manifest& source) {
-  Require(source.images_size() < static_cast<int>(kMostAssets), "number of images");
+  Require(source.images_size() + source.sounds_size() < static_cast<int>(kMostAssets),
+          "number of images");
   std::vector<Catalog::Asset> assets;
   size_t bytes = 0;
   const auto add = [&](const wire::Asset& it) {
@@ -120,6 +125,7 @@ std::vector<Catalog::Asset> ReadAssets(const wire::Manifest& source) {
   };
   add(source.scenery());
   std::ranges::for_each(source.images(), add);
+  std::ranges::for_each(source.sounds(), add);
   return assets;
 }
 
@@ -138,7 +144,10 @@ Catalog Catalog::Decode(std::string_view manifest) {
                   .teams = ReadNames(source.teams()),
                   .uses_aim = source.uses_aim(),
                   .uses_clicks = source.uses_clicks(),
-                  .assets = ReadAssets(source)};
+                  .assets = ReadAssets(source),
+                  .images = static_cast<size_t>(source.images_size())};
+  catalog.sounds.assign(catalog.assets.end() - source.sounds_size(), catalog.assets.end());
+  catalog.assets.resize(1 + catalog.images);
   for (const wire::Button& button : source.buttons()) {
     catalog.buttons.push_back(Printable(button.name()));
     catalog.bindings.push_back(ReadNames(button.bindings()));
@@ -147,7 +156,7 @@ Catalog Catalog::Decode(std::string_view manifest) {
   for (const wire::CommandType& command : source.commands())
     catalog.commands.push_back(ReadCommand(command));
   for (const wire::Kind& kind : source.kinds())
-    catalog.kinds.push_back(ReadKind(kind, catalog.top_down));
+    catalog.kinds.push_back(ReadKind(kind, catalog.top_down, catalog.sounds.size()));
   return catalog;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -60,6 +61,8 @@ struct Catalog {
     std::vector<Layer> layers;
     std::vector<Value> values;
     std::vector<std::string> events;
+    /// By the name of a state or an event: an index into Catalog::sounds.
+    std::map<std::string, uint32_t> cues;
   };
 
   struct Command {
@@ -85,6 +88,8 @@ struct Catalog {
   std::vector<std::vector<std::string>> bindings;
   /// The scenery, and then each image.
   std::vector<Asset> assets;
+  size_t images = 0;
+  std::vector<Asset> sounds;
 
   /// Throws std::runtime_error, naming the part that is wrong.
   static Catalog Decode(std::string_view manifest);

@@ -112,9 +112,9 @@ Scenery::Outline ReadOutline(const wire::Outline& solid) {
 }  // namespace
 
 Scenery DecodeScenery(const Catalog& catalog, const std::vector<std::string>& assets) {
-  const size_t images = assets.size() - 1;
+  const size_t images = std::min(assets.size() - 1, catalog.images);
   size_t pixels = 0;
-  for (const std::string& image : std::span(assets).subspan(1)) {
+  for (const std::string& image : std::span(assets).subspan(1, images)) {
     const std::optional<ImageSize> size = SizeOfPng(image);
     RequireOfArt(size && (pixels += size->pixels()) <= kMostImagePixels, "image");
   }

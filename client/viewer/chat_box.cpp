@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "client/display/panels.h"
 #include "client/viewer/labels.h"
 
 namespace statecraft {
@@ -10,12 +11,7 @@ void ChatBox::Draw(Client& client, Time now) {
   constexpr size_t kMostLines = 8;
   constexpr std::chrono::seconds kShownFor{15};
   constexpr float kWidth = 420;
-  Bulletin& bulletin = client.bulletin();
-  while (const std::optional<CommandAnswer> answer = bulletin.TakeAnswer()) {
-    if (!answer->refusal.empty())
-      bulletin.Add(ChatLine{.text = answer->command + ": " + answer->refusal});
-  }
-  while (std::optional<ChatLine> line = bulletin.TakeChat()) {
+  while (std::optional<ChatLine> line = TakeChatOrRefusal(client.bulletin())) {
     lines_.push_back({std::move(*line), now});
     if (lines_.size() > kMostLines) lines_.pop_front();
   }

@@ -2,10 +2,7 @@
 
 #include <SDL.h>
 
-#include <utility>
-
 #include "client/viewer/labels.h"
-#include "client/viewer/placement.h"
 
 namespace statecraft {
 
@@ -20,15 +17,14 @@ PlayScreen::PlayScreen(Client& client, Window& window, bool debugging)
 }
 
 void PlayScreen::FollowScene() {
-  if (std::exchange(scene_, client_.scene()) == client_.scene()) return;
+  if (view_ && !view_->outdated()) return;
   window_.SetTitle(client_.catalog().game + " - Statecraft");
+  painter_.reset();
+  view_.emplace(client_);
   painter_.emplace(client_, window_.renderer());
-  camera_ = {};
-  effects_ = {};
-  focus_.reset();
-  if (input_.Suits(client_.catalog())) return;
-  input_.ReleaseAll(client_.controls());
-  input_ = InputMap(client_.catalog());
+  if (input_.map().Suits(client_.catalog())) return;
+  input_.map().ReleaseAll(client_.controls());
+  input_ = SdlInput(client_.catalog());
 }
 
 bool PlayScreen::OnKey(int scancode) {
@@ -43,7 +39,7 @@ bool PlayScreen::OnKey(int scancode) {
   } else if (scancode == SDL_SCANCODE_TAB && client_.spectating()) {
     client_.Watch((SDL_GetModState() & KMOD_SHIFT) != 0);
   } else if (scancode == SDL_SCANCODE_RETURN) {
-    input_.ReleaseAll(client_.controls());
+    input_.map().ReleaseAll(client_.controls());
     chat_.Open();
   } else {
     return false;
@@ -58,40 +54,21 @@ void PlayScreen::OnEvent(const SDL_Event& event) {
   if (!points || !ImGui::GetIO().WantCaptureMouse) input_.OnEvent(event, client_.controls());
 }
 
-void PlayScreen::TakeInput() { input_.Update(camera_, focus_, client_.controls()); }
+void PlayScreen::TakeInput() {
+  if (view_) input_.map().Update(view_->camera(), view_->focus_place(), client_.controls());
+}
 
 void PlayScreen::Draw(Time now) {
-  const auto seconds = static_cast<float>(ToSeconds(now - drawn_at_.value_or(now)));
-  drawn_at_ = now;
-  // A scene whose art was unsound has no painter.
-  if (!painter_) return;
-  SampleScene(client_, poses_);
-  const auto find_focus = [&] {
-    const auto found = std::ranges::find(poses_, client_.focus(),
-                                         [](const EntityPose& it) { return it.entity->id; });
-    return found == poses_.end() ? nullptr : &*found;
-  };
-  if (const EntityPose* focus = find_focus())
-    focus_ = CentreOf(*focus) - Vec2{0, static_cast<float>(focus->body.feet[2])};
-  const Catalog& catalog = client_.catalog();
-  // With nobody to follow, what is in view is around a start.
-  const Vec2 target =
-      focus_.value_or(poses_.empty() ? catalog.map_size * 0.5F : GroundOf(poses_.back()));
-  camera_.Follow(target + Vec2{0, catalog.top_down ? 0.0F : 1.5F}, seconds, window_.size(),
-                 catalog.map_size, painter_->pixels_per_metre());
-
-  painter_->Paint(camera_, poses_, client_.clocks().others() / kStepsPerSecond);
-  DrawNameplates(catalog, poses_, *painter_, camera_);
-  effects_.Draw(poses_, camera_, seconds);
-  if (debugging_) overlay_.Draw(client_, poses_, *painter_, camera_, now);
-  hud_.Draw(client_, poses_, find_focus(), input_.help(), !debugging_);
-  room_.Draw(client_);
+  if (!painter_ || view_->outdated()) return;
+  painter_->Paint(
+      view_->Compose(window_.size(), now, debugging_ ? overlay_.parts() : OverlayParts()),
+      view_->camera());
+  const Panels panels = panels_.Read(client_, *view_);
+  if (debugging_) overlay_.Draw(client_, now);
+  DrawHud(client_, panels, input_.Help(), !debugging_);
+  room_.Draw(client_, panels);
   chat_.Draw(client_, now);
-  const char* status = client_.reconnecting() ? "Reconnecting..."
-                       : client_.download_progress() || client_.replica().step() == 0 ? "Loading..."
-                       : client_.spectating() && client_.focus() == 0 ? "Nobody is playing yet"
-                                                                      : "";
-  Label({window_.size().x / 2, window_.size().y / 2}, status, IM_COL32_WHITE, 2);
+  Label({window_.size().x / 2, window_.size().y / 2}, panels.notice, IM_COL32_WHITE, 2);
 }
 
 }  // namespace statecraft

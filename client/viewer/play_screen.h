@@ -1,13 +1,13 @@
 #pragma once
 
-#include <vector>
+#include <optional>
 
 #include "client/viewer/chat_box.h"
-#include "client/viewer/hit_effects.h"
 #include "client/viewer/hud.h"
-#include "client/viewer/input_map.h"
 #include "client/viewer/overlay.h"
+#include "client/viewer/painter.h"
 #include "client/viewer/room_panel.h"
+#include "client/viewer/sdl_input.h"
 
 namespace statecraft {
 
@@ -30,20 +30,15 @@ class PlayScreen {
 
   Client& client_;
   Window& window_;
-  uint32_t scene_ = 0;
+  std::optional<View> view_;
+  /// Nothing if the scene's art was unsound.
   std::optional<Painter> painter_;
-  InputMap input_;
-  Camera camera_;
-  Hud hud_;
+  SdlInput input_;
+  PanelReader panels_;
   RoomPanel room_;
-  HitEffects effects_;
   ChatBox chat_;
   Overlay overlay_;
   bool debugging_;
-  std::vector<EntityPose> poses_;
-  /// Where the followed character was last drawn.
-  std::optional<Vec2> focus_;
-  std::optional<Time> drawn_at_;
 };
 
 }  // namespace statecraft

@@ -2,46 +2,22 @@
 
 #include <algorithm>
 
-#include "client/viewer/hud.h"
 #include "client/viewer/labels.h"
 #include "shared/base/format.h"
 
 namespace statecraft {
-namespace {
-
-void DrawMachine(const EntityPose& room) {
-  const Catalog::Kind& kind = *room.entity->kind;
-  for (size_t layer = 0; layer < kind.layers.size(); ++layer) {
-    if (layer > 0) ImGui::SameLine();
-    ImGui::TextColored({1, 0.88F, 0.4F, 1}, "%s",
-                       LayerAt(*room.entity, layer, room.step).state->name.c_str());
-  }
-  for (size_t index = kBuiltInValues; index < kind.values.size(); ++index) {
-    const double value = ShownValue(*room.entity, index, room.step);
-    if (kind.values[index].type == Catalog::Value::Type::kCooldown && value == 0) continue;
-    ImGui::SameLine(0, 18);
-    ImGui::TextUnformatted(ValueText(kind.values[index], value).c_str());
-  }
-}
-
-std::string Minutes(double step) {
-  const auto seconds = static_cast<int>(step / kStepsPerSecond);
-  return Format("{}:{:02}", seconds / 60, seconds % 60);
-}
-
-}  // namespace
-
-void RoomPanel::Draw(Client& client) {
-  const std::optional<EntityPose> room = SampleRoom(client);
+void RoomPanel::Draw(Client& client, const Panels& panels) {
   const std::optional<Playhead>& playhead = client.playhead();
-  const bool commands = !client.catalog().commands.empty() && (playhead || !client.spectating());
-  if (!room && !commands) return;
+  const bool commands = panels.shows_commands;
+  if (panels.room_states.empty() && !commands) return;
   BeginPanel("room", {0.5F, 0}, ImGuiWindowFlags_NoNav);
-  if (room) DrawMachine(*room);
-  if (playhead) {
-    ImGui::Text("%s of %s, at %gx", Minutes(client.clocks().others()).c_str(),
-                Minutes(playhead->last_step).c_str(), playhead->speed);
+  if (!panels.room_states.empty())
+    ImGui::TextColored({1, 0.88F, 0.4F, 1}, "%s", Join(panels.room_states, " ").c_str());
+  for (const std::string& value : panels.room_values) {
+    ImGui::SameLine(0, 18);
+    ImGui::TextUnformatted(value.c_str());
   }
+  if (playhead) ImGui::TextUnformatted(panels.playhead.c_str());
   if (playhead && !ImGui::IsAnyItemActive()) {
     numbers_["seek"] = client.clocks().others() / kStepsPerSecond;
     if (playhead->speed > 0) numbers_["speed"] = playhead->speed;

@@ -3,14 +3,14 @@
 #include <map>
 #include <string>
 
-#include "client/core/scene.h"
+#include "client/display/panels.h"
 
 namespace statecraft {
 
 /// The room's own state and parameters, and a control for each of the game's commands.
 class RoomPanel {
  public:
-  void Draw(Client& client);
+  void Draw(Client& client, const Panels& panels);
 
  private:
   void DrawCommand(Client& client, const Catalog::Command& command);

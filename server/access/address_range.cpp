@@ -46,4 +46,9 @@ bool IsLoopback(const Ip& ip) {
   return IsV4(ip) ? ip[12] == 127 : ip == Ip{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1};
 }
 
+bool NamesLoopback(const std::string& host) {
+  const std::optional<Ip> ip = ParseIp(host);
+  return ip ? IsLoopback(*ip) : Fold(host) == "localhost";
+}
+
 }  // namespace statecraft

@@ -28,5 +28,7 @@ struct AddressRange {
 };
 
 bool IsLoopback(const Ip& ip);
+/// Whether a host is "localhost" or a loopback address.
+bool NamesLoopback(const std::string& host);
 
 }  // namespace statecraft

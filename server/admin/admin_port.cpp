@@ -5,17 +5,11 @@
 #include "server/admin/api.h"
 #include "server/admin/dashboard.h"
 #include "shared/base/text.h"
-#include "shared/platform/host_names.h"
 
 namespace statecraft {
 namespace {
 
 constexpr size_t kShortestToken = 16;
-
-bool NamesLoopback(const std::string& host) {
-  const std::optional<Ip> ip = ParseIp(host);
-  return ip ? IsLoopback(*ip) : Fold(host) == "localhost";
-}
 
 const DashboardFile* FindFile(const std::string& path) {
   const std::span<const DashboardFile> files = DashboardFiles();
@@ -86,7 +80,7 @@ void AdminSettings::Check() const {
 
 AdminPort::AdminPort(const AdminSettings& settings, Host& server, Operations& operations) {
   settings.Check();
-  const HttpServer::Headers headers = {
+  const HttpHeaders headers = {
       {"Content-Security-Policy", "default-src 'self'; img-src data:; frame-ancestors 'none'"},
       {"X-Content-Type-Options", "nosniff"},
       {"Cache-Control", "no-store"}};
@@ -95,7 +89,15 @@ AdminPort::AdminPort(const AdminSettings& settings, Host& server, Operations& op
     return refusal ? *refusal : Answer(request, server, operations);
   };
   try {
-    http_.emplace(settings.address, settings.port, settings.most_connections, headers, answer);
+    http_.emplace(HttpSettings{.address = settings.address,
+                               .port = settings.port,
+                               .most_connections = settings.most_connections,
+                               .most_waiting = settings.most_connections / 2,
+                               .patience = std::chrono::seconds(2),
+                               .largest_head = 65'536,
+                               .handler_waits = true,
+                               .headers = headers},
+                  answer);
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(std::string(error.what()) +
                              "; give another --admin-port, or --no-admin");

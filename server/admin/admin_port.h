@@ -3,18 +3,20 @@
 #include <optional>
 #include <string>
 
-#include "server/admin/http_server.h"
 #include "server/admin/operations.h"
+#include "server/http/http_server.h"
 
 namespace statecraft {
 
 struct AdminSettings {
+  static constexpr size_t kMostConnections = 512;
+
   std::string address = "127.0.0.1";
   /// 0 for any that is free.
   uint16_t port = 0;
   /// Needed on any address but loopback.
   std::string token;
-  size_t most_connections = HttpServer::kMostConnections;
+  size_t most_connections = kMostConnections;
 
   /// Throws std::runtime_error if they would leave the port open to others.
   void Check() const;

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "server/admin/http_server.h"
 #include "server/admin/operations.h"
+#include "server/http/http_server.h"
 
 namespace statecraft {
 

@@ -19,6 +19,8 @@ struct GameChoice {
   std::string map;
 };
 
+/// What was installed with the program: the bundled games and the web player.
+std::filesystem::path SharedFolder();
 /// The folder of a game. Throws if there is none.
 std::filesystem::path FindGame(const std::string& game);
 

@@ -9,12 +9,15 @@ namespace statecraft {
 
 namespace fs = std::filesystem;
 
+fs::path SharedFolder() {
+  return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/statecraft";
+}
+
 fs::path FindGame(const std::string& game) {
   fs::path given = game;
   if (fs::is_regular_file(given / "game.toml")) return given;
   if (given.filename() == "game.toml" && fs::is_regular_file(given)) return given.parent_path();
-  const fs::path bundled =
-      fs::read_symlink("/proc/self/exe").parent_path() / "../share/statecraft/games";
+  const fs::path bundled = SharedFolder() / "games";
   std::vector<std::string> names;
   std::error_code none_bundled;
   for (const fs::directory_entry& entry : fs::directory_iterator(bundled, none_bundled)) {

@@ -12,7 +12,7 @@ AdmissionSettings ListenOptions::Admission() const {
 }
 
 std::string LogListening(const std::string& what, const ListenOptions& options, uint16_t port,
-                         const KeyPair& identity) {
+                         const KeyPair& identity, const WebPort* web) {
   std::string address =
       HostPort{options.everywhere() ? "127.0.0.1" : options.bind, port}.ToString();
   Log(LogLevel::kInfo, "hosting {game} on UDP port {port} of {bind}",
@@ -22,6 +22,7 @@ std::string LogListening(const std::string& what, const ListenOptions& options, 
   Log(LogLevel::kInfo, "server key: {key}", {{"key", ToHex(identity.published)}});
   Log(LogLevel::kInfo, "connect with:   statecraft-client {address}   (./dev play)",
       {{"address", address}});
+  if (web != nullptr) options.web.LogLinks(*web, options.everywhere() ? "" : options.bind);
   return address;
 }
 
@@ -56,7 +57,7 @@ void AddListenOptions(CLI::App& app, ListenOptions& options) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->type_name("CIDR,...");
-  app.option_defaults()->group("Options");
+  AddWebOptions(app, options.web);
 }
 
 }  // namespace statecraft

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "server/access/admission.h"
+#include "server/app/web_options.h"
 #include "server/log/log.h"
 #include "shared/program/program.h"
 #include "shared/program/secrets.h"
@@ -22,10 +23,17 @@ struct ListenOptions {
   uint32_t most_per_address = AdmissionSettings().most_per_address;
   LogFormat log_format = LogFormat::kText;
   LogLevel log_level = LogLevel::kInfo;
+  WebOptions web;
 
   bool everywhere() const { return bind.empty() || bind == "0.0.0.0" || bind == "::"; }
   /// Reads the secrets. Throws std::runtime_error.
   AdmissionSettings Admission() const;
+  /// Null without --web. `udp_port` is the one that the game got. Throws std::runtime_error.
+  std::unique_ptr<WebPort> OpenWeb(const std::string& title, uint16_t udp_port, size_t workers,
+                                   const AdmissionSettings& admission) const {
+    return web.Open({.address = bind, .port = udp_port, .title = title, .workers = workers},
+                    admission);
+  }
 };
 
 /// An option whose value is one of `names`, which are in the order of the enumeration.
@@ -46,6 +54,6 @@ void AddListenOptions(CLI::App& app, ListenOptions& options);
 /// Says where a server is, and how to join it. Returns its address, as a client on this host gives
 /// it.
 std::string LogListening(const std::string& what, const ListenOptions& options, uint16_t port,
-                         const KeyPair& identity);
+                         const KeyPair& identity, const WebPort* web);
 
 }  // namespace statecraft

@@ -47,9 +47,13 @@ Service::Service(const GameChoice& choice, const Registry& registry, const Serve
 
   WatchLoad();
   workers_ = std::make_unique<Workers>(settings.workers, options.listen.bind, options.listen.port);
-  workers_->Start([this](uint8_t index, DatagramSink& sink) {
-    return std::make_unique<Shard>(*server_, server_->mailboxes, index, sink);
-  });
+  web_ = options.listen.OpenWeb(game_version->game->name, workers_->port(), settings.workers,
+                                settings.admission);
+  workers_->Start(
+      [this](uint8_t index, DatagramSink& sink) {
+        return std::make_unique<Shard>(*server_, server_->mailboxes, index, sink);
+      },
+      web_ ? &web_->streams() : nullptr);
   OpenAdmin();
   JoinOthers();
   // Reading a large map leaves megabytes free in a heap that the workers do not use.
@@ -58,8 +62,8 @@ Service::Service(const GameChoice& choice, const Registry& registry, const Serve
   if (admin_)
     Log(LogLevel::kInfo, "dashboard: http://{admin}",
         {{"admin", HostPort{options.admin_bind, admin_->port()}.ToString()}});
-  const std::string address =
-      LogListening(game_version->game->name, options.listen, workers_->port(), settings.identity);
+  const std::string address = LogListening(game_version->game->name, options.listen,
+                                           workers_->port(), settings.identity, web_.get());
   Log(LogLevel::kInfo, "load test with: statecraft-load {address} --players 100   (./dev load)",
       {{"address", address}});
   Log(LogLevel::kInfo, "version: {version}; threads: {threads}; seed: {seed}",
@@ -118,7 +122,7 @@ void Service::OpenAdmin() {
   const uint16_t usual = options_.listen.port == 0 ? 0 : workers_->port() + 1;
   const AdminSettings settings{options_.admin_bind, options_.admin_port.value_or(usual),
                                ReadSecret(options_.admin_token_file, "STATECRAFT_ADMIN_TOKEN"),
-                               std::min(SpareConnections(), HttpServer::kMostConnections)};
+                               std::min(SpareConnections(), AdminSettings::kMostConnections)};
   settings.Check();
   try {
     admin_ = std::make_unique<AdminPort>(settings, *server_, *this);
@@ -132,6 +136,9 @@ void Service::OpenAdmin() {
 void Service::JoinOthers() {
   const std::string sidecar = Environment("AGONES_SDK_HTTP_PORT");
   if (fleet_ && !sidecar.empty()) fleet_->Pack();
+  if (fleet_ && web_)
+    fleet_->SetWebUrl(
+        [web = options_.listen.web](const HostPort& address) { return web.Link(address); });
   const std::string& given = options_.public_address;
   if (fleet_ && !given.empty()) {
     const HostPort address = HostPort::Parse(given, workers_->port());
@@ -253,6 +260,8 @@ std::vector<ExtraMetric> Service::Extras() const {
   if (recording_writer_)
     extras.push_back(metric("recording_failures_total", "Recordings that had to stop.",
                             recording_writer_->failures()));
+  if (web_)
+    extras.push_back(metric("websockets", "Open WebSocket connections.", web_->streams().size()));
   if (fleet_) extras.push_back(metric("directory_up", "Whether Redis answers.", fleet_->up()));
   return extras;
 }

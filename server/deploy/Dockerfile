@@ -7,10 +7,10 @@ RUN apt-get update \
  && apt-get install -y --no-install-recommends ca-certificates binutils libc6-dev \
  && micromamba create -y -p /opt/gcc -c conda-forge gxx_impl_linux-64=16 \
  && rm /opt/gcc/lib/gcc/*/*/specs \
- && micromamba create -y -p /opt/cmake -c conda-forge cmake=4.4 \
+ && micromamba create -y -p /opt/cmake -c conda-forge cmake=4.4 nodejs=26 \
  && printf '#!/bin/sh\nexec /opt/gcc/bin/x86_64-conda-linux-gnu-g++ --sysroot=/ "$@"\n' >/usr/local/bin/c++ \
  && chmod +x /usr/local/bin/c++ \
- && ln -s /opt/cmake/bin/cmake /opt/cmake/bin/cpack /usr/local/bin/
+ && ln -s /opt/cmake/bin/cmake /opt/cmake/bin/cpack /opt/cmake/bin/node /opt/cmake/bin/npm /usr/local/bin/
 WORKDIR /source
 COPY . .
 RUN ./dev package --no-viewer
@@ -24,5 +24,5 @@ RUN apt-get update \
 USER 65532:65532
 ENV STATECRAFT_STATE_DIR=/state STATECRAFT_LOG_FORMAT=json
 VOLUME /state
-EXPOSE 7350/udp
+EXPOSE 7350/udp 7350/tcp
 ENTRYPOINT ["statecraft-server"]

@@ -31,9 +31,12 @@ std::optional<FleetMember> ReadMember(const std::string& record) {
     const Route route{.remote = ParseIp(it.at("address").get<std::string>()).value(),
                       .port = it.at("port")};
     return FleetMember{
-        it.at("id"),       {route, KeyFromHex(it.at("key").get<std::string>()).value()},
-        it.at("version"),  it.at("players"),
-        it.at("capacity"), it.at("rooms"),
+        it.at("id"),
+        {route, KeyFromHex(it.at("key").get<std::string>()).value(), it.value("web", "")},
+        it.at("version"),
+        it.at("players"),
+        it.at("capacity"),
+        it.at("rooms"),
         it.at("draining")};
   } catch (const std::exception&) {
     return std::nullopt;
@@ -207,6 +210,7 @@ void RedisFleet::Beat() {
     const std::string host =
         ResolveHost(address->host.empty() ? redis_.local_address() : address->host).front();
     route_ = {.remote = ParseIp(host).value(), .port = address->port};
+    if (link_) web_url_ = link_({host, address->port});
     Log(LogLevel::kInfo, "the fleet sends players to {address}; --public-address changes that",
         {{"address", HostPort{host, address->port}.ToString()}});
   }
@@ -219,6 +223,7 @@ void RedisFleet::Beat() {
                        {"protocol", kProtocolVersion},
                        {"address", ToString(route_->remote)},
                        {"port", route_->port},
+                       {"web", web_url_},
                        {"key", ToHex(settings.identity.published)},
                        {"version", server_.game_version()->version},
                        {"players", occupancy.players},

@@ -27,6 +27,8 @@ class RedisFleet final : public Fleet {
   /// Nobody is sent here until it has an address. An empty host is the one that it reaches Redis
   /// from.
   void SetAddress(const HostPort& address);
+  /// Gives the link for browsers, from the address. Call before SetAddress.
+  void SetWebUrl(std::function<std::string(const HostPort&)> link) { link_ = std::move(link); }
   /// Has new rooms go to the fullest server that does the same, so that the others can be shut
   /// down.
   void Pack() { packs_ = true; }
@@ -80,12 +82,14 @@ class RedisFleet final : public Fleet {
   std::condition_variable_any changed_;
   Work work_;
   std::optional<HostPort> address_;
+  std::function<std::string(const HostPort&)> link_;
   std::vector<FleetMember> members_;
 
   /// The rest are the thread's.
   Redis redis_;
   FaultLog faults_;
   std::optional<Route> route_;
+  std::string web_url_;
   Time next_beat_;
   /// After an outage, no name is given out until every server has had time to say which it has.
   Time settled_at_;

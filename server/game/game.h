@@ -39,6 +39,15 @@ struct Circle {
   std::string name;
 };
 
+/// A sound that clients play on a state or an event.
+struct Cue {
+  std::string name;
+  std::filesystem::path file;
+  Place place;
+  /// Into Images::sounds, if the file could be read.
+  std::optional<size_t> sound;
+};
+
 struct Kind : CharacterDefinition {
   /// 0 for a kind that cannot be hurt.
   int32_t max_hp = 0;
@@ -71,6 +80,7 @@ struct Kind : CharacterDefinition {
   bool uses_aim = false;
   bool uses_clicks = false;
 
+  std::vector<Cue> cues;
   Sheet sheet;
   /// The sheet's scale, and the point of its canvas that is at the feet; none for the bottom
   /// middle.

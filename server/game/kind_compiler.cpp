@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "shared/base/format.h"
+#include "shared/base/text.h"
 #include "shared/expression_compiler/parser.h"
 #include "shared/machine_compiler/machine_compiler.h"
 #include "shared/machine_compiler/parameters.h"
@@ -42,6 +43,7 @@ void KindCompiler::Finish(const Game& game, const std::filesystem::path& folder,
     ReadCircles();
   }
   ReadMachines(folder);
+  ReadSounds(folder);
   table_.Finish();
 
   if (scope_.needs.contains(Feature::kTarget) &&
@@ -133,6 +135,24 @@ Circle KindCompiler::ReadCircle(const Field& field) {
   circle.gives_target = table["target"].Flag(circle.who.type != Who::Type::kAllies);
   table.Finish();
   return circle;
+}
+
+void KindCompiler::ReadSounds(const std::filesystem::path& folder) {
+  std::vector<std::string> names = kind_.behaviour.events;
+  for (const Machine& layer : kind_.behaviour.layers) {
+    for (size_t index = 0; index < layer.states.size(); ++index) {
+      if (layer.states[index].end == index + 1) names.push_back(layer.states[index].name);
+    }
+  }
+  for (const Field& member : table_["sounds"].Members()) {
+    const std::optional<size_t> name = FindName(names, member.name());
+    if (!name) member.Error(UnknownName("event or innermost state", member.name(), names));
+    std::string file = member.Text();
+    std::ranges::replace(file, '\\', '/');
+    // A kind can silence a sound of the one that it extends.
+    if (name && !file.empty())
+      kind_.cues.push_back({names[*name], (folder / file).lexically_normal(), member.place()});
+  }
 }
 
 void KindCompiler::ReadMachines(const std::filesystem::path& folder) {

@@ -23,6 +23,7 @@ class KindCompiler {
   void ReadCircles();
   Circle ReadCircle(const Field& field);
   void ReadMachines(const std::filesystem::path& folder);
+  void ReadSounds(const std::filesystem::path& folder);
 
   Table table_;
   Kind& kind_;

@@ -255,8 +255,10 @@ std::shared_ptr<const Game> DraftGame(const GameSource& source, const Vocabulary
   CheckKeptValues(*game, start, problems);
   if (problems.errors() == 0) LinkSharedNames(*game, names, problems);
 
-  for (const Kind& kind : game->kinds)
+  for (Kind& kind : game->kinds) {
     game->images.Add(kind.sheet.image, kind.sheet.place, problems);
+    for (Cue& cue : kind.cues) cue.sound = game->images.AddSound(cue.file, cue.place, problems);
+  }
   for (NamedMap& map : maps) {
     if (!map.tiles) return game;
     game->maps.push_back(CompileMap(std::make_shared<const TileMap>(std::move(*map.tiles)), rules,

@@ -24,11 +24,14 @@ Draft ReadScene(wire::RecordedScene& scene, std::map<std::string, SharedMessage>
   Draft draft;
   wire::ServerMessage message;
   bool sound = message.ParseFromString(scene.manifest()) &&
-               draft.manifest.ParseFromString(message.manifest()) &&
-               scene.assets_size() == draft.manifest.images_size() + 1;
+               draft.manifest.ParseFromString(message.manifest());
+  std::vector<std::string> hashes = {draft.manifest.scenery().hash()};
+  for (const auto* list : {&draft.manifest.images(), &draft.manifest.sounds()}) {
+    for (const wire::Asset& asset : *list) hashes.push_back(asset.hash());
+  }
+  sound = sound && scene.assets_size() == std::ssize(hashes);
   for (int i = 0; sound && i < scene.assets_size(); ++i) {
-    SharedMessage& asset =
-        assets[(i == 0 ? draft.manifest.scenery() : draft.manifest.images(i - 1)).hash()];
+    SharedMessage& asset = assets[hashes[i]];
     if (!scene.assets(i).empty())
       asset = std::make_shared<const std::string>(std::move(*scene.mutable_assets(i)));
     draft.package->assets.push_back(asset);

@@ -27,7 +27,7 @@ GameVersion::GameVersion(std::shared_ptr<const Game> loaded, Sources its_sources
   version = ToHex(HashOf(Join(hashes, ""))).substr(0, 12);
 
   MapPackage package;
-  std::vector<AssetNote> notes(game->images.all().size() + 1);
+  std::vector<AssetNote> notes(1 + game->images.all().size() + game->images.sounds().size());
   package.assets.resize(notes.size());
   package.hashes.resize(notes.size());
   wire::ServerMessage message;
@@ -37,7 +37,9 @@ GameVersion::GameVersion(std::shared_ptr<const Game> loaded, Sources its_sources
     message.set_asset(content);
     package.assets[index] = Encode(message);
   };
-  for (size_t i = 1; i < notes.size(); ++i) set_asset(i, game->images.all()[i - 1].png);
+  size_t next = 1;
+  for (const Images::Image& image : game->images.all()) set_asset(next++, image.png);
+  for (const std::string& sound : game->images.sounds()) set_asset(next++, sound);
   for (const Map& map : game->maps) {
     set_asset(0, EncodeScenery(*game, map));
     message.set_manifest(EncodeManifest(*game, map, notes));

@@ -13,7 +13,7 @@ namespace statecraft {
 /// What a client is sent so that it can show one map.
 struct MapPackage {
   SharedMessage manifest;
-  /// The scenery, and then each image.
+  /// The scenery, each image, and then each sound.
   std::vector<SharedMessage> assets;
   std::vector<Key> hashes;
 };

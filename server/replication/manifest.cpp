@@ -80,6 +80,12 @@ void Describe(const Kind& kind, wire::Kind& out) {
     Describe(animation, *out.add_animations());
   for (const Machine& machine : behaviour.layers) Describe(machine, *out.add_layers());
   for (const std::string& event : behaviour.events) out.add_events(event);
+  for (const Cue& cue : kind.cues) {
+    if (!cue.sound) continue;
+    wire::Cue& it = *out.add_cues();
+    it.set_name(cue.name);
+    it.set_sound(*cue.sound);
+  }
   DescribeValues(kind, out);
 }
 
@@ -118,7 +124,10 @@ std::string EncodeManifest(const Game& game, const Map& map, std::span<const Ass
     for (const std::string& binding : button.bindings) it.add_bindings(binding);
   }
   for (const AssetNote& asset : assets) {
-    wire::Asset& it = manifest.has_scenery() ? *manifest.add_images() : *manifest.mutable_scenery();
+    const bool is_image = manifest.images_size() < std::ssize(game.images.all());
+    wire::Asset& it = !manifest.has_scenery() ? *manifest.mutable_scenery()
+                      : is_image              ? *manifest.add_images()
+                                              : *manifest.add_sounds();
     it.set_hash(std::string(AsText(asset.hash)));
     it.set_size(asset.size);
   }

@@ -20,7 +20,7 @@ void SnapshotSender::Send(SnapshotStream& stream, const Recipient& to, Simulatio
   assert(!plays || character != nullptr);
   SnapshotWriter::Eye eye{character != nullptr ? character->body.feet : room.map().starts[0].feet};
   if (plays) eye.own_slot = character->slot;
-  const size_t budget = away ? 0 : stream.pacer().NextBudget();
+  const size_t budget = away ? 0 : stream.NextBudget();
   const Words records = writer_.Write(feed, eye, stream.viewpoint(), budget);
   if (budget == 0) return;
 

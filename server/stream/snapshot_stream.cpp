@@ -18,6 +18,7 @@ void SnapshotStream::SendManifest(std::shared_ptr<const MapPackage> package, Tim
   load_deadline_ = now + kLongestLoad;
   downloaded_.clear();
   viewpoint_ = {};
+  window_ = {};
   connection_->link.SendReliably(package_->manifest);
 }
 
@@ -43,8 +44,10 @@ void SnapshotStream::Acknowledge(const wire::Input& input) {
   loaded_ = true;
   const uint32_t known = viewpoint_.acknowledged_step;
   viewpoint_.Acknowledge(input.snapshot_step());
-  if (viewpoint_.acknowledged_step != known)
-    pacer_.OnAcknowledged(viewpoint_.written_step - input.snapshot_step(), input.loss_percent());
+  if (viewpoint_.acknowledged_step == known) return;
+  const uint32_t age = viewpoint_.written_step - input.snapshot_step();
+  pacer_.OnAcknowledged(age, input.loss_percent());
+  if (connection_->link.route().stream != 0) window_.OnAcknowledged(age);
 }
 
 void SnapshotStream::SendIfRoom(const SharedMessage& message) {

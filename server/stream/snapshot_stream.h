@@ -7,6 +7,7 @@
 #include "server/connections/counters.h"
 #include "server/replication/game_version.h"
 #include "server/replication/viewpoint.h"
+#include "server/stream/flight_window.h"
 #include "server/stream/pacer.h"
 
 namespace statecraft {
@@ -49,6 +50,15 @@ class SnapshotStream {
   bool wants_lateness() const { return wants_lateness_; }
   Viewpoint& viewpoint() { return viewpoint_; }
   const Viewpoint& viewpoint() const { return viewpoint_; }
+  /// Call once for each snapshot that is due. Returns how many bytes of records it may have, or 0
+  /// if it must not be sent.
+  size_t NextBudget() {
+    const size_t budget = pacer_.NextBudget();
+    if (connection_->link.route().stream == 0) return budget;
+    if (!window_.Next() || budget == 0) return 0;
+    window_.OnSent();
+    return budget;
+  }
   Pacer& pacer() { return pacer_; }
   const Pacer& pacer() const { return pacer_; }
 
@@ -74,6 +84,8 @@ class SnapshotStream {
   Counters* counters_;
   std::shared_ptr<const MapPackage> package_;
   Time load_deadline_;
+  /// Only for a WebSocket.
+  FlightWindow window_;
   /// Which of the package's assets the client has asked for.
   std::vector<bool> downloaded_;
 };

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "server/udp/batch_socket.h"
+#include "server/web/stream_lane.h"
 
 namespace statecraft {
 
@@ -24,8 +25,9 @@ class Workers::Worker {
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
 
-  void Start(const MakeTask& make, uint8_t index) {
-    task_ = make(index, *socket_);
+  void Start(const MakeTask& make, uint8_t index, Streams* streams) {
+    if (streams != nullptr) lane_ = std::make_unique<StreamLane>(*streams, index, *socket_);
+    task_ = make(index, lane_ ? static_cast<DatagramSink&>(*lane_) : *socket_);
     task_->set_wake([this] {
       asio::post(io_, [this] {
         if (watcher_.is_open()) Turn();
@@ -34,7 +36,7 @@ class Workers::Worker {
     asio::post(io_, [this] { Turn(); });
     thread_ = std::jthread([this] {
       io_.run();
-      if (watcher_.is_open()) watcher_.release();
+      StopWatching();
     });
   }
 
@@ -47,7 +49,7 @@ class Workers::Worker {
   Counters SayGoodbye() {
     if (!task_) return {};
     task_->Stop(Clock::now());
-    socket_->Flush();
+    Flush();
     return task_->counters();
   }
 
@@ -64,12 +66,23 @@ class Workers::Worker {
     return true;
   }
 
-  void Turn() {
-    if (watcher_.is_open()) watcher_.release();
-    const Time now = Clock::now();
-    const bool flooded = Drain(now);
-    task_->Advance(now);
+  void Flush() {
     socket_->Flush();
+    if (lane_) lane_->Flush();
+  }
+
+  void StopWatching() {
+    if (watcher_.is_open()) watcher_.release();
+    if (lane_watcher_.is_open()) lane_watcher_.release();
+  }
+
+  void Turn() {
+    StopWatching();
+    const Time now = Clock::now();
+    bool flooded = Drain(now);
+    if (lane_ && lane_->Drain(*task_, now)) flooded = true;
+    task_->Advance(now);
+    Flush();
 
     Time due = flooded ? now : task_->NextDue();
     const bool idle = due == Time::max();
@@ -86,6 +99,9 @@ class Workers::Worker {
     if (due <= now + kStepDuration * 2) return;
     watcher_.assign(socket_->descriptor());
     watcher_.async_wait(asio::posix::stream_descriptor::wait_read, next_turn);
+    if (!lane_) return;
+    lane_watcher_.assign(lane_->descriptor());
+    lane_watcher_.async_wait(asio::posix::stream_descriptor::wait_read, next_turn);
   }
 
   uint64_t turns_ = 0;
@@ -93,7 +109,9 @@ class Workers::Worker {
   asio::steady_timer timer_{io_};
   /// Open only while the worker is idle.
   asio::posix::stream_descriptor watcher_{io_};
+  asio::posix::stream_descriptor lane_watcher_{io_};
   std::unique_ptr<BatchSocket> socket_;
+  std::unique_ptr<StreamLane> lane_;
   std::unique_ptr<WorkerTask> task_;
   std::jthread thread_;
 };
@@ -107,8 +125,9 @@ Workers::Workers(size_t count, const std::string& address, uint16_t port) {
 
 Workers::~Workers() { Stop(); }
 
-void Workers::Start(const MakeTask& make) {
-  for (size_t index = 0; index < workers_.size(); ++index) workers_[index]->Start(make, index);
+void Workers::Start(const MakeTask& make, Streams* streams) {
+  for (size_t index = 0; index < workers_.size(); ++index)
+    workers_[index]->Start(make, index, streams);
 }
 
 Counters Workers::Stop() {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "server/connections/worker_task.h"
+#include "server/web/streams.h"
 
 namespace statecraft {
 
@@ -22,7 +23,8 @@ class Workers {
   Workers& operator=(const Workers&) = delete;
 
   uint16_t port() const { return port_; }
-  void Start(const MakeTask& make);
+  /// The tasks also serve the `streams`, if there are any, which must outlive the workers.
+  void Start(const MakeTask& make, Streams* streams = nullptr);
   /// Waits for the threads, says goodbye to every client, and gives the totals.
   Counters Stop();
 

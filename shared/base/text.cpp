@@ -126,21 +126,6 @@ std::string EscapeMarkup(std::string_view text) {
   return escaped;
 }
 
-std::optional<double> ParseNumber(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
-  double value = 0;
-  const char* const last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(std::to_address(text.begin()), last, value);
-  if (error != std::errc() || end != last || !std::isfinite(value)) return std::nullopt;
-  return value;
-}
-
-std::optional<double> ParseAmount(std::string_view text, std::string_view unit) {
-  text = Trim(text);
-  if (!text.ends_with(unit)) return std::nullopt;
-  return ParseNumber(Trim(text.substr(0, text.size() - unit.size())));
-}
-
 std::string_view WithoutMark(std::string_view text) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);

@@ -28,6 +28,8 @@ set(parts c common client)
 if(STATECRAFT_SERVER)
   statecraft_install_programs(server statecraft-server statecraft-load)
   install(DIRECTORY shared/games DESTINATION share/statecraft COMPONENT server)
+  # If ./dev web has built it.
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/share/statecraft/web DESTINATION share/statecraft COMPONENT server OPTIONAL)
   install(FILES server/deploy/statecraft.service DESTINATION lib/systemd/system COMPONENT server)
   install(FILES README.md CHANGELOG.md LICENSE TYPE DOC COMPONENT server)
   install(DIRECTORY docs TYPE DOC COMPONENT server)

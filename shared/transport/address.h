@@ -20,7 +20,8 @@ struct Route {
   /// The interface of a link-local address.
   uint32_t scope = 0;
   uint16_t port = 0;
-
+  /// Which WebSocket it is; 0 for UDP.
+  uint32_t stream = 0;
   bool operator==(const Route&) const = default;
 };
 

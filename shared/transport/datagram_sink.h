@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string_view>
 
 #include "shared/transport/address.h"
 #include "shared/transport/limits.h"
@@ -21,6 +22,9 @@ class DatagramSink {
   /// its user named.
   virtual void Send(const Route& route, size_t size) = 0;
 
+  /// Tells a client's sink where the server at a route is on the web, before anything is sent
+  /// there.
+  virtual void SetWebUrl(const Route& /*route*/, std::string_view /*url*/) {}
   /// What it has sent, and the datagrams that it has lost: those that the kernel would not take,
   /// and those that came when its buffer was full.
   struct Totals {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "shared/transport/address.h"
 #include "shared/transport/keys.h"
@@ -15,6 +16,8 @@ class Server;
 struct ServerContact {
   Route route;
   Key key{};
+  /// Empty if it takes no browsers.
+  std::string web_url;
 
   bool operator==(const ServerContact&) const = default;
 
@@ -22,5 +25,8 @@ struct ServerContact {
   /// Nothing if it is malformed.
   static std::optional<ServerContact> Read(const wire::Server& in);
 };
+
+/// Whether it is plain text of a sane length that starts with http:// or https://.
+bool IsWebUrl(std::string_view text);
 
 }  // namespace statecraft

@@ -46,16 +46,17 @@ def commands(system: str, workload: str, players: int) -> tuple[str, str]:
     level = shlex.quote(str(CACHE / "maps" / MAPS[workload]))
     bun = f"cd {shlex.quote(str(CACHE))}/colyseus && exec node_modules/.bin/bun"
     built = "exec build/bin"
+    server = (f"{built}/statecraft-server tests/bench/games/{workload} --map {level} "
+              f"--bind 127.0.0.1 --port {PORT} --threads 1 --max-players {players}")
+    load = f"127.0.0.1:{PORT} --players {players} --seconds 120"
     return {
         "floor": (f"{built}/floor server {PORT}", f"{built}/floor load {PORT} {players}"),
         "enet": (f"{built}/enet-peer {workload} {PORT} {players} {level}",
                  f"{built}/enet-peer bots {PORT} {players}"),
         "colyseus": (f"{bun} server.mjs --port {PORT} --map {level} --workload {workload}",
                      f"{bun} bots.mjs --port {PORT} --players {players}"),
-        "statecraft": (
-            f"{built}/statecraft-server tests/bench/games/{workload} --map {level} "
-            f"--bind 127.0.0.1 --port {PORT} --threads 1 --max-players {players}",
-            f"{built}/statecraft-load 127.0.0.1:{PORT} --players {players} --seconds 120"),
+        "statecraft": (server, f"{built}/statecraft-load {load}"),
+        "websocket": (f"{server} --web", f"{built}/statecraft-load ws://{load}"),
     }[system]
 
 
@@ -87,12 +88,15 @@ def report(workload: str, results: dict[str, dict[str, float]]) -> None:
                         f"{r[CPU] / ours[CPU]:.2f}x {system}'s players a core, "
                         f"{ours[DOWN] / r[DOWN]:.2f}x its bytes"
                         for system, r in results.items() if system != "statecraft"))
+    if (web := results.get("websocket")) and (peer := results.get("colyseus")):
+        print(f"over WebSocket, {peer[CPU] / web[CPU]:.2f}x colyseus's players a core")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("--systems", default="floor,enet,statecraft",
-                        help="of floor, enet, colyseus, statecraft")
+                        help="of floor, enet, colyseus, statecraft, and websocket for "
+                             "Statecraft over that")
     parser.add_argument("--workloads", default="rooms,crowd")
     parser.add_argument("--players", type=int, default=1024, help="on rooms; the crowd has 512")
     parser.add_argument("--rounds", type=int, default=3)

@@ -10,12 +10,11 @@ PARTS = ("shared", "server", "client")
 MOST_FILES = 30
 # A browser runs these, so they may not reach the system or Box2D.
 PORTABLE = "base data motion transport protocol collision machine expression_compiler " \
-    "machine_compiler character replica core".split()
+    "machine_compiler character replica core display".split()
 SYSTEM_HEADER = re.compile(r"#include <(asio|box2d|fmt|fstream|thread|unistd|fcntl|netdb|sys/)")
 # What serves connections knows nothing of what they are for.
-KEPT_APART = {"connections": {"physics", "collision", "game", "world", "replication", "host"},
-              "udp": {"physics", "collision", "game", "world", "replication", "host"}}
-
+KEPT_APART = dict.fromkeys(("connections", "udp", "web"),
+                           {"physics", "collision", "game", "world", "replication", "host"})
 
 @functools.cache
 def declared() -> dict[str, list[str]]:

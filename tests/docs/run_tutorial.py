@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 PAGE = Path(__file__).resolve().parents[2] / "docs/tutorial.md"
 
@@ -35,6 +36,9 @@ class Reader:
             with open("server.log", "wb") as log:
                 self.servers.append(subprocess.Popen(line.split()[:-1], stderr=log))
             self.port = self.await_log(r"on UDP port (\d+)")[1]
+            link = self.await_log(r"play in a browser: (\S+)")[1]
+            with build_opener(ProxyHandler({})).open(link + "about.json") as reply:
+                assert b"my-game" in reply.read()
             return
         if line.startswith("statecraft-client"):
             line += " --headless --seconds 1 --trace"

@@ -2,6 +2,8 @@
 
 #include <zlib.h>
 
+#include <ranges>
+
 #include "proto/connection.pb.h"
 #include "shared/base/random.h"
 #include "tests/support/test_game.h"
@@ -22,7 +24,8 @@ Served::Served(const std::string& folder)
       manifest(Opened(game_version.packages[0]->manifest).manifest()),
       catalog(Catalog::Decode(manifest)) {
   assets.reserve(game_version.packages[0]->assets.size());
-  for (const SharedMessage& asset : game_version.packages[0]->assets)
+  for (const SharedMessage& asset :
+       game_version.packages[0]->assets | std::views::take(catalog.assets.size()))
     assets.push_back(Opened(asset).asset());
   uLongf size = 1 << 22;
   scenery.resize(size);

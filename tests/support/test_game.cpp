@@ -101,8 +101,9 @@ TestGame BundledOn(const std::string& name, std::vector<std::string> rows) {
   for (const fs::directory_entry& entry : fs::directory_iterator(folder / "kinds")) {
     game.kinds[entry.path().stem()] = ReadFile(entry, kLargestFile);
   }
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder / "art")) {
-    game.files["art" / entry.path().filename()] = ReadFile(entry, kLargestFile);
+  for (const char* part : {"art", "sounds"}) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder / part))
+      game.files[part / entry.path().filename()] = ReadFile(entry, kLargestFile);
   }
   return game;
 }

@@ -147,5 +147,38 @@ TEST(CSharp, TheWrapperAndTheComponentPlayUnderMono) {
             "not over\nWave 1\nopen 1/4 lobby\n");
 }
 
+TEST(CApi, GivesTheMapTheArtAndWhatToDraw) {
+  const TempFolder home;
+  const ServerProcess server({"--threads", "1"}, home);
+  const std::string address = server.address();
+  const sc_options options{.address = address.c_str(),
+                           .state_folder = home.path().c_str(),
+                           .art_folder = home.path().c_str()};
+  sc_client* client = sc_connect(&options);
+  EXPECT_EQ(sc_draw(client, 1280, 720, nullptr, 0), 0);
+  ASSERT_TRUE(PollUntil(client, [&] {
+    return sc_focus(client) != 0 && sc_draw(client, 1280, 720, nullptr, 0) > 50;
+  })) << sc_message(client);
+  std::vector<sc_sprite> sprites(5000);
+  sprites.resize(sc_draw(client, 1280, 720, sprites.data(), 5000));
+  sc_scenery scenery{};
+  ASSERT_EQ(sc_get_scenery(client, &scenery), 1);
+  EXPECT_EQ(scenery.pixels_per_metre, 16);
+  EXPECT_NEAR(scenery.top - scenery.bottom, 15, 0.01);
+  for (const sc_sprite& it : sprites) {
+    EXPECT_NEAR(it.x, (scenery.left + scenery.right) / 2, scenery.right - scenery.left);
+    int32_t size = 0;
+    const void* png = it.form == SC_PICTURE ? sc_image(client, it.image, &size) : nullptr;
+    EXPECT_EQ(png != nullptr && size > 8 && std::memcmp(png, "\x89PNG", 4) == 0,
+              it.form == SC_PICTURE);
+  }
+  sc_solid solid{};
+  EXPECT_EQ(sc_solid_at(client, 0, &solid), 1);
+  EXPECT_GE(solid.corner_count, 2);
+  EXPECT_EQ(sc_solid_at(client, -1, &solid), 0);
+  EXPECT_EQ(sc_image(client, 999, nullptr), nullptr);
+  sc_close(client);
+}
+
 }  // namespace
 }  // namespace statecraft

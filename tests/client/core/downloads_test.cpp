@@ -109,5 +109,24 @@ TEST(Downloads, TheCacheGivesUpWhatHasGoneUnusedForLongest) {
   EXPECT_TRUE(exists(cache.path() / "notes.txt"));
 }
 
+TEST(Downloads, SoundsComeOnlyToAClientThatPlaysThemAndBadOnesAreNamed) {
+  const std::string wave = "RIFF....WAVE" + std::string(3000, 'w');
+  TestGame game{.kinds = {{"player", "sounds = { A = 'sounds\\ouch.wav' }\n[states.a]"}},
+                .files = {{"sounds/ouch.wav", wave}}};
+  Match match(game.Load());
+  TestClient& hearing = match.Join({.asset_cache = "any", .wants_sounds = true});
+  EXPECT_EQ(hearing->assets().back(), wave);
+  EXPECT_EQ(hearing->replica().own()->kind->cues, (std::map<std::string, uint32_t>{{"a", 0}}));
+  EXPECT_EQ(match.Join({.asset_cache = "any"})->assets().size(), 1);
+
+  game.files["sounds/ouch.wav"] = "a secret of the server's";
+  EXPECT_TRUE(Match(game.Load())
+                  .Join({.asset_cache = "any", .wants_sounds = true})
+                  ->catalog()
+                  .sounds.empty());
+  game.kinds["player"] = "sounds = { b = 'sounds/ouch.wav' }\n[states.a]";
+  EXPECT_TRUE(game.Check().at(0).contains("event or innermost state 'b'"));
+}
+
 }  // namespace
 }  // namespace statecraft

@@ -3,7 +3,7 @@
 
 #include <csignal>
 
-#include "client/viewer/input_map.h"
+#include "client/viewer/sdl_input.h"
 #include "shared/base/png.h"
 #include "shared/platform/files.h"
 #include "tests/support/process.h"
@@ -125,8 +125,8 @@ TEST(InputMap, BindsAGamepadToTheGamesNamedButtons) {
   const Catalog catalog{.buttons = {"wave", "Jump", "dash"},
                         .uses_aim = true,
                         .bindings = {{}, {}, {"pad y", "Tab"}}};
-  InputMap map(catalog);
-  EXPECT_EQ(map.help(), "move: WASD   wave: J   Jump: Space   dash: Tab");
+  SdlInput map(catalog);
+  EXPECT_EQ(map.Help(), "move: WASD   wave: J   Jump: Space   dash: Tab");
   Controls controls;
   const auto press = [&](uint8_t button) {
     map.OnEvent({.cbutton = {.type = SDL_CONTROLLERBUTTONDOWN, .button = button}}, controls);

@@ -1,10 +1,10 @@
 // The dashboard in headless Chromium. If STATECRAFT_SCREENSHOTS names a folder, pictures go there.
 #include <gmock/gmock.h>
-#include <unistd.h>
 
 #include "client/native/udp_client.h"
 #include "shared/base/format.h"
-#include "shared/platform/files.h"
+#include "tests/browser/browser.h"
+#include "tests/browser/nginx.h"
 #include "tests/support/eventually.h"
 #include "tests/support/http.h"
 #include "tests/support/process.h"
@@ -15,71 +15,6 @@ namespace {
 
 using nlohmann::json;
 using testing::HasSubstr;
-
-// Speaks WebDriver.
-class Browser {
- public:
-  explicit Browser(const TempFolder& home)
-      : home_(home), driver_({"chromedriver", "--port=0"}, home) {
-    http_.port = std::to_string(std::stoi(driver_.Await("successfully on port ")));
-    json arguments = {"--headless",
-                      "--disable-gpu",
-                      "--host-resolver-rules=MAP admin.test 127.0.0.1",
-                      "--no-proxy-server",
-                      "--disable-background-networking",
-                      "--disable-component-update",
-                      "--disable-dev-shm-usage",
-                      "--window-size=1400,1150",
-                      "--user-data-dir=" + (home.path() / "chromium").string()};
-    if (geteuid() == 0) arguments.push_back("--no-sandbox");
-    const json options = {{"goog:chromeOptions", {{"args", arguments}}}};
-    session_ = "/session/" + Call("/session", {{"capabilities", {{"alwaysMatch", options}}}})
-                                 .at("sessionId")
-                                 .get<std::string>();
-  }
-  ~Browser() { http_.Send("DELETE", session_, ""); }
-  Browser(const Browser&) = delete;
-  Browser& operator=(const Browser&) = delete;
-
-  void Open(const std::string& url) { Call("/url", {{"url", url}}); }
-  json Run(const std::string& script) {
-    return Call("/execute/sync", {{"script", script}, {"args", json::array()}});
-  }
-  /// Of all that match, a line each.
-  std::string Text(const std::string& selector) {
-    return Run("return [...document.querySelectorAll('" + selector +
-               "')].map(it => it.textContent).join('\\n')");
-  }
-  /// With the mouse. False if it is not there, or is replaced meanwhile.
-  bool Click(const std::string& xpath) {
-    const HttpAnswer found =
-        http_.Post(session_ + "/element", {{"using", "xpath"}, {"value", xpath}});
-    return found.status == 200 &&
-           http_.Post(session_ + "/element/" + found.json()["value"].front().get<std::string>() +
-                      "/click")
-                   .status == 200;
-  }
-  void Screenshot(const std::string& name) {
-    const std::string folder = Environment("STATECRAFT_SCREENSHOTS");
-    if (folder.empty()) return;
-    const std::string encoded =
-        home_.Write("shot", http_.Get(session_ + "/screenshot").json()["value"].get<std::string>());
-    Process({"sh", "-c", R"(base64 -d "$0" >"$1")", encoded, folder + "/" + name + ".png"}, home_)
-        .Wait();
-  }
-
- private:
-  json Call(const std::string& path, const json& body) {
-    const HttpAnswer answer = http_.Post(session_ + path, body);
-    if (answer.status != 200) throw std::runtime_error(path + ": " + answer.body);
-    return answer.json()["value"];
-  }
-
-  const TempFolder& home_;
-  Process driver_;
-  Http http_;
-  std::string session_;
-};
 
 TEST(Dashboard, FollowsAMonsterFromIdleToChaseToAttackShowsAScriptAsTextAndKicks) {
   const TempFolder home;
@@ -107,7 +42,7 @@ TEST(Dashboard, FollowsAMonsterFromIdleToChaseToAttackShowsAScriptAsTextAndKicks
                  "<img src=x onerror=alert(1)>"},
                 other_home);
   rogue.Await("joined the room");
-  Browser browser(home);
+  Browser browser(home, {"--disable-gpu"});
   browser.Open("http://127.0.0.1:" + server.admin_port());
   UdpClient udp(HostPort::Parse(server.address()),
                 {.name = "Ada", .room = "<img src=x onerror=alert(1)>"});
@@ -161,25 +96,18 @@ TEST(Dashboard, FollowsAMonsterFromIdleToChaseToAttackShowsAScriptAsTextAndKicks
 TEST(Dashboard, WorksBehindNginxAsItComes) {
   const TempFolder home;
   const ServerProcess server({}, home);
-  const Http proxy{FreePort()};
-  const std::string settings = home.Write(
-      "nginx.conf", Format("daemon off; master_process off; pid pid; events {{}} http {{ "
-                           "access_log off; client_body_temp_path t; proxy_temp_path t; "
-                           "fastcgi_temp_path t; uwsgi_temp_path t; scgi_temp_path t; "
-                           "server {{ listen 127.0.0.1:{}; location /game/ {{ proxy_pass "
-                           "http://127.0.0.1:{}/; }} }} }}",
-                           proxy.port, server.admin_port()));
-  const Process nginx({"nginx", "-e", "stderr", "-p", home.path(), "-c", settings}, home);
-  Eventually("nginx", [&] { return proxy.Get("/game/healthz").status == 200; });
+  const Nginx proxy(
+      Format("location /game/ {{ proxy_pass http://127.0.0.1:{}/; }}", server.admin_port()));
   const Process client(server.HeadlessClient(), home);
-  Browser browser(home);
+  Browser browser(home, {"--disable-gpu"});
   // To a name that is not loopback's, a browser does not say which site a request is from.
-  browser.Open("http://admin.test:" + proxy.port + "/game/");
+  browser.Open("http://admin.test:" + proxy.port() + "/game/");
   Eventually("the room", [&] { return browser.Text("body").contains("room-1"); });
   browser.Run("import('./api.js').then(api => api.post('announce', {text: 'by proxy'}, ''))");
   client.Await("* by proxy");
-  EXPECT_EQ((Http{proxy.port, {{"Origin", "http://evil.example"}}}.Post("/game/api/drain").status),
-            403);
+  EXPECT_EQ(
+      (Http{proxy.port(), {{"Origin", "http://evil.example"}}}.Post("/game/api/drain").status),
+      403);
 }
 
 }  // namespace

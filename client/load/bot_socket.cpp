@@ -147,43 +147,45 @@ class UdpBotSocket final : public BotSocket {
   bool roaming_ = false;
 };
 
-// As a browser would, it connects again when the connection is lost or a fleet sends it elsewhere.
+// As a browser does, it has a connection to each server of a fleet that it is talking to, and makes
+// one again when it is lost.
 class WebBotSocket final : public BotSocket {
  public:
   WebBotSocket(const std::string& address, uint16_t port, std::string source)
       : server_{address, port}, source_(std::move(source)) {
-    Connect();
+    lines_.push_back({Route(), std::make_unique<Link>(server_, source_), Clock::now()});
   }
 
   void Drain(const Handler& handler) override {
-    thread_local std::array<uint8_t, 16'384> bytes;
     thread_local MessageBatch messages;
-    for (int batch = 0; link_ && batch < kMostBatches; ++batch) {
-      iovec data{bytes.data(), bytes.size()};
-      auto& control = buffers.envelopes[0].control;
-      msghdr header{.msg_iov = &data,
-                    .msg_iovlen = 1,
-                    .msg_control = control.data(),
-                    .msg_controllen = control.size()};
-      const ssize_t size = recvmsg(link_->socket.descriptor, &header, 0);
-      if (size < 0 && errno == EAGAIN) break;
-      if (size <= 0 || !link_->Read(std::span(bytes).first(size), messages)) link_.reset();
-      const Time arrived = Clock::now() - AgeOf(header, std::chrono::system_clock::now());
-      messages.TakeEach([&](std::span<uint8_t> message) { handler(message, arrived); });
-      if (size < std::ssize(bytes)) break;
+    // By index, as the handler may send, and so add to them.
+    for (size_t index = 0; index < lines_.size(); ++index) {  // NOLINT(modernize-loop-convert)
+      for (int batch = 0; lines_[index].link && batch < kMostBatches; ++batch) {
+        const auto [arrived, more] = Read(lines_[index].link, messages);
+        messages.TakeEach([&](std::span<uint8_t> message) { handler(message, arrived); });
+        if (!more) break;
+      }
     }
-    if (link_) link_->Push();
   }
 
   void Send(const Route& route, size_t size) override {
     constexpr size_t kMostUnsent = 16'384;
-    try {
-      if (std::exchange(route_, route) != route || !link_) Connect();
-    } catch (const std::system_error&) {
-      return;
+    constexpr std::chrono::milliseconds kRetryPeriod{400};
+    auto line = std::ranges::find(lines_, route, &Line::route);
+    if (line == lines_.end()) line = lines_.insert(line, {route});
+    if (!line->link) {
+      if (Clock::now() < line->tried_at + kRetryPeriod) return;
+      line->tried_at = Clock::now();
+      try {
+        line->link = std::make_unique<Link>(
+            route == Route() ? server_ : HostPort{ToString(route.remote), route.port}, source_);
+      } catch (const std::system_error&) {
+        return;
+      }
     }
-    if (link_->codec.output().size() < kMostUnsent) link_->codec.Write(Buffer().first(size));
-    link_->Push();
+    if (line->link->codec.output().size() < kMostUnsent)
+      line->link->codec.Write(Buffer().first(size));
+    line->link->Push();
   }
 
  private:
@@ -221,16 +223,37 @@ class WebBotSocket final : public BotSocket {
     WebSocketCodec codec{WebSocketCodec::Role::kClient};
   };
 
-  void Connect() {
-    link_.reset();
-    link_ = std::make_unique<Link>(
-        route_ == Route() ? server_ : HostPort{ToString(route_.remote), route_.port}, source_);
+  struct Line {
+    Route route;
+    /// Null once it is lost.
+    std::unique_ptr<Link> link;
+    Time tried_at;
+  };
+
+  // Returns when the messages came, and whether there may be more.
+  static std::pair<Time, bool> Read(std::unique_ptr<Link>& link, MessageBatch& messages) {
+    thread_local std::array<uint8_t, 16'384> bytes;
+    iovec data{bytes.data(), bytes.size()};
+    auto& control = buffers.envelopes[0].control;
+    msghdr header{.msg_iov = &data,
+                  .msg_iovlen = 1,
+                  .msg_control = control.data(),
+                  .msg_controllen = control.size()};
+    const ssize_t size = recvmsg(link->socket.descriptor, &header, 0);
+    if (size > 0 ? link->Read(std::span(bytes).first(size), messages)
+                 : size < 0 && errno == EAGAIN) {
+      link->Push();
+    } else {
+      link.reset();
+    }
+    if (size <= 0) return {};
+    return {Clock::now() - AgeOf(header, std::chrono::system_clock::now()),
+            size == std::ssize(bytes)};
   }
 
   HostPort server_;
   std::string source_;
-  Route route_;
-  std::unique_ptr<Link> link_;
+  std::vector<Line> lines_;
 };
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <stdexcept>
 
 #include "server/http/deadlines.h"
+#include "server/http/event_loop.h"
 #include "shared/base/format.h"
 #include "shared/base/text.h"
 #include "shared/platform/host_names.h"
@@ -57,6 +58,10 @@ void KeepQueuesShort(int network, int plain) {
   constexpr int kUnsentBytes = 16'384;
   setsockopt(network, IPPROTO_TCP, TCP_NODELAY, &kOn, sizeof kOn);
   setsockopt(network, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kUnsentBytes, sizeof kUnsentBytes);
+  // Or one whose peer has stopped reading would outlive its closing, with the library's last bytes
+  // unsent.
+  constexpr int kPatienceMs = 15'000;
+  setsockopt(network, IPPROTO_TCP, TCP_USER_TIMEOUT, &kPatienceMs, sizeof kPatienceMs);
   if (plain != network)
     setsockopt(plain, SOL_SOCKET, SO_SNDBUF, &kUnsentBytes, sizeof kUnsentBytes);
 }
@@ -82,6 +87,7 @@ class HttpServer::Daemon {
           Format("cannot listen on TCP port {}{}: {}", settings_.port,
                  settings_.address.empty() ? "" : " of " + settings_.address,
                  fault != 0 ? gai_strerror(fault) : "it is in use, or not this machine's"));
+    if (!settings_.handler_waits) loop_.Start(daemon_.get());
   }
 
   uint16_t port() const {
@@ -103,7 +109,7 @@ class HttpServer::Daemon {
     const bool secure = !settings_.certificate.empty();
     const unsigned threading = settings_.handler_waits
                                    ? MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD
-                                   : MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_UPGRADE;
+                                   : MHD_USE_EPOLL | MHD_ALLOW_UPGRADE;
     const unsigned flags = threading | MHD_USE_ITC |
                            (address.ai_family == AF_INET6 ? MHD_USE_DUAL_STACK : 0) |
                            (secure ? MHD_USE_TLS : 0);
@@ -158,10 +164,10 @@ class HttpServer::Daemon {
   static void OnUpgraded(void* self, MHD_Connection* connection, void* context, const char* early,
                          size_t early_size, MHD_socket socket,
                          MHD_UpgradeResponseHandle* handle) try {
-    const std::shared_ptr<void> owner(handle, [](MHD_UpgradeResponseHandle* it) {
-      MHD_upgrade_action(it, MHD_UPGRADE_ACTION_CLOSE);
-    });
-    static_cast<Daemon*>(self)->deadlines_.Cancel(SocketOf(connection));
+    Daemon& daemon = *static_cast<Daemon*>(self);
+    const std::shared_ptr<void> owner(
+        handle, [&daemon](MHD_UpgradeResponseHandle* it) { daemon.loop_.Close(it); });
+    daemon.deadlines_.Cancel(SocketOf(connection));
     KeepQueuesShort(SocketOf(connection), socket);
     Exchange& exchange = *static_cast<Exchange*>(context);
     exchange.request = {};
@@ -200,6 +206,7 @@ class HttpServer::Daemon {
   Handler handler_;
   Deadlines deadlines_;
   std::unique_ptr<MHD_Daemon, void (*)(MHD_Daemon*)> daemon_{nullptr, MHD_stop_daemon};
+  EventLoop loop_;
 };
 
 HttpServer::HttpServer(HttpSettings settings, Handler handler)

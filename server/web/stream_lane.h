@@ -26,14 +26,20 @@ class StreamLane final : public DatagramSink {
   Totals totals() const override;
 
  private:
+  /// Returns how many frames there were.
+  size_t Read(uint32_t number, WorkerTask& task, Time now);
+  void Deliver(WorkerTask& task, Time now);
+
   Streams& streams_;
   size_t worker_;
   DatagramSink& udp_;
-  MessageBatch messages_;
   /// Those that are ready and have not been read.
-  std::array<uint32_t, 256> numbers_{};
-  std::span<uint32_t> ready_;
-  std::vector<uint32_t> written_;
+  Ring<uint32_t> ready_;
+  /// Messages, and the route or the stream of each.
+  MessageBatch incoming_;
+  std::vector<Route> sources_;
+  MessageBatch outgoing_;
+  std::vector<uint32_t> targets_;
   Totals totals_;
 };
 

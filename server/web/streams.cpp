@@ -8,6 +8,9 @@
 #include <system_error>
 #include <utility>
 
+#include "shared/base/prefetch.h"
+#include "shared/transport/packet.h"
+
 namespace statecraft {
 
 struct Streams::Stream {
@@ -24,11 +27,19 @@ struct Streams::Stream {
   UpgradedSocket socket;
   Route route;
   AddressBook::Lease lease;
-  Time heard_at;
+  Time live_at;
   WebSocketCodec codec{WebSocketCodec::Role::kServer};
   TokenBucket frames;
   std::optional<size_t> reader;
   bool blocked = false;
+  /// Since CloseIdle last looked.
+  bool sealed = false;
+};
+
+struct Streams::Slot {
+  std::mutex mutex;
+  uint32_t number = 0;
+  std::optional<Stream> stream;
 };
 
 struct Streams::Reader {
@@ -52,13 +63,21 @@ struct Streams::Reader {
 };
 
 Streams::Streams(size_t workers, size_t most)
-    : streams_(std::min(most, kMost)), readers_(workers) {}
+    : most_(std::min(most, kMost)), chunks_(kMost / kSlotsInChunk), readers_(workers) {}
 
 Streams::~Streams() = default;
 
+Streams::Slot& Streams::SlotOf(uint32_t number) const {
+  return chunks_[number % kMost / kSlotsInChunk][number % kSlotsInChunk];
+}
+
+void Streams::Warm(uint32_t number) const {
+  if (number != kStrays) Prefetch(&SlotOf(number), &SlotOf(number) + 1);
+}
+
 template <typename Use>
 void Streams::With(uint32_t number, Use use) {
-  Slot& slot = streams_[number % kMost];
+  Slot& slot = SlotOf(number);
   const std::scoped_lock lock(slot.mutex);
   if (slot.stream && slot.number == number) use(slot);
 }
@@ -72,37 +91,41 @@ size_t Streams::size() const {
 
 void Streams::Add(UpgradedSocket socket, const Ip& address, AddressBook::Lease lease, Time now) {
   std::unique_lock lock(mutex_);
-  if (free_.empty() && used_ == streams_.size()) return;
+  if (free_.empty() && used_ == most_) return;
+  if (free_.empty() && used_ % kSlotsInChunk == 0)
+    chunks_[used_ / kSlotsInChunk] = std::vector<Slot>(kSlotsInChunk);
   if (free_.empty()) free_.Push(used_++);
   const uint32_t place = free_.front();
   free_.Pop();
   lock.unlock();
 
-  Slot& slot = streams_[place];
+  Slot& slot = SlotOf(place);
   std::unique_lock slot_lock(slot.mutex);
   slot.number = (slot.number / kMost % (kMost - 1) + 1) * kMost + place;
   const Route route{.remote = address, .stream = slot.number};
-  slot.stream = std::make_unique<Stream>(std::move(socket), route, std::move(lease), now);
+  slot.stream.emplace(std::move(socket), route, std::move(lease), now);
   lock.lock();
   const bool closed = closed_;
   lock.unlock();
   if (closed) return Close(slot);
   MessageBatch early;
-  if (!Decode(slot, AsBytes(std::exchange(slot.stream->socket.early, {})), early, now)) return;
+  Decode(slot, AsBytes(std::exchange(slot.stream->socket.early, {})), early, now);
+  if (!slot.stream) return;
   Watch(slot, place % workers());
   slot_lock.unlock();
   early.TakeEach([&](Bytes message) { Pass(place % workers(), message, route); });
 }
 
+// By edge, which saves the kernel a second look at each socket. Watching again reports what is
+// unread.
 void Streams::Watch(Slot& slot, size_t worker) {
   Stream& stream = *slot.stream;
-  if (stream.reader == worker) return;
-  if (stream.reader)
+  const int change = stream.reader == worker ? EPOLL_CTL_MOD : EPOLL_CTL_ADD;
+  if (stream.reader && change == EPOLL_CTL_ADD)
     epoll_ctl(readers_[*stream.reader].epoll, EPOLL_CTL_DEL, stream.socket.descriptor, nullptr);
   stream.reader = worker;
-  epoll_event event{EPOLLIN, {.u32 = slot.number}};
-  if (epoll_ctl(readers_[worker].epoll, EPOLL_CTL_ADD, stream.socket.descriptor, &event) != 0)
-    Close(slot);
+  epoll_event event{EPOLLIN | EPOLLRDHUP | EPOLLET, {.u32 = slot.number}};
+  if (epoll_ctl(readers_[worker].epoll, change, stream.socket.descriptor, &event) != 0) Close(slot);
 }
 
 void Streams::Close(Slot& slot) {
@@ -117,11 +140,14 @@ void Streams::Close(Slot& slot) {
 
 void Streams::CloseIdle(Time now) {
   std::unique_lock lock(mutex_);
-  const std::span used = std::span(streams_).first(used_);
+  const uint32_t used = used_;
   lock.unlock();
-  for (Slot& slot : used) {
+  for (uint32_t place = 0; place < used; ++place) {
+    Slot& slot = SlotOf(place);
     const std::scoped_lock slot_lock(slot.mutex);
-    if (slot.stream && slot.stream->heard_at <= now - kIdleLimit) Close(slot);
+    if (!slot.stream) continue;
+    if (std::exchange(slot.stream->sealed, false)) slot.stream->live_at = now;
+    if (now == Time::max() || slot.stream->live_at <= now - kIdleLimit) Close(slot);
   }
 }
 
@@ -134,38 +160,42 @@ void Streams::CloseAll() {
 
 int Streams::descriptor(size_t worker) const { return readers_[worker].epoll; }
 
-std::span<uint32_t> Streams::Ready(size_t worker, std::span<uint32_t> numbers) const {
-  thread_local std::vector<epoll_event> events;
-  events.resize(numbers.size());
-  const int count =
-      epoll_wait(descriptor(worker), events.data(), static_cast<int>(events.size()), 0);
-  for (int i = 0; i < count; ++i) numbers[i] = events[i].data.u32;
-  return numbers.first(std::max(count, 0));
+bool Streams::Ready(size_t worker, Ring<uint32_t>& numbers) const {
+  constexpr int kBatch = 256;
+  thread_local std::array<epoll_event, kBatch> events;
+  const int count = epoll_wait(descriptor(worker), events.data(), kBatch, 0);
+  for (int i = 0; i < count; ++i) {
+    const uint32_t number = events[i].data.u32;
+    Warm(number);
+    numbers.Push(number);
+    // Once for its last bytes, and once for its end.
+    if (events[i].events != EPOLLIN) numbers.Push(number);
+  }
+  return count == kBatch;
 }
 
-Route Streams::Read(uint32_t number, MessageBatch& messages, Time now) {
-  Route route;
+Streams::Reading Streams::Read(uint32_t number, MessageBatch& messages, Time now) {
+  Reading reading;
   With(number, [&](Slot& slot) {
-    route = slot.stream->route;
+    reading.route = slot.stream->route;
     thread_local std::array<uint8_t, 4096> bytes;
     const ssize_t size =
         recv(slot.stream->socket.descriptor, bytes.data(), bytes.size(), MSG_DONTWAIT);
     if (size > 0) {
-      Decode(slot, std::span(bytes).first(size), messages, now);
+      reading.frames = Decode(slot, std::span(bytes).first(size), messages, now);
+      if (slot.stream && size == std::ssize(bytes)) Watch(slot, *slot.stream->reader);
     } else if (size == 0 || errno != EAGAIN) {
       Close(slot);
     }
   });
-  return route;
+  return reading;
 }
 
-bool Streams::Decode(Slot& slot, Bytes bytes, MessageBatch& messages, Time now) {
+size_t Streams::Decode(Slot& slot, Bytes bytes, MessageBatch& messages, Time now) {
   // Only a client that pings and never reads gets near this.
   constexpr size_t kMostUnsent = 1 << 18;
   Stream& stream = *slot.stream;
-  const size_t before = messages.size();
   const std::optional<size_t> frames = stream.codec.Read(bytes, messages);
-  if (messages.size() > before) stream.heard_at = now;
   stream.Push();
   const bool sound =
       frames && stream.frames.Has(kFrames, now) && stream.codec.output().size() <= kMostUnsent;
@@ -174,7 +204,8 @@ bool Streams::Decode(Slot& slot, Bytes bytes, MessageBatch& messages, Time now) 
   } else {
     Close(slot);
   }
-  return sound;
+  // What broke it may have come after a full read of others.
+  return frames.value_or(bytes.size());
 }
 
 bool Streams::Pass(size_t worker, Bytes message, const Route& route) {
@@ -196,19 +227,18 @@ std::vector<Streams::Stray> Streams::TakeStrays(size_t worker) {
   return std::exchange(reader.strays, {});
 }
 
-bool Streams::Write(uint32_t number, Bytes message) {
+bool Streams::Write(uint32_t number, Bytes message, bool more) {
   bool taken = false;
   With(number, [&](Slot& slot) {
     Stream& stream = *slot.stream;
     if (stream.blocked) stream.Push();
     taken = !stream.blocked;
-    if (taken) stream.codec.Write(message);
+    if (!taken) return;
+    stream.codec.Write(message);
+    if (static_cast<PacketType>(message[0]) >= PacketType::kPlay) stream.sealed = true;
+    if (!more) stream.Push();
   });
   return taken;
-}
-
-void Streams::Flush(uint32_t number) {
-  With(number, [](Slot& slot) { slot.stream->Push(); });
 }
 
 }  // namespace statecraft

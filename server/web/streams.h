@@ -18,7 +18,8 @@ class Streams {
  public:
   /// A stream's number has its place in the low half, and how often that has been used in the high.
   static constexpr size_t kMost = 1 << 16;
-  /// A stream that says nothing for so long is closed.
+  /// A stream that has been sent no sealed packet for so long has no live connection, and is
+  /// closed.
   static constexpr std::chrono::seconds kIdleLimit{15};
   /// So is one that sends more frames than this, which is far over what a connection is allowed.
   static constexpr Rate kFrames{4000, 8000};
@@ -27,6 +28,11 @@ class Streams {
   struct Stray {
     std::vector<uint8_t> message;
     Route route;
+  };
+  struct Reading {
+    Route route;
+    /// Pings and the like too.
+    size_t frames = 0;
   };
   /// In Ready's list, in place of a stream.
   static constexpr uint32_t kStrays = 0;
@@ -37,48 +43,54 @@ class Streams {
 
   size_t workers() const;
   size_t size() const;
-  bool full() const { return size() == streams_.size(); }
+  bool full() const { return size() == most_; }
 
   /// Takes a connection that has shaken hands, unless it is full or has been closed.
   void Add(UpgradedSocket socket, const Ip& address, AddressBook::Lease lease, Time now);
+  /// Call about once a second.
   void CloseIdle(Time now);
   /// For good.
   void CloseAll();
 
   /// It is readable while Ready would give something.
   int descriptor(size_t worker) const;
-  /// Fills the start of `numbers` with streams that this worker should read, and returns that part.
-  std::span<uint32_t> Ready(size_t worker, std::span<uint32_t> numbers) const;
-  /// Adds the messages that have come, up to a few kilobytes, and returns where from.
-  Route Read(uint32_t number, MessageBatch& messages, Time now);
+  /// Adds streams that this worker must read, as each is given only once for what has come. True if
+  /// there may be more.
+  bool Ready(size_t worker, Ring<uint32_t>& numbers) const;
+  /// Adds the messages that have come, up to a few kilobytes.
+  Reading Read(uint32_t number, MessageBatch& messages, Time now);
   /// Gives a worker a message, and the reading of its stream. False if it has too many already.
   bool Pass(size_t worker, Bytes message, const Route& route);
   std::vector<Stray> TakeStrays(size_t worker);
 
-  /// Queues a message until Flush. False if the stream is closed, or the network has not taken what
-  /// came before: a slow stream loses messages, as a slow link would, and gets no backlog.
-  bool Write(uint32_t number, Bytes message);
-  void Flush(uint32_t number);
+  /// Sends a message, or keeps it to go with the next if `more` follow at once. False if the stream
+  /// is closed,
+  /// or the network has not taken what came before: a slow stream loses messages, as a slow link
+  /// would, and gets no backlog.
+  bool Write(uint32_t number, Bytes message, bool more = false);
+  /// Starts to load what Read and Write use.
+  void Warm(uint32_t number) const;
 
  private:
   struct Stream;
   struct Reader;
   /// A place for a stream, and the lock for whichever has it.
-  struct Slot {
-    std::mutex mutex;
-    uint32_t number = 0;
-    std::unique_ptr<Stream> stream;
-  };
+  struct Slot;
+  static constexpr size_t kSlotsInChunk = 256;
 
+  Slot& SlotOf(uint32_t number) const;
   /// Calls `use` with the slot locked, if the stream is still open.
   template <typename Use>
   void With(uint32_t number, Use use);
-  /// These need the slot's lock.
-  bool Decode(Slot& slot, Bytes bytes, MessageBatch& messages, Time now);
+  /// These need the slot's lock. Decode returns how many frames there were, and may close the
+  /// stream.
+  size_t Decode(Slot& slot, Bytes bytes, MessageBatch& messages, Time now);
   void Watch(Slot& slot, size_t worker);
   void Close(Slot& slot);
 
-  std::vector<Slot> streams_;
+  const size_t most_;
+  /// Each is filled when its first place is used, and then stays where it is.
+  mutable std::vector<std::vector<Slot>> chunks_;
   std::vector<Reader> readers_;
   mutable std::mutex mutex_;
   /// Places that have been used and are free, and how many have been used at all.

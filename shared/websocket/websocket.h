@@ -10,8 +10,6 @@
 #include "shared/transport/keys.h"
 #include "shared/transport/limits.h"
 
-struct wslay_event_context;
-
 namespace statecraft {
 
 /// A value for Sec-WebSocket-Key.
@@ -27,13 +25,14 @@ class MessageBatch {
     ends_.push_back(bytes_.size());
   }
   size_t size() const { return ends_.size(); }
+  std::span<uint8_t> operator[](size_t index) {
+    const size_t begin = index > 0 ? ends_[index - 1] : 0;
+    return std::span(bytes_).subspan(begin, ends_[index] - begin);
+  }
   /// Hands over each in turn, and forgets them.
   template <typename Handler>
   void TakeEach(Handler handler) {
-    for (size_t begin = 0; const size_t end : ends_) {
-      handler(std::span(bytes_).subspan(begin, end - begin));
-      begin = end;
-    }
+    for (size_t index = 0; index < size(); ++index) handler((*this)[index]);
     bytes_.clear();
     ends_.clear();
   }
@@ -63,14 +62,13 @@ class WebSocketCodec {
   std::string& output() { return output_; }
 
  private:
-  struct Callbacks;
+  class Engine;
 
-  wslay_event_context* context_ = nullptr;
+  Role role_;
+  /// Only while a message has come in part. Between messages, a thread's connections share one,
+  /// which stays in the cache.
+  std::unique_ptr<Engine> own_;
   std::string output_;
-  /// Of the call to Read that is in progress.
-  Bytes unread_;
-  MessageBatch* messages_ = nullptr;
-  size_t frames_ = 0;
 };
 
 }  // namespace statecraft

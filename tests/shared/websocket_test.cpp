@@ -30,6 +30,11 @@ TEST(WebSocket, MessagesArriveWholeHoweverTheStreamIsCut) {
       const size_t size = std::min<size_t>(left.size(), 1 + random.Next() % longest);
       ASSERT_TRUE(to->Read(left.first(size), messages));
       left = left.subspan(size);
+      // Another connection on the same thread is not disturbed.
+      WebSocketCodec other(WebSocketCodec::Role::kServer);
+      MessageBatch others;
+      ASSERT_EQ(other.Read(AsBytes(std::string_view("\x82\x80mask")), others), 1);
+      ASSERT_EQ(others.size(), 1);
     }
     std::vector<std::string> got;
     messages.TakeEach([&](Bytes message) { got.emplace_back(AsText(message)); });

@@ -71,4 +71,6 @@ async function run(): Promise<never> {
   }
 }
 
+// A link that differs only after its # does not load the page again.
+addEventListener('hashchange', () => location.reload());
 void run();

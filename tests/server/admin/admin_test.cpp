@@ -160,7 +160,8 @@ TEST(AdminPort, IdleConnectionsGiveWayAndLeaveTheGameItsFiles) {
   for (int i = 0; i < 200; ++i)
     idle.emplace_back(io).connect(
         {asio::ip::address_v4::loopback(), static_cast<uint16_t>(std::stoi(admin.port))});
-  EXPECT_EQ(admin.Get("/healthz").status, 200);
+  // Those that have been cut off take a moment to go.
+  Eventually("an answer", [&] { return admin.Get("/healthz").status == 200; });
   EXPECT_EQ(Process({"statecraft-client", "127.0.0.1:" + server.Await("on UDP port "), "--headless",
                      "--seconds", "1"},
                     home)

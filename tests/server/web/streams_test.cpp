@@ -45,21 +45,42 @@ class OneStream : public testing::Test {
 TEST_F(OneStream, IsReadByTheWorkerThatItsLastMessageWasFor) {
   EXPECT_EQ(route.remote, Ip{7});
   EXPECT_TRUE(streams.full());
-  std::array<uint32_t, 4> numbers{};
+  const auto ready = [&](size_t worker) {
+    Ring<uint32_t> ring;
+    std::vector<uint32_t> numbers;
+    for (streams.Ready(worker, ring); !ring.empty(); ring.Pop()) numbers.push_back(ring.front());
+    return numbers;
+  };
   send(ends[1], "\x82", 1, 0);
-  EXPECT_THAT(streams.Ready(0, numbers), testing::ElementsAre(route.stream));
+  EXPECT_THAT(ready(0), testing::ElementsAre(route.stream));
   streams.Pass(1, AsBytes("yours"), route);
-  EXPECT_THAT(streams.Ready(0, numbers), testing::IsEmpty());
-  EXPECT_THAT(streams.Ready(1, numbers),
-              testing::UnorderedElementsAre(route.stream, Streams::kStrays));
+  EXPECT_THAT(ready(0), testing::IsEmpty());
+  EXPECT_THAT(ready(1), testing::UnorderedElementsAre(route.stream, Streams::kStrays));
+}
+
+TEST_F(OneStream, IsReadToItsEndWhenAllHasComeAtOnce) {
+  for (int i = 0; i < 20; ++i) client.Write(AsBytes(std::string(1000, 'x')));
+  send(ends[1], client.output().data(), client.output().size(), 0);
+  shutdown(ends[1], SHUT_WR);
+  MessageBatch messages;
+  for (Ring<uint32_t> ready; streams.Ready(0, ready), !ready.empty();) {
+    for (; !ready.empty(); ready.Pop()) streams.Read(ready.front(), messages, now);
+  }
+  EXPECT_EQ(messages.size(), 20);
+  EXPECT_EQ(streams.size(), 0);
 }
 
 TEST_F(OneStream, IsClosedWhenIdleAndItsNumberThenReachesNobody) {
-  now += Streams::kIdleLimit / 2;
+  const auto answer = [&](PacketType type) {
+    return streams.Write(route.stream, std::array{static_cast<uint8_t>(type)});
+  };
+  EXPECT_TRUE(answer(PacketType::kPlay));
+  streams.CloseIdle(now += Streams::kIdleLimit);
+  // Anybody can send bytes, and be sent a challenge.
+  now += Streams::kIdleLimit;
   EXPECT_EQ(Say(2), 2);
-  streams.CloseIdle(now + Streams::kIdleLimit * 3 / 4);
-  EXPECT_TRUE(streams.Write(route.stream, AsBytes("there")));
-  streams.CloseIdle(now + Streams::kIdleLimit);
+  EXPECT_TRUE(answer(PacketType::kChallenge));
+  streams.CloseIdle(now);
   EXPECT_EQ(streams.size(), 0);
   streams.Add({ends[1]}, {8}, {}, now);
   EXPECT_EQ(streams.size(), 1);
@@ -76,8 +97,7 @@ TEST_F(OneStream, IsClosedIfItFloods) {
 
 TEST_F(OneStream, ThatIsNotReadLosesMessagesUntilItIs) {
   int taken = 0;
-  for (; taken < 100'000 && streams.Write(route.stream, AsBytes(std::string(1000, 'x'))); ++taken)
-    streams.Flush(route.stream);
+  while (taken < 100'000 && streams.Write(route.stream, AsBytes(std::string(1000, 'x')))) ++taken;
   EXPECT_LT(taken, 1000);
   for (std::array<char, 4096> bytes{}; recv(ends[1], bytes.data(), bytes.size(), 0) > 0;) continue;
   EXPECT_TRUE(streams.Write(route.stream, AsBytes("again")));

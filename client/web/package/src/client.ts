@@ -29,7 +29,7 @@ type AllOptions = types.Options & { listsRooms?: boolean };
  */
 export class Client {
   readonly #listeners: Listeners = { scene: new Set(), event: new Set(), chat: new Set(), answer: new Set(), ended: new Set() };
-  readonly #sockets = new Sockets((message) => this.#receive(message));
+  readonly #sockets = new Sockets((message) => this.#receive(message), () => this.#keepUp());
   readonly #cache: ArtCache;
   readonly #timer: number;
   #status: Status;
@@ -144,6 +144,7 @@ export class Client {
 
   /** The room's own machine, if the game has one. */
   roomMachine(): types.Entity | undefined {
+    this.#update();
     const packed = this.#native?.room();
     return packed && this.#scene && unpackEntities(packed, this.#scene.catalog)[0];
   }
@@ -243,14 +244,21 @@ export class Client {
     const native = this.#native;
     if (!native || this.#telling) return;
     this.#telling = true;
+    try {
+      this.#tellOf(native);
+    } finally {
+      this.#telling = false;
+    }
+    if (this.#status.ending) this.#end(native, this.#status.ending);
+  }
+
+  #tellOf(native: Native): void {
     const before = this.#status.scene;
     this.#status = native.status();
     if (this.#status.scene !== before) this.#beginScene(native);
     for (const event of native.takeEvents()) this.#emit('event', event);
     for (let line; (line = native.takeChat()); ) this.#emit('chat', line);
     for (let answer; (answer = native.takeAnswer()); ) this.#emit('answer', answer);
-    this.#telling = false;
-    if (this.#status.ending) this.#end(native, this.#status.ending);
   }
 
   #beginScene(native: Native): void {

@@ -18,6 +18,8 @@ export class Controls {
     this.#client = client;
     const options = { signal: this.#listening.signal };
     const onKey = (event: KeyboardEvent, down: boolean) => {
+      // macOS does not report keys that go up while Command is down.
+      if (event.key === 'Meta') return this.release();
       const name = keyboardNames.get(event.code);
       if (name === undefined || (down && (isTyping(event.target) || event.metaKey || event.defaultPrevented))) return;
       const shortcut = event.ctrlKey && !name.endsWith('ctrl');

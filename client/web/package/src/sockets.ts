@@ -26,9 +26,12 @@ export function socketUrl(link: string | URL): string {
 export class Sockets {
   readonly #lines = new Map<string, Line>();
   readonly #receive: (message: ArrayBuffer) => void;
+  readonly #wake: () => void;
 
-  constructor(receive: (message: ArrayBuffer) => void) {
+  /** `wake` is called when a socket that has closed can be tried again. */
+  constructor(receive: (message: ArrayBuffer) => void, wake: () => void) {
     this.#receive = receive;
+    this.#wake = wake;
   }
 
   send(message: Uint8Array<ArrayBuffer>, url: string): void {
@@ -72,6 +75,8 @@ export class Sockets {
       line.aliveAt = performance.now();
       if (data instanceof ArrayBuffer) this.#receive(data);
     });
+    // A hidden tab's repeating timers may run once a minute, but a fresh one runs within a second.
+    socket.addEventListener('close', () => setTimeout(this.#wake, retryMs));
     this.#lines.set(url, line);
     return line;
   }

@@ -16,6 +16,7 @@ SYSTEM_HEADER = re.compile(r"#include <(asio|box2d|fmt|fstream|thread|unistd|fcn
 KEPT_APART = dict.fromkeys(("connections", "udp", "web"),
                            {"physics", "collision", "game", "world", "replication", "host"})
 
+
 @functools.cache
 def declared() -> dict[str, list[str]]:
     """Each module, with those that it links, in the order of the CMake files."""

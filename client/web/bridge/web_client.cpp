@@ -105,7 +105,8 @@ Js WebClient::Room() {
 }
 
 Js WebClient::Draw(float width, float height, float density, const Js& overlay, double now) {
-  if (!view_ || !(width >= 1 && height >= 1 && density > 0)) return Js::undefined();
+  const bool has_area = width >= 1 && height >= 1 && density > 0;
+  if (!view_ || !has_area) return Js::undefined();
   const OverlayParts parts{overlay["states"].isTrue(), overlay["ranges"].isTrue(),
                            overlay["bodies"].isTrue()};
   const DrawList& list = view_->Compose({width, height}, TimeOf(now), parts, density);

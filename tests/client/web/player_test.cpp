@@ -338,8 +338,8 @@ TEST_F(WebPlayer, OverTlsDownloadsUnderAMegabyteAndKeepsItsSeatWithNoTimersOrFra
       "requestAnimationFrame = () => 0; for (let id = setTimeout(() => {}); id > 0; --id) "
       "clearInterval(id)");
   const Http admin{server->admin_port()};
-  const auto steps = [&]() -> int { return admin.Get("/api/status").json()["steps"]; };
-  const int goal = steps() + 4 * kStepsPerSecond;
+  const auto steps = [&]() -> uint32_t { return admin.Get("/api/status").json()["steps"]; };
+  const uint32_t goal = steps() + 4 * kStepsPerSecond;
   Until("four seconds", [&] { return steps() > goal; });
   EXPECT_FALSE(browser.Holds("statecraft.roster[0].away || statecraft.reconnecting"));
   EXPECT_THAT(browser.TakeErrors(), IsEmpty());

@@ -111,7 +111,7 @@ TEST(SlowStream, IsSentFewerSnapshotsAndAllOfThemOnceItAnswers) {
   client.on_snapshot = [&](Client&) { ++snapshots; };
   const auto sent_in = [&](int seconds) {
     snapshots = 0;
-    match.Run(seconds * kStepsPerSecond);
+    match.Run(seconds * int{kStepsPerSecond});
     return snapshots;
   };
   sent_in(1);

@@ -11,8 +11,24 @@ AdmissionSettings ListenOptions::Admission() const {
   return settings;
 }
 
-std::string LogListening(const std::string& what, const ListenOptions& options, uint16_t port,
-                         const KeyPair& identity, const WebPort* web) {
+Ports ListenOptions::Open(const std::string& title, size_t workers,
+                          const AdmissionSettings& admission) const {
+  // A number that the kernel picks for UDP may be taken for TCP.
+  for (int tries_left = port == 0 && web.on ? 20 : 1;;) {
+    auto udp = std::make_unique<Workers>(workers, bind, port);
+    try {
+      return {web.Open({.address = bind, .port = udp->port(), .title = title, .workers = workers},
+                       admission),
+              std::move(udp)};
+    } catch (const CannotListen&) {
+      if (--tries_left == 0) throw;
+    }
+  }
+}
+
+std::string LogListening(const std::string& what, const ListenOptions& options, const Ports& ports,
+                         const KeyPair& identity) {
+  const uint16_t port = ports.workers->port();
   std::string address =
       HostPort{options.everywhere() ? "127.0.0.1" : options.bind, port}.ToString();
   Log(LogLevel::kInfo, "hosting {game} on UDP port {port} of {bind}",
@@ -22,7 +38,7 @@ std::string LogListening(const std::string& what, const ListenOptions& options, 
   Log(LogLevel::kInfo, "server key: {key}", {{"key", ToHex(identity.published)}});
   Log(LogLevel::kInfo, "connect with:   statecraft-client {address}   (./dev play)",
       {{"address", address}});
-  if (web != nullptr) options.web.LogLinks(*web, options.everywhere() ? "" : options.bind);
+  if (ports.web) options.web.LogLinks(*ports.web, options.everywhere() ? "" : options.bind);
   return address;
 }
 

@@ -7,10 +7,21 @@
 #include "server/access/admission.h"
 #include "server/app/web_options.h"
 #include "server/log/log.h"
+#include "server/udp/workers.h"
 #include "shared/program/program.h"
 #include "shared/program/secrets.h"
 
 namespace statecraft {
+
+/// A UDP port with its threads, and with --web the TCP port of the same number.
+struct Ports {
+  void Start(const Workers::MakeTask& make) const {
+    workers->Start(make, web ? &web->streams() : nullptr);
+  }
+
+  std::unique_ptr<WebPort> web;
+  std::unique_ptr<Workers> workers;
+};
 
 /// How to listen, whom to let in, and what to log.
 struct ListenOptions {
@@ -28,12 +39,8 @@ struct ListenOptions {
   bool everywhere() const { return bind.empty() || bind == "0.0.0.0" || bind == "::"; }
   /// Reads the secrets. Throws std::runtime_error.
   AdmissionSettings Admission() const;
-  /// Null without --web. `udp_port` is the one that the game got. Throws std::runtime_error.
-  std::unique_ptr<WebPort> OpenWeb(const std::string& title, uint16_t udp_port, size_t workers,
-                                   const AdmissionSettings& admission) const {
-    return web.Open({.address = bind, .port = udp_port, .title = title, .workers = workers},
-                    admission);
-  }
+  /// Binds them, for so many workers. `title` heads the web player. Throws std::runtime_error.
+  Ports Open(const std::string& title, size_t workers, const AdmissionSettings& admission) const;
 };
 
 /// An option whose value is one of `names`, which are in the order of the enumeration.
@@ -53,7 +60,7 @@ void AddListenOptions(CLI::App& app, ListenOptions& options);
 
 /// Says where a server is, and how to join it. Returns its address, as a client on this host gives
 /// it.
-std::string LogListening(const std::string& what, const ListenOptions& options, uint16_t port,
-                         const KeyPair& identity, const WebPort* web);
+std::string LogListening(const std::string& what, const ListenOptions& options, const Ports& ports,
+                         const KeyPair& identity);
 
 }  // namespace statecraft

@@ -82,19 +82,15 @@ int Replay(const std::filesystem::path& file, const ListenOptions& options) {
   const std::filesystem::path state = StateFolder(options.state_folder);
   ListenerState listener_state(LoadIdentity(state), options.Admission());
   listener_state.admission.set_bans(ReadBans(BanFile(state)));
-  std::unique_ptr<WebPort> web;
-  Workers workers(1, options.bind, options.port);
-  web = options.OpenWeb("a recording", workers.port(), 1, options.Admission());
-  workers.Start(
-      [&](uint8_t /*index*/, DatagramSink& sink) {
-        return std::make_unique<ReplayServer>(listener_state, recording, sink);
-      },
-      web ? &web->streams() : nullptr);
+  const Ports ports = options.Open("a recording", 1, options.Admission());
+  ports.Start([&](uint8_t /*index*/, DatagramSink& sink) {
+    return std::make_unique<ReplayServer>(listener_state, recording, sink);
+  });
   Log(LogLevel::kInfo, "the recording has {seconds} s of the room '{room}'{ending}",
       {{"seconds", recording.last_step() / kStepsPerSecond},
        {"room", recording.room()},
        {"ending", EndingOf(recording.fault())}});
-  LogListening("a recording", options, workers.port(), listener_state.identity, web.get());
+  LogListening("a recording", options, ports, listener_state.identity);
   while (signals.Wait(std::chrono::hours(1)) == 0) continue;
   deadline.emplace(kPatienceForLog, 0);
   return 0;

@@ -46,14 +46,10 @@ Service::Service(const GameChoice& choice, const Registry& registry, const Serve
   server_->fleet = fleet_.get();
 
   WatchLoad();
-  workers_ = std::make_unique<Workers>(settings.workers, options.listen.bind, options.listen.port);
-  web_ = options.listen.OpenWeb(game_version->game->name, workers_->port(), settings.workers,
-                                settings.admission);
-  workers_->Start(
-      [this](uint8_t index, DatagramSink& sink) {
-        return std::make_unique<Shard>(*server_, server_->mailboxes, index, sink);
-      },
-      web_ ? &web_->streams() : nullptr);
+  ports_ = options.listen.Open(game_version->game->name, settings.workers, settings.admission);
+  ports_.Start([this](uint8_t index, DatagramSink& sink) {
+    return std::make_unique<Shard>(*server_, server_->mailboxes, index, sink);
+  });
   OpenAdmin();
   JoinOthers();
   // Reading a large map leaves megabytes free in a heap that the workers do not use.
@@ -62,8 +58,8 @@ Service::Service(const GameChoice& choice, const Registry& registry, const Serve
   if (admin_)
     Log(LogLevel::kInfo, "dashboard: http://{admin}",
         {{"admin", HostPort{options.admin_bind, admin_->port()}.ToString()}});
-  const std::string address = LogListening(game_version->game->name, options.listen,
-                                           workers_->port(), settings.identity, web_.get());
+  const std::string address =
+      LogListening(game_version->game->name, options.listen, ports_, settings.identity);
   Log(LogLevel::kInfo, "load test with: statecraft-load {address} --players 100   (./dev load)",
       {{"address", address}});
   Log(LogLevel::kInfo, "version: {version}; threads: {threads}; seed: {seed}",
@@ -74,7 +70,7 @@ bool Service::Stop() {
   admin_.reset();
   agones_.reset();
   if (fleet_) fleet_->Leave();
-  const Counters counters = workers_->Stop();
+  const Counters counters = ports_.workers->Stop();
   std::string drops;
   for (size_t i = 0; i < kDropNames.size(); ++i) {
     if (counters.drops[i] > 0) drops += Format(", {} {}", counters.drops[i], kDropNames[i]);
@@ -119,7 +115,7 @@ void Service::OpenSaves(const Game& game) {
 
 void Service::OpenAdmin() {
   if (options_.no_admin) return;
-  const uint16_t usual = options_.listen.port == 0 ? 0 : workers_->port() + 1;
+  const uint16_t usual = options_.listen.port == 0 ? 0 : ports_.workers->port() + 1;
   const AdminSettings settings{options_.admin_bind, options_.admin_port.value_or(usual),
                                ReadSecret(options_.admin_token_file, "STATECRAFT_ADMIN_TOKEN"),
                                std::min(SpareConnections(), AdminSettings::kMostConnections)};
@@ -136,16 +132,16 @@ void Service::OpenAdmin() {
 void Service::JoinOthers() {
   const std::string sidecar = Environment("AGONES_SDK_HTTP_PORT");
   if (fleet_ && !sidecar.empty()) fleet_->Pack();
-  if (fleet_ && web_)
+  if (fleet_ && ports_.web)
     fleet_->SetWebUrl(
         [web = options_.listen.web](const HostPort& address) { return web.Link(address); });
   const std::string& given = options_.public_address;
   if (fleet_ && !given.empty()) {
-    const HostPort address = HostPort::Parse(given, workers_->port());
+    const HostPort address = HostPort::Parse(given, ports_.workers->port());
     fleet_->SetAddress({ResolveHost(address.host).front(), address.port});
   } else if (fleet_ && sidecar.empty()) {
     fleet_->SetAddress(
-        {options_.listen.everywhere() ? "" : options_.listen.bind, workers_->port()});
+        {options_.listen.everywhere() ? "" : options_.listen.bind, ports_.workers->port()});
   }
   if (sidecar.empty()) return;
   const auto on_address = [this](const HostPort& address) {
@@ -260,8 +256,9 @@ std::vector<ExtraMetric> Service::Extras() const {
   if (recording_writer_)
     extras.push_back(metric("recording_failures_total", "Recordings that had to stop.",
                             recording_writer_->failures()));
-  if (web_)
-    extras.push_back(metric("websockets", "Open WebSocket connections.", web_->streams().size()));
+  if (ports_.web)
+    extras.push_back(
+        metric("websockets", "Open WebSocket connections.", ports_.web->streams().size()));
   if (fleet_) extras.push_back(metric("directory_up", "Whether Redis answers.", fleet_->up()));
   return extras;
 }

@@ -78,8 +78,7 @@ class Service final : public Operations {
   std::unique_ptr<RecordingWriter> recording_writer_;
   std::unique_ptr<Host> server_;
   std::unique_ptr<RedisFleet> fleet_;
-  std::unique_ptr<WebPort> web_;
-  std::unique_ptr<Workers> workers_;
+  Ports ports_;
   std::unique_ptr<Agones> agones_;
   std::unique_ptr<AdminPort> admin_;
 };

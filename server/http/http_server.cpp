@@ -83,7 +83,7 @@ class HttpServer::Daemon {
     // The machine may have no IPv6.
     if (!daemon_ && settings_.address.empty()) fault = Listen("0.0.0.0");
     if (!daemon_)
-      throw std::runtime_error(
+      throw CannotListen(
           Format("cannot listen on TCP port {}{}: {}", settings_.port,
                  settings_.address.empty() ? "" : " of " + settings_.address,
                  fault != 0 ? gai_strerror(fault) : "it is in use, or not this machine's"));

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 
@@ -74,6 +75,10 @@ struct HttpSettings {
   std::string private_key;
 };
 
+struct CannotListen : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 /// Gives each connection one request, of bounded size and time. A slow client delays no other.
 class HttpServer {
  public:
@@ -82,7 +87,7 @@ class HttpServer {
   /// Called on the server's own threads.
   using Handler = std::function<HttpReply(const HttpRequest&)>;
 
-  /// Throws std::runtime_error if it cannot listen.
+  /// Throws CannotListen.
   HttpServer(HttpSettings settings, Handler handler);
   /// Waits for the handlers that are running.
   ~HttpServer();

@@ -20,10 +20,16 @@ statecraft_interface(client native
   shared/transport/address.h shared/transport/datagram_sink.h shared/transport/keys.h shared/transport/limits.h
   shared/transport/link.h)
 
-add_library(statecraft-c SHARED bindings/c_art.cpp bindings/c_poses.cpp bindings/c_room.cpp bindings/statecraft.cpp)
+add_library(statecraft-c SHARED bindings/c_art.cpp bindings/c_keys.cpp bindings/c_kinds.cpp bindings/c_poses.cpp
+  bindings/c_room.cpp bindings/statecraft.cpp)
 add_library(statecraft::c ALIAS statecraft-c)
-# SOVERSION goes up only if a caller that was built before would break.
-set_target_properties(statecraft-c PROPERTIES OUTPUT_NAME statecraft SOVERSION 0 EXPORT_NAME c)
+set_target_properties(statecraft-c PROPERTIES OUTPUT_NAME statecraft EXPORT_NAME c DEFINE_SYMBOL SC_BUILDING)
+if(WIN32)
+  set_target_properties(statecraft-c PROPERTIES PREFIX "")
+elseif(NOT STATECRAFT_SOURCES)
+  # SOVERSION goes up only if a caller that was built before would break.
+  set_target_properties(statecraft-c PROPERTIES SOVERSION 0)
+endif()
 configure_file(bindings/statecraft.h ${PROJECT_BINARY_DIR}/include/statecraft/statecraft.h COPYONLY)
 target_sources(statecraft-c INTERFACE FILE_SET HEADERS BASE_DIRS ${PROJECT_BINARY_DIR}/include
   FILES ${PROJECT_BINARY_DIR}/include/statecraft/statecraft.h)
@@ -33,9 +39,16 @@ if(LINUX)
   # It is never unloaded, as the look-up of a name may outlive its client.
   target_link_options(statecraft-c PRIVATE LINKER:-z,nodelete
     LINKER:--version-script,${CMAKE_CURRENT_SOURCE_DIR}/bindings/exports.map)
+elseif(APPLE)
+  target_link_options(statecraft-c PRIVATE LINKER:-exported_symbols_list,${CMAKE_CURRENT_SOURCE_DIR}/bindings/exports.txt)
 endif()
 statecraft_hide_runtime(statecraft-c)
 statecraft_warnings(statecraft-c)
+if(STATECRAFT_SOURCES)
+  add_executable(statecraft-c-example EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/example/client.c)
+  target_link_libraries(statecraft-c-example PRIVATE statecraft::c)
+  statecraft_warnings(statecraft-c-example)
+endif()
 
 if(STATECRAFT_SERVER)
   statecraft_module(load PUBLIC core input_script
@@ -44,8 +57,14 @@ if(STATECRAFT_SERVER)
 endif()
 
 if(STATECRAFT_VIEWER)
-  pkg_check_modules(graphics REQUIRED IMPORTED_TARGET sdl2 SDL2_image imgui)
   statecraft_module(session COLD PUBLIC input_script native PRIVATE trace)
   statecraft_module(viewer PUBLIC display session PkgConfig::graphics PRIVATE program)
+  find_file(STATECRAFT_FONT unifont.otf PATHS /usr/share/fonts/opentype/unifont REQUIRED NO_CMAKE_FIND_ROOT_PATH
+    DOC "GNU Unifont, which is built into the window")
+  set_source_files_properties(viewer/font.cpp PROPERTIES COMPILE_DEFINITIONS STATECRAFT_FONT="${STATECRAFT_FONT}")
   statecraft_program(statecraft-client SOURCES app/main.cpp PRIVATE statecraft_viewer statecraft_program)
+  if(WIN32)
+    enable_language(RC)
+    target_sources(statecraft-client PRIVATE app/windows.rc)
+  endif()
 endif()

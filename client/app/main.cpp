@@ -12,8 +12,7 @@ int RunHeadless(const SessionOptions& options) {
   Session session(options);
   Bulletin& bulletin = session.client().bulletin();
   while (session.Poll(kStepDuration / 4) && !Interrupted()) {
-    while (const std::optional<ChatLine> line = bulletin.TakeChat())
-      Print(stderr, "{} {}\n", line->name.empty() ? "*" : line->name + ":", line->text);
+    while (const std::optional<ChatLine> line = bulletin.TakeChat()) PrintChat(*line);
     while (const std::optional<CommandAnswer> answer = bulletin.TakeAnswer()) {
       if (!answer->refusal.empty())
         Print(stderr, "'{}' was refused: {}\n", answer->command, answer->refusal);
@@ -65,7 +64,7 @@ int Main(int argc, char** argv) {
   AddLinkOptions(app, options.client.faults);
   app.add_option(
          "--state-dir", options.state_folder,
-         "Holds the player's key and servers' pinned keys (default: ~/.local/state/statecraft)")
+         "Holds the player's key and servers' pinned keys (default: the system's usual place)")
       ->type_name("DIR");
   return RunProgram(app, argc, argv, [&] {
     CatchInterrupts();

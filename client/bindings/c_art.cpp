@@ -58,14 +58,24 @@ int32_t sc_draw(sc_client* client, int32_t width, int32_t height, sc_sprite* spr
   return count;
 }
 
+int32_t sc_label_at(const sc_client* client, int32_t index, sc_label* out) {
+  const sc::DrawList::Label* it =
+      ViewOf(client) != nullptr ? sc::ItemOf(ViewOf(client)->list().labels, index) : nullptr;
+  return it != nullptr
+             ? sc::Answer(out, client->sizes.label,
+                          {it->text.c_str(), it->at.x, it->at.y, it->colour, it->large ? 1 : 0})
+             : 0;
+}
+
 int32_t sc_get_scenery(const sc_client* client, sc_scenery* out) {
   const sc::View* view = ViewOf(client);
   if (view == nullptr || out == nullptr) return 0;
   const sc::Vec2 size = sc::Joined(client)->catalog().map_size;
   const sc::Box seen = view->camera().view();
-  sc::WriteToCaller(out, client->sizes.scenery,
-                    {size.x, size.y, view->scenery().pixels_per_metre, seen.low.x, seen.low.y,
-                     seen.high.x, seen.high.y, view->scenery().background << 8 | 0xFF});
+  sc::WriteToCaller(
+      out, client->sizes.scenery,
+      {size.x, size.y, view->scenery().pixels_per_metre, seen.low.x, seen.low.y, seen.high.x,
+       seen.high.y, view->scenery().background << 8 | 0xFF, view->has_tile_art() ? 1 : 0});
   return 1;
 }
 

@@ -8,6 +8,7 @@
 
 #include "client/bindings/c_poses.h"
 #include "client/bindings/c_structs.h"
+#include "client/display/input_map.h"
 #include "client/display/view.h"
 #include "client/native/profile.h"
 #include "client/native/udp_client.h"
@@ -26,6 +27,9 @@ struct sc_client {  // NOLINT(readability-identifier-naming)
   bool wants_art = false;
   /// Of the present scene.
   std::optional<statecraft::View> view;
+  std::optional<statecraft::InputMap> keys;
+  uint32_t keys_scene = 0;
+  statecraft::Vec2 aim_stick;
   /// The texts of the last event.
   statecraft::ChatLine chat;
 };
@@ -85,6 +89,13 @@ inline int32_t ValueOf(const EntityPose* pose, const char* name, double* out) {
       IndexOf(pose->entity->kind->values, name, [](const Catalog::Value& it) { return it.name; });
   if (value >= 0) *out = ShownValue(*pose->entity, value, pose->step);
   return value >= 0 ? 1 : 0;
+}
+
+/// Gives 1, for a call that has found what it was asked for, unless there is nowhere to put that.
+template <typename Struct>
+int32_t Answer(Struct* out, uint32_t their_size, const Struct& ours) {
+  if (out != nullptr) WriteToCaller(out, their_size, ours);
+  return out != nullptr ? 1 : 0;
 }
 
 /// Null if the index is out of range.

@@ -16,11 +16,13 @@ sc_layer ToC(const LayerPose& pose) noexcept {
     out.clip_hash = main.clip->hash;
     out.frame = main.frame;
     out.phase = main.phase;
+    out.tag_phase = main.TagPhase();
     out.mirrored = main.mirrored ? 1 : 0;
   }
   if (pose.clip_count > pose.own_clips) {
     out.fading_clip_hash = pose.clips()[pose.own_clips].clip->hash;
     out.fading_phase = pose.clips()[pose.own_clips].phase;
+    out.fading_tag_phase = pose.clips()[pose.own_clips].TagPhase();
   }
   return out;
 }

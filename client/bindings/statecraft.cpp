@@ -1,6 +1,7 @@
 #include "client/bindings/statecraft.h"
 
 #include <new>
+#include <utility>
 
 #include "client/bindings/c_client.h"
 #include "client/native/known_servers.h"
@@ -19,7 +20,8 @@ static_assert(static_cast<int>(sc::Happening::Type::kOutOfView) == SC_OUT_OF_VIE
 
 void Connect(sc_client& client, const sc_options& wanted) {
   const sc::HostPort server = sc::HostPort::Parse(TextOf(wanted.address));
-  const std::filesystem::path folder = sc::StateFolder(TextOf(wanted.state_folder));
+  const std::filesystem::path folder =
+      sc::StateFolder(sc::PathFromUtf8(TextOf(wanted.state_folder)));
   const std::string key = TextOf(wanted.server_key);
   sc::ClientOptions options{
       .name = TextOf(wanted.name),
@@ -38,8 +40,8 @@ void Connect(sc_client& client, const sc_options& wanted) {
                                sc::Time /*arrived*/) { client.events.Collect(it); }};
   client.wants_art = wanted.art_folder != nullptr;
   if (client.wants_art)
-    options.asset_cache =
-        TextOf(wanted.art_folder).empty() ? sc::CacheFolder({}) : wanted.art_folder;
+    options.asset_cache = TextOf(wanted.art_folder).empty() ? sc::CacheFolder({}) / "assets"
+                                                            : sc::PathFromUtf8(wanted.art_folder);
   if (!key.empty() && !options.server_key)
     throw std::runtime_error("the server's key must be 64 hex digits");
   client.udp.emplace(server, std::move(options), sc::UdpClient::Lookup::kInBackground);
@@ -78,12 +80,18 @@ void sc_close(sc_client* client) { delete client; }
 
 int32_t sc_poll(sc_client* client) {
   Guard(client, [&] {
+    if (client->keys && client->view)
+      client->keys->Update(client->view->camera(), client->view->focus_place(),
+                           client->udp->client().controls());
     client->udp->Poll();
     sc::SampleScene(client->udp->client(), client->poses);
     client->room = sc::SampleRoom(client->udp->client());
     if (client->wants_art && Joined(client) != nullptr &&
         (!client->view || client->view->outdated()))
       client->view.emplace(*Joined(client));
+    if (std::exchange(client->keys_scene, sc_scene(client)) != sc_scene(client))
+      sc::InputMap::Renew(client->keys, Joined(client)->catalog(), client->udp->client().controls(),
+                          [](const std::string&) { return true; });
   });
   if (client == nullptr || client->failed) return SC_FAILED;
   const sc::Client& it = client->udp->client();

@@ -15,8 +15,10 @@
 // NOLINTBEGIN(modernize-*, performance-enum-size, readability-identifier-naming): this is C
 #include <stdint.h>
 
-#ifdef _WIN32
+#if defined(_WIN32) && defined(SC_BUILDING)
 #define SC_API __declspec(dllexport)
+#elif defined(_WIN32)
+#define SC_API __declspec(dllimport)
 #else
 #define SC_API __attribute__((visibility("default")))
 #endif
@@ -67,6 +69,11 @@ typedef struct sc_layer {
   float fading_phase;
   // Whether to flip the sprite left to right.
   int32_t mirrored;
+  int32_t unused;
+  // `phase` runs over a reversed, ping-pong or repeated Aseprite tag as it is played. These two are
+  // the same moments within one forward pass of the tag, which is how Unity imports it.
+  float tag_phase;
+  float fading_tag_phase;
 } sc_layer;
 
 typedef struct sc_entity {
@@ -158,7 +165,7 @@ typedef struct sc_options {
   const char* token;
   // The 64 hex digits that the server's key must be. Otherwise it is pinned on first use.
   const char* server_key;
-  // Holds pinned keys and the player's own; null for the user's XDG state folder.
+  // Holds pinned keys and the player's own; null for the system's usual folder.
   const char* state_folder;
   // Which of the player's keys to use, for several people on one machine.
   const char* profile;
@@ -196,6 +203,8 @@ typedef struct sc_scenery {
   float left, bottom, right, top;
   // 0xRRGGBBAA.
   uint32_t background;
+  // If not, the sprites leave the map out: draw its solids.
+  int32_t has_tile_art;
 } sc_scenery;
 
 enum { SC_WALL = 0, SC_ONE_WAY = 1, SC_LADDER = 2, SC_LOW = 3 };
@@ -207,10 +216,49 @@ typedef struct sc_solid {
   float x[8], y[8];
 } sc_solid;
 
+// A name or a number over the map. Its text lasts until the next sc_draw.
+typedef struct sc_label {
+  const char* text;
+  // The middle of its bottom edge.
+  float x, y;
+  uint32_t colour;
+  int32_t large;
+} sc_label;
+
+typedef struct sc_kind {
+  const char* name;
+  float width, height;
+  int32_t layer_count, clip_count;
+  // Its one entity is the room's own machine, which has nothing to draw.
+  int32_t is_room;
+} sc_kind;
+
+// One forward pass of an Aseprite tag.
+typedef struct sc_clip {
+  const char* name;
+  int32_t frame_count;
+} sc_clip;
+
+typedef struct sc_frame {
+  uint32_t ms;
+  // As a sprite has them. The image is -1 if there is no art, or no `art_folder`.
+  int32_t image;
+  int32_t source_x, source_y, source_width, source_height;
+  // Where it goes, from the feet.
+  float left, bottom, width, height;
+} sc_frame;
+
+// A key, by SDL's name in lower case, such as "left shift", "mouse left" or "pad a".
+typedef struct sc_key {
+  const char* name;
+  // A button, or "left", "right", "down" or "up".
+  const char* action;
+} sc_key;
+
 // The size of each struct, as the caller has it.
 typedef struct sc_sizes {
   uint32_t sizes, options, layer, entity, event, command, member, listed_room, sprite, scenery,
-      solid;
+      solid, label, kind, clip, frame, key;
 } sc_sizes;
 
 // The library's, such as "0.1.0".
@@ -222,10 +270,11 @@ SC_API sc_client* sc_connect_sized(const sc_options* options, const sc_sizes* si
 // The library's own symbol of this name takes the structs as they were in 0.1.0.
 SC_API sc_client* sc_connect(const sc_options* options);
 static inline sc_client* sc_connect_with_this_header(const sc_options* options) {
-  const sc_sizes sizes = {sizeof(sc_sizes),   sizeof(sc_options),     sizeof(sc_layer),
-                          sizeof(sc_entity),  sizeof(sc_event),       sizeof(sc_command),
-                          sizeof(sc_member),  sizeof(sc_listed_room), sizeof(sc_sprite),
-                          sizeof(sc_scenery), sizeof(sc_solid)};
+  const sc_sizes sizes = {
+      sizeof(sc_sizes),  sizeof(sc_options), sizeof(sc_layer),  sizeof(sc_entity),
+      sizeof(sc_event),  sizeof(sc_command), sizeof(sc_member), sizeof(sc_listed_room),
+      sizeof(sc_sprite), sizeof(sc_scenery), sizeof(sc_solid),  sizeof(sc_label),
+      sizeof(sc_kind),   sizeof(sc_clip),    sizeof(sc_frame),  sizeof(sc_key)};
   return sc_connect_sized(options, &sizes);
 }
 #define sc_connect sc_connect_with_this_header
@@ -286,13 +335,31 @@ SC_API int32_t sc_listed(const sc_client* client, int32_t index, sc_listed_room*
 // A saved parameter, as the server has last confirmed storing it. 0 if it has not.
 SC_API int32_t sc_saved(const sc_client* client, const char* name, double* out);
 
-// These four need `art_folder`, and otherwise give 0 or null.
+// What the game is made of, by index. Each gives 0 or null past the end.
+SC_API int32_t sc_kind_at(const sc_client* client, int32_t index, sc_kind* out);
+SC_API const char* sc_layer_name(const sc_client* client, int32_t kind, int32_t layer);
+SC_API int32_t sc_clip_at(const sc_client* client, int32_t kind, int32_t index, sc_clip* out);
+SC_API int32_t sc_frame_at(const sc_client* client, int32_t kind, int32_t clip, int32_t index,
+                           sc_frame* out);
+
+// The keys that the window would play this game by. In place of sc_set_button and sc_set_stick,
+// tell the library of each. They may change with the scene.
+SC_API int32_t sc_key_at(const sc_client* client, int32_t index, sc_key* out);
+SC_API void sc_set_key(sc_client* client, int32_t index, int32_t down);
+// A gamepad's two sticks, to go with those keys.
+SC_API void sc_set_pad(sc_client* client, float x, float y, float aim_x, float aim_y);
+// The mouse, in the pixels of the last sc_draw from the top left, to aim and click if the game
+// does.
+SC_API void sc_set_pointer(sc_client* client, float x, float y, int32_t pressing);
+
+// These five need `art_folder`, and otherwise give 0 or null.
 // A PNG file, by its index from 0, and its size in bytes. Null past the end.
 SC_API const void* sc_image(const sc_client* client, int32_t index, int32_t* size);
 // Points a camera for a window of so many pixels, and copies up to `capacity` of the sprites in its
 // view, from the back to the front. Returns how many there are.
 SC_API int32_t sc_draw(sc_client* client, int32_t width, int32_t height, sc_sprite* sprites,
                        int32_t capacity);
+SC_API int32_t sc_label_at(const sc_client* client, int32_t index, sc_label* out);
 SC_API int32_t sc_get_scenery(const sc_client* client, sc_scenery* out);
 SC_API int32_t sc_solid_at(const sc_client* client, int32_t index, sc_solid* out);
 

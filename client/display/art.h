@@ -15,6 +15,7 @@ class Art {
   explicit Art(const Client& client);
 
   const Scenery& scenery() const { return scenery_; }
+  bool has_tile_art() const { return has_tile_art_; }
   /// Where labels go: just clear of its art.
   Vec2 AboveHead(const EntityPose& pose) const;
 

@@ -72,6 +72,21 @@ InputMap::InputMap(const Catalog& catalog, const std::function<bool(const std::s
   }
 }
 
+void InputMap::Renew(std::optional<InputMap>& map, const Catalog& catalog, Controls& controls,
+                     const std::function<bool(const std::string&)>& exists) {
+  if (map && map->buttons_ == catalog.buttons && map->suggested_ == catalog.bindings &&
+      map->uses_aim_ == catalog.uses_aim && map->uses_clicks_ == catalog.uses_clicks)
+    return;
+  if (map) map->ReleaseAll(controls);
+  map.emplace(catalog, exists);
+}
+
+const char* InputMap::action(size_t index) const {
+  const size_t control = bindings_[index].control;
+  return control < kMostButtons ? buttons_[control].c_str()
+                                : std::array{"left", "right", "down", "up"}[control - kMostButtons];
+}
+
 bool InputMap::Bind(const std::string& name, size_t control) {
   std::string key = Fold(name);
   if ((key == "mouse left" && uses_clicks_) ||

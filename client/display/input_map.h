@@ -19,11 +19,9 @@ class InputMap {
   /// `exists` says whether there is a key of that name.
   InputMap(const Catalog& catalog, const std::function<bool(const std::string&)>& exists);
 
-  /// Whether it would be the same for this catalog.
-  bool Suits(const Catalog& catalog) const {
-    return buttons_ == catalog.buttons && suggested_ == catalog.bindings &&
-           uses_aim_ == catalog.uses_aim && uses_clicks_ == catalog.uses_clicks;
-  }
+  /// Call when a scene begins. It keeps a map that would be the same, with the keys that are down.
+  static void Renew(std::optional<InputMap>& map, const Catalog& catalog, Controls& controls,
+                    const std::function<bool(const std::string&)>& exists);
 
   /// False if the key does nothing.
   bool SetKey(std::string_view name, bool down, Controls& controls);
@@ -37,6 +35,10 @@ class InputMap {
   /// For when the keyboard goes elsewhere.
   void ReleaseAll(Controls& controls);
 
+  /// Each key that does something, folded, and the name of what it does.
+  size_t key_count() const { return bindings_.size(); }
+  const std::string& key(size_t index) const { return bindings_[index].key; }
+  const char* action(size_t index) const;
   /// How to move and then each button, with the key to show for it.
   const std::vector<std::pair<std::string, std::string>>& help() const { return help_; }
 

@@ -22,7 +22,9 @@ class View {
   const DrawList& Compose(Vec2 window, Time now, OverlayParts overlay = {}, float density = 1);
 
   const Scenery& scenery() const { return art_.scenery(); }
+  bool has_tile_art() const { return art_.has_tile_art(); }
   /// The rest are of the last frame. The poses last until the client next receives.
+  const DrawList& list() const { return list_; }
   const Camera& camera() const { return camera_; }
   std::span<const EntityPose> poses() const { return poses_; }
   /// The character that the camera follows, if it is on show, and where one was last.

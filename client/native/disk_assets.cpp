@@ -39,7 +39,7 @@ void DiskAssetStore::Trim(const fs::path& cache) const {
   std::error_code gone;
   for (fs::directory_iterator it(cache, gone), end; it != end; it.increment(gone)) {
     const uintmax_t size = it->file_size(gone);
-    if (!gone && KeyFromHex(it->path().filename().string()))
+    if (!gone && KeyFromHex(ToUtf8(it->path().filename())))
       files.emplace_back(it->last_write_time(gone), size, it->path());
   }
   std::ranges::sort(files, std::greater());

@@ -14,13 +14,13 @@ Profile::Profile(const std::filesystem::path& state_folder, const std::string& n
   const std::string stem = ToHex(HashOf(Fold(Trim(name)))).substr(0, 16);
   for (int number = 1; number <= kMostAtOnce; ++number) {
     const std::filesystem::path file = state_folder / "players" / Format("{}-{}.key", stem, number);
-    lock_ = std::make_unique<FileLock>(file.string() + ".lock", false);
+    lock_ = std::make_unique<FileLock>(std::filesystem::path(file) += ".lock", false);
     if (!lock_->held()) continue;
     key_ = KeepKey(file, "statecraft-player-key", RandomKey());
     return;
   }
   throw std::runtime_error(
-      Format("cannot lock any of the player's keys in {}", (state_folder / "players").string()));
+      Format("cannot lock any of the player's keys in {}", ToUtf8(state_folder / "players")));
 }
 
 }  // namespace statecraft

@@ -63,6 +63,21 @@ Catalog::Layer ReadLayer(const wire::Layer& source, size_t animations) {
   return layer;
 }
 
+Catalog::Clip ReadClip(const wire::Clip& source) {
+  Catalog::Clip clip{Printable(source.name()),
+                     source.hash(),
+                     {source.frame_ms().begin(), source.frame_ms().end()},
+                     {source.tag_frames().begin(), source.tag_frames().end()}};
+  Require(!clip.frame_ms.empty(), "clip");
+  if (clip.tag_frames.empty()) return clip;
+  const uint32_t last = std::ranges::max(clip.tag_frames);
+  Require(clip.tag_frames.size() == clip.frame_ms.size() && last < clip.frame_ms.size(), "clip");
+  clip.first_shown.resize(last + 1);
+  for (size_t shown = clip.tag_frames.size(); shown-- > 0;)
+    clip.first_shown[clip.tag_frames[shown]] = shown;
+  return clip;
+}
+
 Catalog::Kind ReadKind(const wire::Kind& source, bool top_down, size_t sounds) {
   Require(source.layers_size() >= 1 && source.layers_size() <= static_cast<int>(kMostLayers),
           "number of layers");
@@ -83,11 +98,7 @@ Catalog::Kind ReadKind(const wire::Kind& source, bool top_down, size_t sounds) {
     Require(it.sound() < sounds, "sound index");
     kind.cues[Printable(it.name())] = it.sound();
   }
-  for (const wire::Clip& it : source.clips()) {
-    Require(it.frame_ms_size() > 0, "clip");
-    kind.clips.push_back(
-        {Printable(it.name()), it.hash(), {it.frame_ms().begin(), it.frame_ms().end()}});
-  }
+  for (const wire::Clip& it : source.clips()) kind.clips.push_back(ReadClip(it));
   for (const wire::Animation& it : source.animations()) {
     kind.animations.push_back(ReadAnimation(it, kind.clips.size()));
   }

@@ -19,6 +19,10 @@ struct Catalog {
     std::string name;
     int32_t hash = 0;
     std::vector<uint32_t> frame_ms;
+    /// Of a tag that is reversed, turns or repeats: which of its frames each of those is, and for
+    /// each of its own frames, the first of those that shows it. Otherwise both are empty.
+    std::vector<uint32_t> tag_frames;
+    std::vector<uint32_t> first_shown;
   };
 
   struct State {

@@ -32,6 +32,19 @@ Progress AddClips(const Catalog::Kind& kind, const Playback& playback, double st
 
 }  // namespace
 
+float ClipPose::TagPhase() const {
+  if (clip->tag_frames.empty()) return phase;
+  // The middle of the frame, which no rounding takes to its neighbour.
+  double before = clip->frame_ms[frame] / 2.0;
+  double all = 0;
+  for (size_t index = 0; index < clip->first_shown.size(); ++index) {
+    const uint32_t ms = clip->frame_ms[clip->first_shown[index]];
+    all += ms;
+    if (index < clip->tag_frames[frame]) before += ms;
+  }
+  return all > 0 ? static_cast<float>(std::min(before / all, 1.0)) : 0;
+}
+
 BodyPose BodyAt(const RemoteEntity& entity, double step) {
   const uint32_t before = WholeStep(step);
   BodyPose pose{entity.FeetAt(before), entity.motion.At(before).segment.facing};

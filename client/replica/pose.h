@@ -17,6 +17,10 @@ struct ClipPose {
   /// An index into the clip's frames.
   uint32_t frame = 0;
   bool mirrored = false;
+
+  /// The same moment within one forward pass of the clip's Aseprite tag, which is how Unity imports
+  /// one.
+  float TagPhase() const;
 };
 
 struct LayerPose {

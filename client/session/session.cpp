@@ -64,4 +64,8 @@ std::optional<std::string> Session::Failure() {
   return Format("{}: {}", server_.ToString(), ending->message);
 }
 
+void PrintChat(const ChatLine& line) {
+  Print(stderr, "{} {}\n", line.name.empty() ? "*" : line.name + ":", line.text);
+}
+
 }  // namespace statecraft

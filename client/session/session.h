@@ -48,4 +48,7 @@ class Session {
   UdpClient udp_;
 };
 
+/// To standard error.
+void PrintChat(const ChatLine& line);
+
 }  // namespace statecraft

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "client/display/panels.h"
+#include "client/session/session.h"
 #include "client/viewer/labels.h"
+#include "client/viewer/text_field.h"
 
 namespace statecraft {
 
@@ -12,6 +14,7 @@ void ChatBox::Draw(Client& client, Time now) {
   constexpr std::chrono::seconds kShownFor{15};
   constexpr float kWidth = 420;
   while (std::optional<ChatLine> line = TakeChatOrRefusal(client.bulletin())) {
+    if (prints_) PrintChat(*line);
     lines_.push_back({std::move(*line), now});
     if (lines_.size() > kMostLines) lines_.pop_front();
   }
@@ -27,17 +30,16 @@ void ChatBox::Draw(Client& client, Time now) {
   for (const auto& [chat, heard_at] : lines_) {
     if (!typing_ && now - heard_at > kShownFor) continue;
     ImGui::TextColored({0.55F, 0.85F, 1, 1}, "%s",
-                       chat.name.empty() ? "*" : (chat.name + ":").c_str());
+                       chat.name.empty() ? "*" : Legible(chat.name + ":"));
     ImGui::SameLine();
-    ImGui::TextUnformatted(chat.text.c_str());
+    ImGui::TextUnformatted(Legible(chat.text));
   }
   ImGui::PopTextWrapPos();
   if (typing_) {
     ImGui::SetNextItemWidth(kWidth);
     if (!ImGui::IsAnyItemActive()) ImGui::SetKeyboardFocusHere();
     opening_ = false;
-    if (ImGui::InputText("##line", draft_.data(), draft_.size(),
-                         ImGuiInputTextFlags_EnterReturnsTrue)) {
+    if (TextField("##line", draft_, nullptr, ImGuiInputTextFlags_EnterReturnsTrue)) {
       if (draft_[0] != '\0') client.Say(draft_.data());
       draft_ = {};
       typing_ = false;

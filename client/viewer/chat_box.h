@@ -10,6 +10,9 @@ namespace statecraft {
 /// The last few lines of chat, and the field to type one in.
 class ChatBox {
  public:
+  /// One that `prints` also writes each line to standard error.
+  explicit ChatBox(bool prints) : prints_(prints) {}
+
   bool typing() const { return typing_; }
   void Open() { typing_ = opening_ = true; }
   void Close() { typing_ = false; }
@@ -22,6 +25,7 @@ class ChatBox {
     Time heard_at;
   };
 
+  bool prints_;
   std::deque<Line> lines_;
   std::array<char, kLongestChat + 1> draft_{};
   bool typing_ = false;

@@ -1,6 +1,7 @@
 #include "client/viewer/connect_screen.h"
 
 #include "client/viewer/labels.h"
+#include "client/viewer/text_field.h"
 #include "shared/base/format.h"
 
 namespace statecraft {
@@ -41,20 +42,19 @@ ConnectScreen::ConnectScreen(const SessionOptions& options, std::string message,
 bool ConnectScreen::Draw(SessionOptions& options) {
   BeginDialog();
   ImGui::PushItemWidth(kWidth - 70);
-  ImGui::InputText("server", server_.data(), server_.size());
-  ImGui::InputText("name", name_.data(), name_.size());
-  ImGui::InputTextWithHint("room", "any free seat", room_.data(), room_.size());
-  ImGui::InputTextWithHint("invite", "a private room's code", invite_.data(), invite_.size());
-  ImGui::InputTextWithHint("password", "if the server has one", password_.data(), password_.size(),
-                           ImGuiInputTextFlags_Password);
+  TextField("server", server_);
+  TextField("name", name_);
+  TextField("room", room_, "any free seat");
+  TextField("invite", invite_, "a private room's code");
+  TextField("password", password_, "if the server has one", ImGuiInputTextFlags_Password);
   ImGui::PopItemWidth();
   if (!rooms_.empty() && ImGui::BeginListBox("##rooms", {kWidth, 90})) {
     for (const ListedRoom& room : rooms_) {
       ImGui::PushID(&room);
       if (ImGui::Selectable("")) room_[room.name.copy(room_.data(), room_.size() - 1)] = '\0';
       ImGui::SameLine();
-      ImGui::Text("%s  %u/%u  %s%s", room.name.c_str(), room.players, room.seats,
-                  room.state.c_str(), room.locked ? " (locked)" : "");
+      ImGui::Text("%s  %u/%u  %s%s", Legible(room.name), room.players, room.seats,
+                  Legible(room.state), room.locked ? " (locked)" : "");
       ImGui::PopID();
     }
     ImGui::EndListBox();
@@ -66,7 +66,7 @@ bool ConnectScreen::Draw(SessionOptions& options) {
   const bool lists = ImGui::Button("List rooms");
   const bool asked = ImGui::Button("Connect", {kWidth, 28}) || Pressed(ImGuiKey_Enter);
   ImGui::PushTextWrapPos(kWidth + 10);
-  if (!message_.empty()) ImGui::TextColored({1, 0.62F, 0.55F, 1}, "%s", message_.c_str());
+  if (!message_.empty()) ImGui::TextColored({1, 0.62F, 0.55F, 1}, "%s", Legible(message_));
   ImGui::PopTextWrapPos();
   ImGui::End();
   if (!asked && !lists) return false;
@@ -94,7 +94,7 @@ bool DrawJoining(Session& session) {
     ImGui::ProgressBar(static_cast<float>(done) / static_cast<float>(std::max<size_t>(all, 1)),
                        {kWidth, 0}, Format("{} of {} kB", done / 1000, all / 1000).c_str());
   } else {
-    ImGui::Text("Connecting to %s", session.server().ToString().c_str());
+    ImGui::Text("Connecting to %s", Legible(session.server().ToString()));
   }
   const bool cancelled = ImGui::Button("Cancel", {kWidth, 28}) || Pressed(ImGuiKey_Escape);
   ImGui::End();

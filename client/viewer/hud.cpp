@@ -13,26 +13,26 @@ void DrawGauge(const Gauge& gauge) {
   // By Gauge::Type.
   constexpr std::array<ImU32, 4> kColours = {
       0, IM_COL32(205, 55, 75, 255), IM_COL32(90, 90, 130, 255), IM_COL32(50, 110, 190, 255)};
-  if (gauge.type == Gauge::Type::kText) return ImGui::TextUnformatted(gauge.text.c_str());
+  if (gauge.type == Gauge::Type::kText) return ImGui::TextUnformatted(Legible(gauge.text));
   ImGui::PushStyleColor(ImGuiCol_PlotHistogram, kColours[std::to_underlying(gauge.type)]);
   ImGui::ProgressBar(gauge.share, {kBarWidth, 0}, "");
   ImGui::PopStyleColor();
   const ImVec2 corner = ImGui::GetItemRectMin();
   ImGui::GetWindowDrawList()->AddText({corner.x + 6, corner.y + 3}, IM_COL32_WHITE,
-                                      gauge.text.c_str());
+                                      Legible(gauge.text));
 }
 
 void DrawScores(const Client& client, std::span<const ScoreRow> rows) {
   constexpr size_t kMostListed = 8;
   BeginPanel("scores", {1, 0});
-  ImGui::TextDisabled("%s, %s", client.catalog().game.c_str(), client.room().c_str());
-  if (!client.invite().empty()) ImGui::Text("invite: %s", client.invite().c_str());
+  ImGui::TextDisabled("%s, %s", Legible(client.catalog().game), Legible(client.room()));
+  if (!client.invite().empty()) ImGui::Text("invite: %s", Legible(client.invite()));
   for (const ScoreRow& row : rows.first(std::min(rows.size(), kMostListed))) {
     ImGui::TextColored(row.own ? ImVec4(1, 0.88F, 0.4F, 1) : ImVec4(1, 1, 1, 1), "%6s  %s",
-                       row.score.c_str(), row.name.c_str());
+                       Legible(row.score), Legible(row.name));
     if (row.team.empty()) continue;
     ImGui::SameLine();
-    ImGui::TextDisabled("%s", row.team.c_str());
+    ImGui::TextDisabled("%s", Legible(row.team));
   }
   if (rows.size() > kMostListed) ImGui::TextDisabled("and %zu more", rows.size() - kMostListed);
   ImGui::End();
@@ -44,7 +44,7 @@ void DrawHud(const Client& client, const Panels& panels, const std::string& help
              bool with_scores) {
   if (panels.character) {
     BeginPanel("character", {0, 0});
-    ImGui::TextUnformatted(panels.character->c_str());
+    ImGui::TextUnformatted(Legible(*panels.character));
     for (const Gauge& gauge : panels.gauges) DrawGauge(gauge);
     ImGui::End();
   }
@@ -52,7 +52,7 @@ void DrawHud(const Client& client, const Panels& panels, const std::string& help
   BeginPanel("help", {0.5F, 1});
   ImGui::PushTextWrapPos(ImGui::GetIO().DisplaySize.x - 44);
   ImGui::Text("%s   chat: Enter   debug: F1   leave: Esc",
-              client.spectating() ? "next player: Tab" : help.c_str());
+              client.spectating() ? "next player: Tab" : Legible(help));
   ImGui::PopTextWrapPos();
   ImGui::End();
 }

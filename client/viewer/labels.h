@@ -5,11 +5,13 @@
 #include <cmath>
 #include <string>
 
+#include "client/viewer/font.h"
+
 namespace statecraft {
 
 /// Writes legible text over the map, with the middle of its bottom edge at `at`.
 inline void Label(ImVec2 at, const std::string& text, ImU32 colour, float scale = 1) {
-  const ImVec2 size = ImGui::CalcTextSize(text.c_str());
+  const ImVec2 size = ImGui::CalcTextSize(Legible(text));
   const ImVec2 corner{std::round(at.x - size.x * scale / 2), std::round(at.y - size.y * scale)};
   const auto write = [&](float dx, float dy, ImU32 ink) {
     ImGui::GetBackgroundDrawList()->AddText(nullptr, ImGui::GetFontSize() * scale,

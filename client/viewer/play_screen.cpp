@@ -6,11 +6,11 @@
 
 namespace statecraft {
 
-PlayScreen::PlayScreen(Client& client, Window& window, bool debugging)
+PlayScreen::PlayScreen(Client& client, Window& window, bool debugging, bool prints_chat)
     : client_(client),
       window_(window),
-
       input_(client.catalog()),
+      chat_(prints_chat),
       debugging_(debugging) {
   client.set_inspecting(debugging);
   FollowScene();
@@ -22,9 +22,7 @@ void PlayScreen::FollowScene() {
   painter_.reset();
   view_.emplace(client_);
   painter_.emplace(client_, window_.renderer());
-  if (input_.map().Suits(client_.catalog())) return;
-  input_.map().ReleaseAll(client_.controls());
-  input_ = SdlInput(client_.catalog());
+  input_.Renew(client_.catalog(), client_.controls());
 }
 
 bool PlayScreen::OnKey(int scancode) {

@@ -15,7 +15,7 @@ namespace statecraft {
 class PlayScreen {
  public:
   /// Both must outlive it. Throws std::runtime_error if the server's art is not sound.
-  PlayScreen(Client& client, Window& window, bool debugging);
+  PlayScreen(Client& client, Window& window, bool debugging, bool prints_chat);
 
   /// Call after the client has been polled. Throws as the constructor does.
   void FollowScene();

@@ -12,12 +12,12 @@ void RoomPanel::Draw(Client& client, const Panels& panels) {
   if (panels.room_states.empty() && !commands) return;
   BeginPanel("room", {0.5F, 0}, ImGuiWindowFlags_NoNav);
   if (!panels.room_states.empty())
-    ImGui::TextColored({1, 0.88F, 0.4F, 1}, "%s", Join(panels.room_states, " ").c_str());
+    ImGui::TextColored({1, 0.88F, 0.4F, 1}, "%s", Legible(Join(panels.room_states, " ")));
   for (const std::string& value : panels.room_values) {
     ImGui::SameLine(0, 18);
-    ImGui::TextUnformatted(value.c_str());
+    ImGui::TextUnformatted(Legible(value));
   }
-  if (playhead) ImGui::TextUnformatted(panels.playhead.c_str());
+  if (playhead) ImGui::TextUnformatted(Legible(panels.playhead));
   if (playhead && !ImGui::IsAnyItemActive()) {
     numbers_["seek"] = client.clocks().others() / kStepsPerSecond;
     if (playhead->speed > 0) numbers_["speed"] = playhead->speed;
@@ -36,15 +36,15 @@ void RoomPanel::DrawCommand(Client& client, const Catalog::Command& command) {
   using Takes = Catalog::Command::Takes;
   static const std::vector<std::string> truths = {"true", "false"};
   if (command.takes == Takes::kNothing) {
-    if (ImGui::Button(command.name.c_str())) client.Command(command.name);
+    if (ImGui::Button(Legible(command.name))) client.Command(command.name);
     return;
   }
   ImGui::AlignTextToFramePadding();
-  ImGui::TextUnformatted(command.name.c_str());
+  ImGui::TextUnformatted(Legible(command.name));
   if (command.takes == Takes::kChoice || command.takes == Takes::kBool) {
     for (const std::string& choice : command.takes == Takes::kBool ? truths : command.choices) {
       ImGui::SameLine();
-      if (ImGui::Button(choice.c_str())) client.Command(command.name, choice);
+      if (ImGui::Button(Legible(choice))) client.Command(command.name, choice);
     }
     return;
   }

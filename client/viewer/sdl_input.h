@@ -12,14 +12,16 @@ namespace statecraft {
 class SdlInput {
  public:
   explicit SdlInput(const Catalog& catalog);
+  /// Call when a scene begins.
+  void Renew(const Catalog& catalog, Controls& controls);
 
   void OnEvent(const SDL_Event& event, Controls& controls);
   /// A line that lists the controls.
   std::string Help() const;
-  InputMap& map() { return map_; }
+  InputMap& map() { return *map_; }
 
  private:
-  InputMap map_;
+  std::optional<InputMap> map_;
   Vec2 left_stick_;
   Vec2 right_stick_;
 };

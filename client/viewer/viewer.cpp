@@ -5,6 +5,7 @@
 #include "client/viewer/connect_screen.h"
 #include "client/viewer/imgui_backend.h"
 #include "client/viewer/play_screen.h"
+#include "client/viewer/text_field.h"
 #include "shared/base/format.h"
 #include "shared/program/interrupt.h"
 
@@ -78,7 +79,8 @@ class Viewer {
     Client& client = session_->client();
     try {
       if (play_) play_->FollowScene();
-      if (!play_ && client.joined()) play_.emplace(client, window_, options_.debugging);
+      if (!play_ && client.joined())
+        play_.emplace(client, window_, options_.debugging, options_.hidden);
     } catch (const std::runtime_error& error) {
       client.Quit(Ending::Reason::kBadServer, error.what());
     }
@@ -88,11 +90,14 @@ class Viewer {
   // False if the window is being closed.
   bool TakeEvents() {
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
+      if (TakeCompositionEvent(event)) continue;
       ImGui_ImplSDL2_ProcessEvent(&event);
       if (event.type == SDL_QUIT) return false;
       // SDL closes it on quitting.
       if (event.type == SDL_CONTROLLERDEVICEADDED) SDL_GameControllerOpen(event.cdevice.which);
       if (play_) play_->OnEvent(event);
+      // Debian 12's ImGui misses a key that goes down and up within one frame.
+      if (event.type == SDL_KEYDOWN && SDL_IsTextInputActive() == SDL_TRUE) break;
     }
     return true;
   }

@@ -6,7 +6,9 @@
 
 #include <stdexcept>
 
+#include "client/viewer/font.h"
 #include "client/viewer/imgui_backend.h"
+#include "client/viewer/text_field.h"
 
 namespace statecraft {
 namespace {
@@ -34,6 +36,10 @@ void SetStyle() {
 Window::Sdl::Sdl(bool hidden) {
   // The program has its own handlers.
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+  // The system draws an input method's candidates, and the field its unfinished word, however long.
+  SDL_SetHint(SDL_HINT_IME_SHOW_UI, "1");
+  SDL_SetHint(SDL_HINT_IME_SUPPORT_EXTENDED_TEXT, "1");
+  SDL_SetMainReady();
   if (hidden) SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "dummy", SDL_HINT_OVERRIDE);
   const bool started = SDL_Init(SDL_INIT_VIDEO) == 0;
   // With no display, SDL settles for a driver that shows nothing.
@@ -67,16 +73,6 @@ Window::Window(bool hidden)
   SetStyle();
   ImGui_ImplSDL2_InitForSDLRenderer(window_.get(), renderer());
 
-  unsigned char* pixels = nullptr;
-  int width = 0;
-  int height = 0;
-  io.Fonts->GetTexDataAsRGBA32(&pixels, &width, &height);
-  font_.reset(Checked(SDL_CreateTexture(renderer(), SDL_PIXELFORMAT_RGBA32,
-                                        SDL_TEXTUREACCESS_STATIC, width, height),
-                      "draw text"));
-  SDL_UpdateTexture(font_.get(), nullptr, pixels, 4 * width);
-  SDL_SetTextureBlendMode(font_.get(), SDL_BLENDMODE_BLEND);
-  io.Fonts->SetTexID(font_.get());
   // Its lines would need a texture that is filtered, and pixel art wants one that is not.
   ImGui::GetStyle().AntiAliasedLinesUseTex = false;
 }
@@ -97,7 +93,22 @@ void Window::SetTitle(const std::string& title) {
   SDL_SetWindowTitle(window_.get(), title.c_str());
 }
 
-void Window::BeginFrame() const {
+void Window::LoadFont() {
+  ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
+  unsigned char* pixels = nullptr;
+  int width = 0;
+  int height = 0;
+  atlas.GetTexDataAsRGBA32(&pixels, &width, &height);
+  font_.reset(Checked(SDL_CreateTexture(renderer(), SDL_PIXELFORMAT_RGBA32,
+                                        SDL_TEXTUREACCESS_STATIC, width, height),
+                      "draw text"));
+  SDL_UpdateTexture(font_.get(), nullptr, pixels, 4 * width);
+  SDL_SetTextureBlendMode(font_.get(), SDL_BLENDMODE_BLEND);
+  atlas.SetTexID(font_.get());
+}
+
+void Window::BeginFrame() {
+  if (UpdateFont()) LoadFont();
   ImGui_ImplSDL2_NewFrame();
   ImGui::NewFrame();
   int width = 0;
@@ -149,6 +160,7 @@ void Window::Save(const std::string& path) const {
 }
 
 void Window::EndFrame(const std::string& screenshot) {
+  FinishTextFields();
   DrawInterface();
   if (!screenshot.empty()) Save(screenshot);
   SDL_RenderPresent(renderer());

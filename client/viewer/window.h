@@ -27,7 +27,7 @@ class Window {
   Vec2 size() const;
   void SetTitle(const std::string& title);
 
-  void BeginFrame() const;
+  void BeginFrame();
   /// Draws ImGui over the rest, saves a PNG if there is a `screenshot` path, and shows the frame.
   void EndFrame(const std::string& screenshot = {});
 
@@ -39,6 +39,7 @@ class Window {
     Sdl& operator=(const Sdl&) = delete;
   };
 
+  void LoadFont();
   void DrawInterface() const;
   void Save(const std::string& path) const;
 

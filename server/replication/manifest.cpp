@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "proto/manifest.pb.h"
 #include "shared/transport/keys.h"
@@ -75,6 +76,10 @@ void Describe(const Kind& kind, wire::Kind& out) {
     it.set_name(clip.name);
     it.set_hash(UnityHash(clip.name));
     it.mutable_frame_ms()->Add(clip.frame_ms.begin(), clip.frame_ms.end());
+    if (std::ranges::adjacent_find(clip.frames, std::greater_equal()) == clip.frames.end())
+      continue;
+    const uint32_t first = std::ranges::min(clip.frames);
+    for (const uint32_t frame : clip.frames) it.add_tag_frames(frame - first);
   }
   for (const Animation& animation : behaviour.animations)
     Describe(animation, *out.add_animations());

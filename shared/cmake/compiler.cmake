@@ -16,6 +16,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # The C API is a shared library made of these modules, and exports nothing else.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -27,7 +28,11 @@ add_library(statecraft_options INTERFACE)
 target_compile_features(statecraft_options INTERFACE cxx_std_23)
 target_include_directories(statecraft_options INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 # Fused multiply-adds would make a room's results depend on the processor.
-target_compile_options(statecraft_options INTERFACE -ffp-contract=off -fno-math-errno)
+target_compile_options(statecraft_options INTERFACE "$<IF:$<CXX_COMPILER_ID:MSVC>,/utf-8,-ffp-contract=off;-fno-math-errno>")
+if(WIN32)
+  # Windows 10.
+  target_compile_definitions(statecraft_options INTERFACE _WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOMINMAX=1)
+endif()
 if(STATECRAFT_SANITIZE)
   target_compile_options(statecraft_options INTERFACE
     -fsanitize=${STATECRAFT_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)

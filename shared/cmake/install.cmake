@@ -38,6 +38,9 @@ if(STATECRAFT_SERVER)
 endif()
 if(STATECRAFT_VIEWER)
   statecraft_install_programs(client statecraft-client)
+  # Its font is built in.
+  install(FILES /usr/share/doc/fonts-unifont/copyright DESTINATION share/doc/statecraft-client RENAME unifont-copyright
+    COMPONENT client OPTIONAL)
 endif()
 
 foreach(part ${parts})

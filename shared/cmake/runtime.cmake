@@ -4,7 +4,7 @@
 # pass streams and exceptions, so a process must have only one. The C library is loaded into a program
 # that has already chosen its runtime, so it links a hidden one.
 
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT STATECRAFT_SOURCES)
   execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.so.6
     OUTPUT_VARIABLE statecraft_runtime OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
   file(REAL_PATH ${statecraft_runtime} statecraft_runtime)

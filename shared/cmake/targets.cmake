@@ -4,9 +4,12 @@
 add_custom_target(statecraft_generated)
 
 function(statecraft_warnings target)
+  if(MSVC)
+    return()
+  endif()
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
     # In a unity build GCC takes each source for a header, where that would be a fault.
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 endfunction()
 
 # The static library statecraft_NAME, from the folder NAME but for a main.cpp. PUBLIC lists what its
@@ -22,7 +25,7 @@ function(statecraft_module name)
   target_link_libraries(statecraft_${name}
     PUBLIC statecraft_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   statecraft_warnings(statecraft_${name})
-  if(arg_COLD)
+  if(arg_COLD AND NOT MSVC)
     target_compile_options(statecraft_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
   endif()
 endfunction()

@@ -17,8 +17,8 @@ Key KeepKey(const std::filesystem::path& path, std::string_view label, const Key
       return *key;
   }
   throw std::runtime_error(
-      Format("{} is damaged or from a newer version: expected '{}' and 64 hex digits",
-             path.string(), Trim(opening)));
+      Format("{} is damaged or from a newer version: expected '{}' and 64 hex digits", ToUtf8(path),
+             Trim(opening)));
 }
 
 }  // namespace statecraft

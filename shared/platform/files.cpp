@@ -1,18 +1,11 @@
 #include "shared/platform/files.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <cstdio>
-#include <cstdlib>
 #include <fstream>
 #include <stdexcept>
 #include <system_error>
-#include <tuple>
 
 #include "shared/base/format.h"
+#include "shared/platform/system.h"
 
 namespace statecraft {
 
@@ -21,60 +14,36 @@ namespace fs = std::filesystem;
 namespace {
 
 std::runtime_error CannotWrite(const fs::path& path, const std::error_code& error) {
-  return std::runtime_error(Format("cannot write {}: {}", path.string(), error.message()));
+  return std::runtime_error(Format("cannot write {}: {}", ToUtf8(path), error.message()));
 }
 
 void Write(const fs::path& path, std::string_view content, std::ios::openmode mode) {
-  if (!(std::ofstream(path, mode) << content << std::flush))
+  if (!(std::ofstream(path, mode | std::ios::binary) << content << std::flush))
     throw CannotWrite(path, {errno, std::generic_category()});
-}
-
-// A command that root runs would otherwise leave files that the service cannot read.
-void TakeFoldersOwner(const fs::path& path) {
-  struct stat folder{};
-  if (geteuid() != 0 || stat(fs::absolute(path).parent_path().c_str(), &folder) != 0) return;
-  // Some file systems have no owners to give.
-  std::ignore = lchown(path.c_str(), folder.st_uid, folder.st_gid);
 }
 
 void MakeFolderOf(const fs::path& path) {
   const fs::path folder = fs::absolute(path).parent_path();
   std::error_code error;
-  if (fs::is_directory(folder, error)) return;
+  // A drive that does not exist is its own parent.
+  if (fs::is_directory(folder, error) || folder == folder.parent_path()) return;
   MakeFolderOf(folder);
   if (fs::create_directory(folder, error)) TakeFoldersOwner(folder);
   if (error) throw CannotWrite(path, error);
 }
 
-// Writes a draft, and has `name` give it its name.
-void Publish(const fs::path& path, std::string_view content, Durability durability,
-             int (*name)(const char*, const char*)) {
+void Publish(const fs::path& path, std::string_view content, IfPresent if_present,
+             Durability durability) {
   MakeFolderOf(path);
-  std::string draft = path.string() + ".XXXXXX";
-  const int file = mkstemp(draft.data());
-  if (file < 0) throw CannotWrite(path, {errno, std::generic_category()});
-  TakeFoldersOwner(draft);
-  const bool syncs = durability == Durability::kOnDisk;
-  // A short write sets no error of its own.
-  errno = ENOSPC;
-  const bool made = write(file, content.data(), content.size()) == std::ssize(content) &&
-                    (!syncs || fsync(file) == 0) && name(draft.c_str(), path.c_str()) == 0;
-  const std::error_code error(errno, std::generic_category());
-  close(file);
-  unlink(draft.c_str());
-  if (!made) throw CannotWrite(path, error);
-  const int folder =
-      syncs ? open(fs::absolute(path).parent_path().c_str(), O_RDONLY | O_CLOEXEC) : -1;
-  if (folder < 0) return;
-  fsync(folder);
-  close(folder);
+  if (const std::error_code error = PublishFile(path, content, if_present, durability))
+    throw CannotWrite(path, error);
 }
 
 }  // namespace
 
 std::string ReadFile(const fs::path& path, size_t most_bytes) {
   const auto fail = [&](std::string_view why) {
-    return std::runtime_error(Format("cannot read {}: {}", path.string(), why));
+    return std::runtime_error(Format("cannot read {}: {}", ToUtf8(path), why));
   };
   if (fs::is_directory(path)) throw fail("it is a folder");
   std::ifstream file(path, std::ios::binary);
@@ -114,49 +83,37 @@ fs::path CommonFolder(const std::set<fs::path>& paths) {
 void CheckWritable(const fs::path& path) { AppendToFile(path, ""); }
 
 void CreatePrivateFile(const fs::path& path, std::string_view content, Durability durability) {
-  // Unlike a rename, a link cannot replace what another process has just made.
-  Publish(path, content, durability, [](const char* draft, const char* name) {
-    return link(draft, name) == 0 || errno == EEXIST ? 0 : -1;
-  });
+  Publish(path, content, IfPresent::kKeep, durability);
 }
 
 void ReplacePrivateFile(const fs::path& path, std::string_view content) {
-  Publish(path, content, Durability::kOnDisk, std::rename);
+  Publish(path, content, IfPresent::kReplace, Durability::kOnDisk);
 }
 
-FileLock::FileLock(const fs::path& path, bool wait) {
+FileLock::FileLock(const fs::path& path, bool wait) try {
   MakeFolderOf(path);
-  file_ = open(path.c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
-  if (file_ < 0) throw CannotWrite(path, {errno, std::generic_category()});
+  file_ = OpenToLock(path);
   TakeFoldersOwner(path);
-  held_ = flock(file_, wait ? LOCK_EX : LOCK_EX | LOCK_NB) == 0;
+  held_ = Lock(file_, wait);
+} catch (const std::system_error& error) {
+  throw CannotWrite(path, error.code());
 }
 
-FileLock::~FileLock() { close(file_); }
+FileLock::~FileLock() { CloseAndUnlock(file_); }
 
-std::string Environment(const std::string& name) {
-  const char* value = std::getenv(name.c_str());  // NOLINT(concurrency-mt-unsafe): nothing sets one
-  return value != nullptr ? value : "";
+fs::path PathFromUtf8(std::string_view text) { return std::u8string(text.begin(), text.end()); }
+
+std::string ToUtf8(const fs::path& path) {
+  const std::u8string text = path.u8string();
+  return {text.begin(), text.end()};
 }
-
-namespace {
-
-fs::path UserFolder(const char* xdg_name, const char* under_home) {
-  if (const fs::path folder = Environment(xdg_name); folder.is_absolute())
-    return folder / "statecraft";
-  if (const fs::path home = Environment("HOME"); !home.empty())
-    return home / under_home / "statecraft";
-  throw std::runtime_error(Format("neither {} nor HOME is set; give --state-dir", xdg_name));
-}
-
-}  // namespace
 
 fs::path StateFolder(const fs::path& chosen) {
-  return chosen.empty() ? UserFolder("XDG_STATE_HOME", ".local/state") : chosen;
+  return chosen.empty() ? UserFolder(Purpose::kState) : chosen;
 }
 
 fs::path CacheFolder(const fs::path& chosen) {
-  return chosen.empty() ? UserFolder("XDG_CACHE_HOME", ".cache") : chosen / "cache";
+  return chosen.empty() ? UserFolder(Purpose::kCache) : chosen / "cache";
 }
 
 }  // namespace statecraft

@@ -8,6 +8,10 @@
 
 namespace statecraft {
 
+/// On Windows, a path's own conversions use the code page of whatever program has loaded this.
+std::filesystem::path PathFromUtf8(std::string_view text);
+std::string ToUtf8(const std::filesystem::path& path);
+
 /// Reads a whole file. Throws std::runtime_error, naming the file and the cause, if it cannot or if
 /// the file is larger than `most_bytes`.
 std::string ReadFile(const std::filesystem::path& path, size_t most_bytes);
@@ -48,16 +52,17 @@ class FileLock {
   bool held() const { return held_; }
 
  private:
-  int file_ = -1;
+  intptr_t file_ = -1;
   bool held_ = false;
 };
 
 /// The environment variable's value; empty if it is not set.
 std::string Environment(const std::string& name);
 
-/// Where keys are kept: `chosen` if it is not empty, and else "statecraft" in the XDG state folder.
+/// Where keys are kept: `chosen` if it is not empty, and else "statecraft" in the system's usual
+/// folder for that.
 std::filesystem::path StateFolder(const std::filesystem::path& chosen);
-/// The same for what can be fetched again, in the XDG cache folder.
+/// The same for what can be fetched again.
 std::filesystem::path CacheFolder(const std::filesystem::path& chosen);
 
 }  // namespace statecraft

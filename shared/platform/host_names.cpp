@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "shared/base/format.h"
+#include "shared/platform/system.h"
 
 namespace statecraft {
 
@@ -43,6 +44,7 @@ std::future<std::vector<std::string>> ResolveHostInBackground(const std::string&
   if (ParseIp(host)) {
     task();
   } else {
+    KeepLibraryLoaded();
     std::thread(std::move(task)).detach();
   }
   return addresses;

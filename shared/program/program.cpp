@@ -2,6 +2,7 @@
 
 #include "shared/base/format.h"
 #include "shared/base/text.h"
+#include "shared/platform/system.h"
 
 namespace statecraft {
 
@@ -16,6 +17,7 @@ CLI::Validator Between(double least, double most) {
 }
 
 int RunProgram(CLI::App& app, int argc, char** argv, const std::function<int()>& run) {
+  UseUtf8Console();
   try {
     app.set_version_flag("--version", STATECRAFT_VERSION);
     app.parse(argc, argv);

@@ -50,10 +50,8 @@ void WebClient::FollowScene() {
   } catch (const std::runtime_error& error) {
     return client_.Quit(Ending::Reason::kBadServer, error.what());
   }
-  if (input_ && input_->Suits(client_.catalog())) return;
-  if (input_) input_->ReleaseAll(client_.controls());
-  input_.emplace(client_.catalog(),
-                 [this](const std::string& name) { return keys_.call<bool>("has", Fold(name)); });
+  InputMap::Renew(input_, client_.catalog(), client_.controls(),
+                  [this](const std::string& name) { return keys_.call<bool>("has", Fold(name)); });
 }
 
 Js WebClient::Status() const {

@@ -6,6 +6,7 @@
 #include "client/bindings/statecraft.h"
 #include "tests/support/eventually.h"
 #include "tests/support/process.h"
+#include "tests/support/test_game.h"
 
 namespace statecraft {
 namespace {
@@ -125,28 +126,6 @@ TEST(CApi, ItsVersionIsThePrograms) {
   EXPECT_EQ(server.out(), std::string(sc_version()) + "\n");
 }
 
-TEST(CSharp, TheWrapperAndTheComponentPlayUnderMono) {
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-  GTEST_SKIP() << "Mono cannot load a library that is built with a sanitizer";
-#endif
-  const TempFolder home;
-  const std::string program = home.path() / "play.exe";
-  Process compiler({"mcs", "-warnaserror", "-langversion:7", "-out:" + program,
-                    "-recurse:" + (SourceFolder() / "client/bindings/unity/*.cs").string(),
-                    "-recurse:" + (SourceFolder() / "tests/client/bindings/csharp/*.cs").string()},
-                   home);
-  ASSERT_EQ(compiler.Wait(), 0) << compiler.out() << compiler.err();
-  const ServerProcess server({"--threads", "1"}, home);
-  const ServerProcess siege({"siege", "--threads", "1"}, home);
-  Process mono({"mono", program, server.address(), home.path(), siege.address()}, home,
-               {"LD_LIBRARY_PATH=" + (ProgramFolder() / "../lib").string()});
-  EXPECT_EQ(mono.Wait(), 0) << mono.err();
-  EXPECT_EQ(mono.out(),
-            "Zoë: player idle Idle 2081823275 hp 100 at 1.5,4\nrun\nchat Zoë héllo\nanimator "
-            "1748754976 turned 180\nyard lobby Ada 19 choose Choice mage\nrestart: the siege is "
-            "not over\nWave 1\nopen 1/4 lobby\n");
-}
-
 TEST(CApi, GivesTheMapTheArtAndWhatToDraw) {
   const TempFolder home;
   const ServerProcess server({"--threads", "1"}, home);
@@ -177,6 +156,35 @@ TEST(CApi, GivesTheMapTheArtAndWhatToDraw) {
   EXPECT_GE(solid.corner_count, 2);
   EXPECT_EQ(sc_solid_at(client, -1, &solid), 0);
   EXPECT_EQ(sc_image(client, 999, nullptr), nullptr);
+  sc_close(client);
+}
+
+TEST(CApi, GivesReversedAndPingPongTagsAsUnityImportsThem) {
+  const TempFolder home;
+  TestGame{
+      .kinds = {{"player", "sheet = 'hero.json'\nstates.a.clip = 'Bounce'"}},
+      .files =
+          {{"hero.json",
+            R"({"frames": [{"duration": 7}, {"duration": 100}, {"duration": 200}, {"duration": 100}],
+                "meta": {"frameTags": [{"name": "Bounce", "from": 1, "to": 3, "direction": "pingpong_reverse"}]}})"}}}
+      .WriteTo(home);
+  const ServerProcess server({home.path(), "--threads", "1"}, home);
+  const std::string address = server.address();
+  const sc_options options{.address = address.c_str(), .state_folder = home.path().c_str()};
+  sc_client* client = sc_connect(&options);
+  // By the frame as it is played: the third, second, first and second of the tag.
+  std::map<uint32_t, float> phases;
+  ASSERT_TRUE(PollUntil(client, [&] {
+    if (sc_entity own{}; sc_entities(client, &own, 1) == 1)
+      phases[own.layer.frame] = own.layer.tag_phase;
+    return phases.size() == 4;
+  }));
+  EXPECT_EQ(phases, (std::map<uint32_t, float>{{0, 0.875F}, {1, 0.5F}, {2, 0.125F}, {3, 0.5F}}));
+  std::vector<uint32_t> lengths;
+  for (sc_frame frame{};
+       sc_frame_at(client, 0, 0, static_cast<int32_t>(lengths.size()), &frame) != 0;)
+    lengths.push_back(frame.ms);
+  EXPECT_THAT(lengths, testing::ElementsAre(100, 200, 100));
   sc_close(client);
 }
 

@@ -3,7 +3,11 @@
 
 #include <csignal>
 
+#include "client/viewer/imgui_backend.h"
+#include "client/viewer/labels.h"
 #include "client/viewer/sdl_input.h"
+#include "client/viewer/text_field.h"
+#include "client/viewer/window.h"
 #include "shared/base/png.h"
 #include "shared/platform/files.h"
 #include "tests/support/process.h"
@@ -99,6 +103,63 @@ TEST(Viewer, RealClicksAndKeysDriveTheDungeon) {
   desk.Do({"keyup", "e", "keydown", "Up"});
   desk.AwaitState("walk");
   EXPECT_THAT(desk.viewer().out(), HasSubstr(R"("kind":"fireball")"));
+}
+
+TEST(Viewer, WithAScreenshotAndNoWindowItStillPrintsChatAndAnnouncements) {
+  const TempFolder home;
+  const ServerProcess server({"siege", "--threads", "1"}, home);
+  std::vector<std::string> command = server.HeadlessClient("민지");
+  command.insert(command.end(), {"--screenshot", home.path() / "그림.png", "--script",
+                                 home.Write("script", "0 command ready"), "--seconds", "60"});
+  Process viewer(command, home, {"ASAN_OPTIONS=detect_leaks=0"});
+  viewer.Await("* Wave 1");
+  viewer.Signal(SIGINT);
+  EXPECT_EQ(viewer.Wait(), 0);
+  EXPECT_TRUE(exists(home.path() / "그림.png"));
+}
+
+TEST(Window, DrawsEachScriptAndTakesAWordFromAnInputMethod) {
+  Window window(true);
+  std::array<char, 64> typed{};
+  bool entered = false;
+  const auto frames = [&](bool with_field) {
+    for (int i = 0; i < 4; ++i) {
+      window.BeginFrame();
+      Label({100, 100}, "민지 さくら 李雷 Иван", IM_COL32_WHITE);
+      if (with_field && !ImGui::IsAnyItemActive() && !entered) ImGui::SetKeyboardFocusHere();
+      if (with_field && TextField("line", typed, nullptr, ImGuiInputTextFlags_EnterReturnsTrue))
+        entered = true;
+      window.EndFrame();
+    }
+  };
+  const auto has = [](char16_t letter) {
+    return ImGui::GetIO().Fonts->Fonts[0]->FindGlyphNoFallback(letter) != nullptr;
+  };
+  // As the viewer hands them on. True if it got past the input method.
+  const auto send = [&](uint32_t type, std::string_view text) {
+    SDL_Event event{.padding = {}};
+    event.type = type;
+    text.copy(type == SDL_TEXTINPUT ? event.text.text : event.edit.text, text.size());
+    const bool passes = !TakeCompositionEvent(event);
+    if (passes) ImGui_ImplSDL2_ProcessEvent(&event);
+    frames(true);
+    return passes;
+  };
+  frames(false);
+  for (const char16_t letter : std::u16string_view(u"민さ李ИA"))
+    EXPECT_TRUE(has(letter)) << static_cast<int>(letter);
+  EXPECT_FALSE(has(u'안'));
+  EXPECT_FALSE(SDL_IsTextInputActive()) << "the game's keys must not go to an input method";
+  frames(true);
+  EXPECT_TRUE(SDL_IsTextInputActive());
+  send(SDL_TEXTEDITING, "안");
+  EXPECT_TRUE(has(u'안'));
+  EXPECT_STREQ(typed.data(), "");
+  EXPECT_FALSE(send(SDL_KEYDOWN, ""));
+  send(SDL_TEXTINPUT, "안녕");
+  EXPECT_STREQ(typed.data(), "안녕");
+  EXPECT_TRUE(has(u'녕'));
+  EXPECT_TRUE(send(SDL_KEYDOWN, ""));
 }
 
 TEST(Viewer, WithoutADisplayItNamesHeadless) {

@@ -38,7 +38,9 @@ class WebPlayer : public testing::Test {
   explicit WebPlayer(bool webgl = true)
       : browser(home, {webgl ? "--enable-unsafe-swiftshader" : "--disable-3d-apis",
                        "--disable-gpu-compositing", "--ignore-certificate-errors"}) {
-    browser.SetScreen(1280, 720, false);
+    // With no GPU, WebGL at full size leaves the test little of the processor.
+    const int scale = webgl && Environment("STATECRAFT_SCREENSHOTS").empty() ? 1 : 2;
+    browser.SetScreen(640 * scale, 360 * scale, false);
   }
 
   void Serve(std::vector<std::string> arguments, const std::vector<std::string>& environment = {}) {

@@ -31,32 +31,40 @@ namespace Statecraft
     // The room's machine, commands and members. The calls that give lists make garbage.
     public sealed partial class Client
     {
-        public string Map => Name(Native.sc_map(handle));
+        public string Map => Open ? text.Name(Native.sc_map(handle)) : "";
 
         /// <summary>The state of the room's own machine, or null if it has none.</summary>
         public string GetRoomState(int layer = 0) =>
-            Native.sc_room_layer(handle, layer, out Native.Layer it) != 0 ? Name(it.State) : null;
+            Open && Native.sc_room_layer(handle, layer, out Native.Layer it) != 0 ? text.Name(it.State) : null;
 
         /// <summary>One of the room's shared parameters. A cooldown gives the seconds left.</summary>
-        public bool TryGetRoomValue(string name, out double value) =>
-            Native.sc_room_value(handle, Native.ToUtf8(name), out value) != 0;
+        public bool TryGetRoomValue(string name, out double value)
+        {
+            value = 0;
+            return Open && Native.sc_room_value(handle, text.Encode(name), out value) != 0;
+        }
 
         /// <summary>A saved parameter, as the server has last confirmed storing it.</summary>
-        public bool TryGetSaved(string name, out double value) =>
-            Native.sc_saved(handle, Native.ToUtf8(name), out value) != 0;
+        public bool TryGetSaved(string name, out double value)
+        {
+            value = 0;
+            return Open && Native.sc_saved(handle, text.Encode(name), out value) != 0;
+        }
 
         /// <summary>A happening of the type Answer follows, whose Text is empty if it was accepted.</summary>
-        public void SendCommand(string name, string argument = null) =>
-            Native.sc_send_command(handle, Native.ToUtf8(name), Native.ToUtf8(argument));
+        public void SendCommand(string name, string argument = null)
+        {
+            if (Open) Native.sc_send_command(handle, text.Encode(name), Utf8.EncodeOnce(argument));
+        }
 
         public List<CommandInfo> GetCommands()
         {
             var all = new List<CommandInfo>();
-            while (Native.sc_command_at(handle, all.Count, out Native.Command it) != 0)
+            while (Open && Native.sc_command_at(handle, all.Count, out Native.Command it) != 0)
             {
                 var choices = new string[it.ChoiceCount];
-                for (int i = 0; i < choices.Length; ++i) choices[i] = Name(Native.sc_command_choice(handle, all.Count, i));
-                all.Add(new CommandInfo { Name = Name(it.Name), Takes = (Takes)it.Takes, Choices = choices, Least = it.Least, Most = it.Most });
+                for (int i = 0; i < choices.Length; ++i) choices[i] = text.Name(Native.sc_command_choice(handle, all.Count, i));
+                all.Add(new CommandInfo { Name = text.Name(it.Name), Takes = (Takes)it.Takes, Choices = choices, Least = it.Least, Most = it.Most });
             }
             return all;
         }
@@ -64,8 +72,8 @@ namespace Statecraft
         public List<Member> GetRoster()
         {
             var all = new List<Member>();
-            while (Native.sc_member_at(handle, all.Count, out Native.Member it) != 0)
-                all.Add(new Member { Name = Native.FromUtf8(it.Name), Entity = it.Entity, Spectator = it.Spectator != 0, Away = it.Away != 0 });
+            while (Open && Native.sc_member_at(handle, all.Count, out Native.Member it) != 0)
+                all.Add(new Member { Name = text.Decode(it.Name), Entity = it.Entity, Spectator = it.Spectator != 0, Away = it.Away != 0 });
             return all;
         }
 
@@ -73,11 +81,11 @@ namespace Statecraft
         public List<ListedRoom> GetRooms()
         {
             var all = new List<ListedRoom>();
-            while (Native.sc_listed(handle, all.Count, out Native.ListedRoom it) != 0)
+            while (Open && Native.sc_listed(handle, all.Count, out Native.ListedRoom it) != 0)
             {
                 all.Add(new ListedRoom
                 {
-                    Name = Native.FromUtf8(it.Name), State = Native.FromUtf8(it.State), Players = it.Players,
+                    Name = text.Decode(it.Name), State = text.Decode(it.State), Players = it.Players,
                     Seats = it.Seats, Locked = it.Locked != 0,
                 });
             }

@@ -19,12 +19,16 @@ namespace Statecraft
         public string ServerKey;
         /// <summary>Which of the player's keys to use, for several people on one machine.</summary>
         public string Profile;
+        /// <summary>Fetch the game's own map and art, for Client.Draw.</summary>
+        public bool FetchArt;
 
         // These are not serialised, so that no scene or prefab holds a secret.
         [NonSerialized] public string Password;
         [NonSerialized] public string Token;
-        /// <summary>Holds pinned keys and the player's own; by default the XDG state folder.</summary>
+        /// <summary>Holds pinned keys and the player's own; by default the system's usual folder.</summary>
         [NonSerialized] public string StateFolder;
+        /// <summary>Keeps fetched art; by default the system's usual cache.</summary>
+        [NonSerialized] public string ArtFolder;
         /// <summary>Take no seat. The status becomes Left once Client.GetRooms has the list.</summary>
         [NonSerialized] public bool ListRooms;
     }

@@ -19,13 +19,15 @@ namespace Statecraft
         public int Frame;
         /// <summary>How far through the clip it is, from 0 to 1.</summary>
         public float Phase;
+        /// <summary>The same moment within one forward pass of its Aseprite tag, which is how Unity imports one.</summary>
+        public float TagPhase;
         public float Speed;
         /// <summary>The value of the state's blend tree.</summary>
         public float Blend;
         /// <summary>How far the cross-fade into the state has come, from 0 to 1.</summary>
         public float Fade;
         public int FadingClipHash;
-        public float FadingPhase;
+        public float FadingPhase, FadingTagPhase;
         public bool Mirrored;
     }
 
@@ -46,6 +48,14 @@ namespace Statecraft
         public int Hp, MaxHp, LayerCount;
         /// <summary>The first layer.</summary>
         public LayerPose Layer;
+    }
+
+    public struct KeyBinding
+    {
+        /// <summary>SDL's name in lower case, such as "left shift", "mouse left" or "pad a".</summary>
+        public string Name;
+        /// <summary>A button, or "left", "right", "down" or "up".</summary>
+        public string Action;
     }
 
     public enum HappeningType { Appeared, Entered, Event, Removed, OutOfView, Chat, Announcement, Answer }

@@ -6,7 +6,8 @@ namespace Statecraft
 {
     /// <summary>
     /// Joins a server, keeps an instance of a prefab for each entity, and poses its Animator. The
-    /// controller needs a state named after each clip, on the same layer, and no transitions.
+    /// controller needs a state named after each clip, on the same layer, and no transitions: "Make Prefabs
+    /// From Server", in this component's menu, makes them.
     /// </summary>
     public sealed class StatecraftRoom : MonoBehaviour
     {
@@ -15,6 +16,9 @@ namespace Statecraft
         {
             public string kind;
             public GameObject prefab;
+
+            /// <summary>Whether it is for this kind, however that was typed.</summary>
+            public bool Names(string name) => string.Equals(kind?.Trim(), name, StringComparison.OrdinalIgnoreCase);
         }
 
         public JoinOptions options = new JoinOptions();
@@ -34,6 +38,8 @@ namespace Statecraft
         }
 
         private readonly Dictionary<uint, Puppet> puppets = new Dictionary<uint, Puppet>();
+        private readonly HashSet<string> kindsWithoutPrefab = new HashSet<string>();
+        private readonly HashSet<(string, int, int)> clipsWithoutState = new HashSet<(string, int, int)>();
         private uint scene;
         private readonly List<uint> gone = new List<uint>();
 
@@ -42,6 +48,8 @@ namespace Statecraft
 
         private void OnEnable()
         {
+            // Or switching to another window would stop Update, and the player would be dropped.
+            Application.runInBackground = true;
             if (string.IsNullOrEmpty(options.StateFolder)) options.StateFolder = Application.persistentDataPath;
             Client = new Client(options);
             scene = 0;
@@ -60,6 +68,7 @@ namespace Statecraft
             if (Client.Poll() > Status.Playing)
             {
                 RemoveUnseen();
+                if (Ended == null) Debug.LogWarning("Statecraft: " + Client.Message, this);
                 Ended?.Invoke(Client.Status, Client.Message);
                 return;
             }
@@ -98,15 +107,26 @@ namespace Statecraft
             {
                 LayerPose shown = layer == 0 ? pose.Layer : Client.GetLayer(index, layer);
                 if (layer > 0) puppet.Animator.SetLayerWeight(layer, shown.ClipHash == 0 ? 0 : 1);
-                // Just short of 1, where a looping state would wrap.
-                if (shown.ClipHash != 0) puppet.Animator.Play(shown.ClipHash, layer, Math.Min(shown.Phase, 0.999f));
-            }
+                if (shown.ClipHash != 0) Play(puppet.Animator, pose.Kind, layer, shown);
+}
+        }
+
+        private void Play(Animator animator, string kind, int layer, LayerPose shown)
+        {
+            // Just short of 1, where a looping state would wrap.
+            if (animator.HasState(layer, shown.ClipHash)) animator.Play(shown.ClipHash, layer, Math.Min(shown.TagPhase, 0.999f));
+            else if (clipsWithoutState.Add((kind, layer, shown.ClipHash)))
+                Debug.LogWarning($"Statecraft: the Animator of '{kind}' has no state '{shown.Clip}' on layer {layer}", this);
         }
 
         private Puppet Make(string kind)
         {
             var puppet = new Puppet();
-            GameObject prefab = Array.Find(prefabs, it => it.kind == kind).prefab;
+            int index = Array.FindIndex(prefabs, it => it.Names(kind));
+            // With the game's own art, something else does the drawing.
+            if (index < 0 && !options.FetchArt && kindsWithoutPrefab.Add(kind))
+                Debug.LogWarning($"Statecraft: there is no prefab for '{kind}'; list it with none to show nothing", this);
+            GameObject prefab = index < 0 ? null : prefabs[index].prefab;
             if (prefab == null) return puppet;
             puppet.Object = Instantiate(prefab, transform);
             puppet.Animator = puppet.Object.GetComponentInChildren<Animator>();

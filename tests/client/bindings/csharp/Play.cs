@@ -1,14 +1,13 @@
-// Plays on a real server, through the wrapper and then the component, and prints what it saw.
+// Plays on a real server, through the wrapper and then as Unity would, and prints what it saw.
 
 using System;
 using System.Globalization;
-using System.Reflection;
 using System.Text;
 using System.Threading;
 using Statecraft;
 using UnityEngine;
 
-internal static class Play
+internal static partial class Play
 {
     private static void Until(Action update, Func<bool> done)
     {
@@ -36,7 +35,7 @@ internal static class Play
 
     private static void ThroughTheWrapper(string address, string folder)
     {
-        using (var client = new Client(new JoinOptions { Address = address, Name = "Zoë", Room = "a", StateFolder = folder }))
+        using (var client = new Client(new JoinOptions { Address = address, Name = "Zoë", Room = "a", StateFolder = folder, FetchArt = true }))
         {
             // There are no buttons yet, which must not be remembered.
             client.SetButton("RUN", false);
@@ -50,29 +49,57 @@ internal static class Play
             Happening heard = default(Happening);
             Until(() => client.Poll(), () => client.TryGetHappening(out heard) && heard.Type == HappeningType.Chat);
             Console.WriteLine($"chat {heard.Name} {heard.Text}");
+            ExpectNoGarbage("the wrapper", () => ReadEverything(client));
         }
     }
 
-    private static void ThroughTheComponent(string address)
+        // Waits for a hundred frames in a row that make no garbage.
+    private static void ExpectNoGarbage(string what, Action frame)
     {
-        var room = new StatecraftRoom
+        int clean = 0;
+        Until(() =>
         {
-            options = new JoinOptions { Address = address },
-            prefabs = new[] { new StatecraftRoom.KindPrefab { kind = "player", prefab = new GameObject() } },
-        };
-        Action<string> send = name => typeof(StatecraftRoom).GetMethod(name, BindingFlags.NonPublic | BindingFlags.Instance).Invoke(room, null);
-        send("OnEnable");
-        Until(() => send("Update"), () => room.Find(room.Client.Focus) != null);
-        GameObject hero = room.Find(room.Client.Focus);
-        Animator animator = hero.GetComponentInChildren<Animator>();
-        int idle = animator.Playing;
-        Run(room.Client);
-        Until(() => send("Update"), () => animator.Playing != idle);
-        Console.WriteLine($"animator {animator.Playing} turned {hero.transform.localRotation.eulerAngles.y}");
-        send("OnDisable");
+            long before = GC.GetAllocatedBytesForCurrentThread();
+            frame();
+            clean = GC.GetAllocatedBytesForCurrentThread() == before ? clean + 1 : 0;
+        }, () => clean == 100);
+        Console.WriteLine(what + " makes no garbage");
     }
 
-    private static void ThroughALobby(string address, string folder)
+    private static void ReadEverything(Client client)
+    {
+        client.Poll();
+        Run(client);
+        client.Draw(1280, 720);
+        int letters = client.Room.Length + client.Map.Length + client.Message.Length + client.Invite.Length;
+        for (int i = 0; i < client.EntityCount; ++i)
+        {
+            letters += client.GetPlayerName(i).Length + client.GetLayer(i, client.GetEntity(i).LayerCount - 1).State.Length;
+            client.TryGetValue(i, "score", out double score);
+        }
+        DrawnLabel label;
+        for (int i = 0; client.TryGetLabel(i, out label); ++i) letters += label.Text.Length;
+        while (client.TryGetHappening(out Happening it)) letters += it.Name.Length;
+        client.TryGetRoomValue("wave", out double wave);
+        client.TryGetSaved("best", out double best);
+        if (letters == 0) throw new InvalidOperationException(client.GetRoomState());
+    }
+
+    // On a thread that then ends, so that no stack holds it.
+    private static void LeakAClient(JoinOptions options)
+    {
+        var thread = new Thread(() =>
+        {
+            var client = new Client(options);
+            Until(() => { }, () => client.Poll() == Status.Playing);
+        });
+        thread.Start();
+        thread.Join();
+        GC.Collect();
+        GC.WaitForPendingFinalizers();
+    }
+
+private static void ThroughALobby(string address, string folder)
     {
         using (var host = new Client(new JoinOptions { Address = address, Name = "Ada", MakePrivate = true, StateFolder = folder }))
         using (var other = new Client(new JoinOptions { Address = address, Name = "Bob", Room = "open", StateFolder = folder }))
@@ -100,9 +127,17 @@ internal static class Play
     {
         Console.OutputEncoding = new UTF8Encoding(false);
         CultureInfo.CurrentCulture = CultureInfo.InvariantCulture;
-        Application.persistentDataPath = arguments[1];
-        ThroughTheWrapper(arguments[0], arguments[1]);
-        ThroughTheComponent(arguments[0]);
-        ThroughALobby(arguments[2], arguments[1]);
+        string folder = Environment.CurrentDirectory = Application.persistentDataPath = arguments[0];
+        if (arguments.Length == 1)
+        {
+            WithNoLibrary();
+            return;
+        }
+        ThroughTheWrapper(arguments[1], folder);
+        for (int i = 0; i < 2; ++i) LeakAClient(new JoinOptions { Address = arguments[1], Name = "leaked", Room = "leaks", StateFolder = folder });
+        ThroughMadePrefabs(arguments[1]);
+        ThroughTheSample(arguments[1]);
+        ThroughTheSampleWithNoArt(arguments[3]);
+        ThroughALobby(arguments[2], folder);
     }
 }

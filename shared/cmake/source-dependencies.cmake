@@ -1,0 +1,86 @@
+# The client's libraries for another system, under the names that they have on Debian. client/sdk/tools.sh
+# puts their sources in STATECRAFT_SOURCES, and libsodium, ready built, in STATECRAFT_SODIUM.
+enable_language(C)
+if(EMSCRIPTEN)
+  add_compile_options(-fwasm-exceptions)
+  add_link_options(-fwasm-exceptions)
+else()
+  add_compile_options(-ffunction-sections -fdata-sections)
+endif()
+
+# A library of a few of the files in a folder of sources.
+function(statecraft_source_library name folder)
+  set(folder ${STATECRAFT_SOURCES}/${folder})
+  list(TRANSFORM ARGN PREPEND ${folder}/)
+  add_library(${name} STATIC ${ARGN})
+  target_include_directories(${name} SYSTEM PUBLIC ${folder})
+  target_compile_options(${name} PRIVATE -w)
+endfunction()
+
+# A library that is only headers, from the machine. The rest of /usr/include is for another system.
+function(statecraft_header_library name)
+  set(folder ${PROJECT_BINARY_DIR}/headers)
+  file(MAKE_DIRECTORY ${folder})
+  foreach(entry ${ARGN})
+    file(CREATE_LINK /usr/include/${entry} ${folder}/${entry} SYMBOLIC)
+  endforeach()
+  add_library(${name} INTERFACE IMPORTED GLOBAL)
+  target_include_directories(${name} INTERFACE ${folder})
+endfunction()
+
+block(SCOPE_FOR VARIABLES)
+  set(CMAKE_UNITY_BUILD OFF)
+  set(CMAKE_COMPILE_WARNING_AS_ERROR OFF)
+  set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
+  set(CMAKE_POLICY_VERSION_MINIMUM 3.10)
+  set(BUILD_SHARED_LIBS OFF)
+  foreach(option BUILD_PROTOC_BINARIES BUILD_TESTS INSTALL WITH_ZLIB)
+    set(protobuf_${option} OFF)
+  endforeach()
+  add_subdirectory(${STATECRAFT_SOURCES}/protobuf protobuf EXCLUDE_FROM_ALL SYSTEM)
+  statecraft_source_library(zlib zlib adler32.c crc32.c inffast.c inflate.c inftrees.c zutil.c)
+  # Or it takes macOS for Mac OS 9, and takes this away.
+  target_compile_definitions(zlib PRIVATE $<$<PLATFORM_ID:Darwin>:fdopen=fdopen>)
+  statecraft_source_library(utf8proc utf8proc utf8proc.c)
+  target_compile_definitions(utf8proc PUBLIC UTF8PROC_STATIC)
+
+  if(STATECRAFT_VIEWER)
+    set(SDL_SHARED OFF)
+    set(SDL_STATIC ON)
+    foreach(part AUDIO TEST)
+      set(SDL_${part} OFF)
+    endforeach()
+    add_subdirectory(${STATECRAFT_SOURCES}/libsdl2 sdl EXCLUDE_FROM_ALL SYSTEM)
+    file(GLOB files RELATIVE ${STATECRAFT_SOURCES}/libsdl2-image ${STATECRAFT_SOURCES}/libsdl2-image/src/IMG*.c
+      ${STATECRAFT_SOURCES}/libsdl2-image/IMG*.c)
+    statecraft_source_library(sdl_image libsdl2-image ${files})
+    target_include_directories(sdl_image SYSTEM PUBLIC ${STATECRAFT_SOURCES}/libsdl2-image/include)
+    target_compile_definitions(sdl_image PRIVATE LOAD_PNG USE_STBIMAGE SDL_IMAGE_SAVE_JPG=0
+      PUBLIC SDL_MAIN_HANDLED)
+    target_link_libraries(sdl_image PUBLIC SDL2-static)
+    file(GLOB files RELATIVE ${STATECRAFT_SOURCES}/imgui ${STATECRAFT_SOURCES}/imgui/imgui*.cpp
+      ${STATECRAFT_SOURCES}/imgui/backends/imgui_impl_sdl.cpp ${STATECRAFT_SOURCES}/imgui/backends/imgui_impl_sdl2.cpp)
+    statecraft_source_library(imgui imgui ${files})
+    statecraft_header_library(stb::stb stb)
+    target_link_libraries(imgui PUBLIC sdl_image stb::stb)
+    add_library(PkgConfig::graphics ALIAS imgui)
+    statecraft_header_library(CLI11::CLI11 CLI)
+    statecraft_header_library(nlohmann_json::nlohmann_json nlohmann)
+  endif()
+endblock()
+add_library(ZLIB::ZLIB ALIAS zlib)
+add_library(PkgConfig::utf8proc ALIAS utf8proc)
+
+add_library(PkgConfig::sodium STATIC IMPORTED)
+set_target_properties(PkgConfig::sodium PROPERTIES IMPORTED_LOCATION ${STATECRAFT_SODIUM}/lib/libsodium.a
+  INTERFACE_INCLUDE_DIRECTORIES ${STATECRAFT_SODIUM}/include INTERFACE_COMPILE_DEFINITIONS SODIUM_STATIC)
+
+if(NOT EMSCRIPTEN)
+  find_package(Threads REQUIRED)
+  statecraft_header_library(statecraft::asio asio asio.hpp)
+  target_link_libraries(statecraft::asio INTERFACE Threads::Threads "$<$<PLATFORM_ID:Windows>:ws2_32;mswsock>")
+endif()
+
+find_program(protoc protoc REQUIRED)
+add_executable(protobuf::protoc IMPORTED)
+set_target_properties(protobuf::protoc PROPERTIES IMPORTED_LOCATION ${protoc})

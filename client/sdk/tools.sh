@@ -54,6 +54,8 @@ build_sodium() (
   mkdir -p "$prefix/work"
   cd "$prefix/work" || exit
   {
+    # It refuses to build out of a tree that has been built in.
+    [[ ! -e $sources/libsodium/config.status ]] || make -C "$sources/libsodium" distclean
     { [[ -e $sources/libsodium/configure ]] || autoreconf -fi "$sources/libsodium"; } &&
       "$sources/libsodium/configure" --prefix="$prefix" --disable-shared --disable-dependency-tracking "$@" &&
       make -C src -j "$(nproc)" install

@@ -3,7 +3,8 @@ statecraft_module(content PUBLIC data_file motion
   PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::sodium PkgConfig::zstd ZLIB::ZLIB)
 statecraft_module(physics PUBLIC collision PRIVATE box2d::box2d)
 statecraft_module(game PUBLIC character content physics)
-statecraft_module(world PUBLIC game)
+statecraft_module(paths PUBLIC character)
+statecraft_module(world PUBLIC game paths)
 statecraft_module(actions PUBLIC world)
 statecraft_module(replication PUBLIC protocol world PRIVATE ZLIB::ZLIB)
 statecraft_module(recording PUBLIC replication PRIVATE PkgConfig::zstd)
@@ -38,9 +39,10 @@ statecraft_module(app COLD PUBLIC actions admin fleet replay udp web
 statecraft_interface(server app
   server/actions/registry.h server/app/server_main.h server/content/images.h server/content/sheet.h
   server/content/tile_map.h server/game/game.h server/game/who.h server/physics/loose_bodies.h
-  server/physics/nav_grid.h server/physics/solid_index.h server/world/entity.h server/world/entity_parts.h
+  server/paths/path.h server/physics/solid_index.h server/world/entity.h server/world/entity_parts.h
   shared/base/cell.h shared/base/clip_time.h shared/base/clock.h shared/base/geometry.h shared/base/png.h
   shared/base/random.h shared/base/text.h shared/character/character.h shared/character/input.h
+  shared/collision/box_tree.h shared/collision/walls.h
   shared/collision/brush.h shared/collision/level.h shared/collision/mover.h shared/collision/solid.h
   shared/data/field.h shared/data/node.h shared/data/problems.h shared/machine/agent.h
   shared/machine/behaviour.h shared/machine/blackboard.h shared/machine/expression.h shared/machine/runner.h

@@ -25,11 +25,11 @@ Art::Art(const Client& client)
 Vec2 Art::AboveHead(const EntityPose& pose) const {
   constexpr float kGap = 0.25F;
   const RemoteEntity& entity = *pose.entity;
-  if (!catalog_.top_down) return FeetOf(pose) + Vec2{0, entity.size.y + kGap};
+  if (!catalog_.top_down) return FeetOf(pose) + Vec2{0, pose.body.size.y + kGap};
   // From above, the body is only a footprint. The art's canvas usually has some air at its top.
   const Scenery::Sprites& sprites = scenery_.sprites[entity.kind - catalog_.kinds.data()];
   const float top =
-      sprites.frames.empty() ? entity.size.y / 2 : sprites.frames[0].place.high.y * 0.68F;
+      sprites.frames.empty() ? pose.body.size.y / 2 : sprites.frames[0].place.high.y * 0.68F;
   return FeetOf(pose) + Vec2{0, top + kGap};
 }
 
@@ -116,9 +116,8 @@ void Art::AddLayer(const Scenery::Layer& layer) {
 }
 
 void Art::AddShadow(const EntityPose& pose) {
-  const Vec2 size =
-      pose.entity->size * (1.24F / (1 + static_cast<float>(pose.body.feet[2]) * 0.3F));
-  const Vec2 centre = GroundOf(pose) - Vec2{0, pose.entity->size.y * 0.35F};
+  const Vec2 size = pose.body.size * (1.24F / (1 + static_cast<float>(pose.body.feet[2]) * 0.3F));
+  const Vec2 centre = GroundOf(pose) - Vec2{0, pose.body.size.y * 0.35F};
   if (pose.hp <= 0 || !view_.Overlaps(Box::Around(centre, size))) return;
   list_->sprites.push_back(
       {DrawList::Sprite::Form::kEllipse, nullptr, centre, {size.x, size.y / 2}, 0, 0x0A08145A});
@@ -161,18 +160,19 @@ void Art::AddBox(const EntityPose& pose) {
   constexpr float kEdge = 0.06F;
   const RemoteEntity& entity = *pose.entity;
   const Vec2 centre = CentreOf(pose);
-  if (const float reach = Length(entity.size); !view_.Overlaps(Box::Around(centre, {reach, reach})))
+  if (const float reach = Length(pose.body.size);
+      !view_.Overlaps(Box::Around(centre, {reach, reach})))
     return;
   const float opacity = entity.kind->max_hp > 0 && pose.hp <= 0 ? 0.3F : 0.95F;
   const Colour colour =
       TeamColour(catalog_, pose).value_or(KindColour(entity.kind - catalog_.kinds.data()));
   std::vector<DrawList::Sprite>& sprites = list_->sprites;
-  sprites.push_back({Form::kRectangle, nullptr, centre, entity.size + Vec2{kEdge, kEdge},
+  sprites.push_back({Form::kRectangle, nullptr, centre, pose.body.size + Vec2{kEdge, kEdge},
                      pose.body.angle, WithOpacity(kInk, opacity)});
-  sprites.push_back({Form::kRectangle, nullptr, centre, entity.size, pose.body.angle,
+  sprites.push_back({Form::kRectangle, nullptr, centre, pose.body.size, pose.body.angle,
                      WithOpacity(colour, opacity)});
   if (entity.kind->max_hp == 0) return;
-  const Vec2 eye = centre + FromAngle(AngleOfFacing(pose.body.facing)) * (entity.size.x * 0.3F);
+  const Vec2 eye = centre + FromAngle(AngleOfFacing(pose.body.facing)) * (pose.body.size.x * 0.3F);
   sprites.push_back({Form::kEllipse, nullptr, eye, {0.16F, 0.16F}, 0, kInk});
 }
 

@@ -62,7 +62,7 @@ void Markings::AddNameplates(std::span<const EntityPose> poses) const {
     if (!view.Grown({2, 2}).Contains(FeetOf(pose))) continue;
     const Vec2 head = art.AboveHead(pose);
     if (pose.hp > 0 && pose.hp < entity.kind->max_hp) {
-      const float width = std::clamp(entity.size.x, 0.8F, 3.0F);
+      const float width = std::clamp(pose.body.size.x, 0.8F, 3.0F);
       Box bar = Box::Around(head + Vec2{0, 3 * point}, {width / 2, 2 * point});
       list.AddRectangle(bar.Grown({point, point}), WithOpacity(kInk, 0.9F));
       bar.high.x = bar.low.x + width * HealthShare(pose);

@@ -15,12 +15,12 @@ inline Vec2 FeetOf(const EntityPose& pose) {
 }
 
 inline Vec2 CentreOf(const EntityPose& pose) {
-  return FeetOf(pose) + Vec2{0, pose.entity->kind->gravity.top_down ? 0 : pose.entity->size.y / 2};
+  return FeetOf(pose) + Vec2{0, pose.entity->kind->gravity.top_down ? 0 : pose.body.size.y / 2};
 }
 
 /// The corners of its body, turned by its angle.
 inline std::array<Vec2, 4> CornersOf(const EntityPose& pose) {
-  const Vec2 half = pose.entity->size * 0.5F;
+  const Vec2 half = pose.body.size * 0.5F;
   std::array<Vec2, 4> corners = {{-half, {half.x, -half.y}, half, {-half.x, half.y}}};
   for (Vec2& corner : corners) corner = CentreOf(pose) + Rotate(corner, FromAngle(pose.body.angle));
   return corners;

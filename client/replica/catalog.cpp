@@ -109,6 +109,9 @@ Catalog::Kind ReadKind(const wire::Kind& source, bool top_down, size_t sounds) {
     kind.values.push_back({Printable(it.name()), static_cast<Catalog::Value::Type>(it.type()),
                            it.initial(), ReadEase(it.ease())});
   }
+  kind.resizes = kind.values.size() >= kBuiltInValues + kSizeValueNames.size() &&
+                 kind.values.back().name == kSizeValueNames.back();
+  if (kind.resizes) kind.values.resize(kind.values.size() - kSizeValueNames.size());
   return kind;
 }
 

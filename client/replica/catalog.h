@@ -64,6 +64,8 @@ struct Catalog {
     std::vector<Animation> animations;
     std::vector<Layer> layers;
     std::vector<Value> values;
+    /// Whether its entities have two more values than those: their width and height.
+    bool resizes = false;
     std::vector<std::string> events;
     /// By the name of a state or an event: an index into Catalog::sounds.
     std::map<std::string, uint32_t> cues;

@@ -57,6 +57,14 @@ BodyPose BodyAt(const RemoteEntity& entity, double step) {
       pose.feet[axis] += (after[axis] - pose.feet[axis]) * share;
   }
   if (entity.kind->turns) pose.angle = static_cast<float>(std::exchange(pose.feet[2], 0));
+  pose.size = entity.size;
+  if (entity.kind->resizes) {
+    const auto metres = [&](size_t axis) {
+      return static_cast<float>(
+          std::fmin(entity.values[entity.kind->values.size() + axis].At(before).target, 1e5));
+    };
+    if (metres(0) > 0 && metres(1) > 0) pose.size = {metres(0), metres(1)};
+  }
   return pose;
 }
 

@@ -48,6 +48,8 @@ struct BodyPose {
   uint8_t facing = kFacingRight;
   /// Of a loose body, about its centre, in radians anticlockwise.
   float angle = 0;
+  /// Its box, which its state may have changed.
+  Vec2 size;
 };
 
 /// Where an entity is at `step`, which may lie between two. It never streaks across a teleport.

@@ -116,7 +116,8 @@ void Replica::ApplyBlock(WordReader& in) {
 
 RemoteEntity* Replica::Appear(uint32_t slot, uint32_t step, const AppearRecord& record) {
   const Catalog::Kind& kind = catalog_->kinds[record.kind];
-  values_held_ += kind.values.size() - entities_[slot].values.size();
+  const size_t value_count = kind.values.size() + (kind.resizes ? kSizeValueNames.size() : 0);
+  values_held_ += value_count - entities_[slot].values.size();
   // After a long silence, a slot can have a new entity before the old one's end was heard of.
   if (RemoteEntity& old = entities_[slot];
       old.kind != nullptr && old.gone_step == 0 && old.id != record.id) {
@@ -134,6 +135,7 @@ RemoteEntity* Replica::Appear(uint32_t slot, uint32_t step, const AppearRecord& 
   }
   for (const Catalog::Value& value : kind.values)
     entity.values.emplace_back(Eased{0, value.initial, value.initial});
+  while (entity.values.size() < value_count) entity.values.emplace_back(Eased{});
   if (kind.is_room) room_slot_ = slot;
   happenings_.push_back({Happening::Type::kAppeared, step, &entity});
   return &entity;

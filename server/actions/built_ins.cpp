@@ -9,6 +9,7 @@ Registry BuiltIns() {
   CharacterRegistry local;
   AddLocalSenses(local);
   AddLocalActions(local);
+  AddBodyActions(local);
   Registry registry;
   registry.Include(local);
   AddSenses(registry);
@@ -17,6 +18,7 @@ Registry BuiltIns() {
   AddEntityActions(registry);
   AddValueActions(registry);
   AddRoomActions(registry);
+  registry.AllowReplacing();
   return registry;
 }
 

@@ -65,6 +65,7 @@ class Recipients {
         if (Entity& other = WorldOf(self).At(slot); IsMember(who_, self.team, other)) each(other);
       }
     } else if (radius_) {
+      if (!WorldOf(self).neighbours().Allows(self)) return Status::kFailure;
       const float radius = radius_->Within(self, 0, 1e5);
       const Vec2 feet = self.body.feet;
       WorldOf(self).neighbours().ForEachAt(self, who_, Box::Around(feet, {radius, radius}),
@@ -80,9 +81,10 @@ class Recipients {
 
   template <typename Visit>
   static void ForEachTouching(Entity& self, Who group, Visit visit) {
-    const Box body = self.body.Bounds();
+    if (!WorldOf(self).neighbours().Allows(self)) return;
+    const Box body = self.TouchBox(self.body.feet);
     WorldOf(self).neighbours().ForEachNear(self, group, body, [&](Entity& other) {
-      if (body.Overlaps(other.body.Bounds())) visit(other);
+      if (body.Overlaps(other.TouchBox(other.body.feet))) visit(other);
     });
   }
 

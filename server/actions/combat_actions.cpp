@@ -14,9 +14,9 @@ Strike ReadStrike(Arguments& args) {
   Strike strike{.who = ReadWho(args, Who::Type::kEnemies),
                 .offset = args["offset"].Pair({}, {-1000, 1000})};
   if (args["size"]) strike.size = args["size"].Pair({1, 1}, {0.01, 1000});
-  const std::array shapes = {args["size"], args["reach"], args["slice"]};
+  const std::array shapes = {args["size"], args["reach"], args["slice"], args["ray"]};
   if (std::ranges::count(shapes, true, [](const Field& it) { return static_cast<bool>(it); }) > 1) {
-    args["do"].Error("give only one of 'size', 'reach' and 'slice'");
+    args["do"].Error("give only one of 'size', 'reach', 'slice' and 'ray'");
   }
   strike.most_targets = args["targets"].Whole(0, {1, 1000});
   if (args["arc"] && !args["reach"]) args["arc"].Error("'arc' needs 'reach'");
@@ -30,6 +30,10 @@ Strike ReadStrike(Arguments& args) {
                          : Vec2{static_cast<float>(knockback.Number(0, kSpeeds)), 0};
   strike.invulnerable_steps = ToSteps(args["invulnerable"].Seconds(0));
   if (args["every"]) strike.every_steps = std::max(1U, ToSteps(args["every"].Seconds(0)));
+  strike.freeze_steps = ToSteps(args["freeze"].Seconds(0, {0, 60}));
+  if (strike.freeze_steps > 0) args.Need(Feature::kBodyChanges);
+  strike.through_walls = args["through_walls"].Flag(false);
+  if (args["toward"] && !args["ray"]) args["toward"].Error("'toward' needs 'ray'");
   return strike;
 }
 
@@ -58,6 +62,7 @@ auto HitAction(Arguments& args) {
     args["damage"].Expected("0 or more; use heal to give hp");
   return [strike = std::make_shared<const Strike>(ReadStrike(args)), damage,
           reach = args.OptionalNumber("reach"), slice = args.Name("slice", "slice"),
+          ray = args.OptionalNumber("ray"), toward = Toward(args, Bearing::kFacing),
           layer = args.layer(), began = args.Began()](Entity& self) {
     Hit hit{.strike = strike.get(),
             .attacker = self.ref(),
@@ -66,6 +71,7 @@ auto HitAction(Arguments& args) {
             .from = self.body.feet};
     if (self.player != kNoPlayer) hit.view_gap = WorldOf(self).player(self.player).view_gap;
     if (reach) hit.reach = reach->Within(self, 0, 1e5);
+    if (ray) hit.ray = toward(self) * ray->Within(self, 0, 1e4);
     if (slice) hit.slice = SliceBox(self, layer, *slice);
     if (!slice || hit.slice) WorldOf(self).combat().Queue(hit);
   };

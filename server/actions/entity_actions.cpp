@@ -30,7 +30,9 @@ class SpawnKeys {
     // It must not appear on the far side of a wall that the parent stands against.
     const bool solid = kind.mover.collides() || kind.mover.loose();
     const float z = AltitudeOf(kind.mover, 0);
-    const auto wall = solid ? self.level().Sweep(shape.Moved(feet), offset, z) : std::nullopt;
+    const auto wall =
+        solid ? self.walls().Sweep(shape.Moved(feet), offset, z, {self.id, Walls::kNobody})
+              : std::nullopt;
     feet = feet + offset * (wall ? std::max(wall->fraction, 0.0F) : 1);
     return {.kind = &kind, .feet = feet, .heading = heading, .team = kind.team.value_or(self.team)};
   }

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "server/actions/built_ins.h"
+#include "server/game/tile_properties.h"
 
 namespace statecraft {
 namespace {
@@ -15,6 +16,20 @@ Vec2 ToTarget(Entity& self) {
 
 std::optional<double> ArgumentOf(Entity& self, int name) {
   return WorldOf(self).ArgumentOf(self, WorldOf(self).game().command_names[name]);
+}
+
+double TileUnderfoot(Entity& self, int property) {
+  const Map& map = WorldOf(self).map();
+  const Mover& body = self.body;
+  if (self.roams() || !body.grounded) return TileValueAt(map, body.feet, property).value_or(0);
+  // At an edge or on a slope, it stands on one of its corners.
+  const float corner = body.shape.high.x - 2 * kSkin;
+  for (const float x : {0.0F, -corner, corner}) {
+    const Vec2 point = body.feet + Vec2{x, -0.05F};
+    if (const std::optional<double> value = TileValueAt(map, point, property)) return *value;
+    if (self.level().Sweep(PointAt(point + Vec2{0, 0.1F}), {0, -0.1F}, 0)) break;
+  }
+  return 0;
 }
 
 void AddPlayerSenses(Registry& registry) {
@@ -33,6 +48,9 @@ void AddPlaceSenses(Registry& registry) {
   registry.AddCondition("arrived", [](Entity& self) {
     return LastStep(self, self.arrived_step) && !self.input.clicked;
   });
+  registry.AddSense(
+      "tile", [](Entity& self, int property) { return TileUnderfoot(self, property); },
+      "tile property");
   registry.AddSense("home_distance",
                     [](Entity& self) { return Length(self.home - self.body.feet); });
 }

@@ -84,19 +84,53 @@ auto Wander(Arguments& args) {
   };
 }
 
-// Heads for `goal`: by a path if it roams, and otherwise across, stopping at walls and ledges.
-Status HeadFor(Entity& self, Vec2 goal, float speed, float slack) {
-  if (self.roams()) return WorldOf(self).navigator().Steer(self, goal, speed);
-  if (Airborne(self)) return Status::kRunning;
-  const float gap = goal.x - self.body.feet.x;
+// A side-view walker that has no path goes straight across, and stops at walls and ledges.
+Status HeadAcross(Entity& self, float gap, float speed, float slack) {
+  self.path.remaining = std::abs(gap);
+  speed = std::min(speed, std::abs(gap) * kStepsPerSecond);
+  if (Airborne(self)) {
+    // It steers a jump of its own, but takes nothing from a faster lunge.
+    const bool jumping = self.jumped && self.launched_step > self.grounded_step;
+    if (jumping && std::abs(self.body.velocity.x) < speed)
+      self.Drive({std::copysign(speed, gap), 0});
+    return Status::kRunning;
+  }
   if (std::abs(gap) < slack) {
     self.Drive({});
     return Status::kSuccess;
   }
   self.Face({gap, 0});
-  return WalkOn(self, std::min(speed, std::abs(gap) * kStepsPerSecond)) ? Status::kRunning
-                                                                        : Status::kSuccess;
+  return WalkOn(self, speed) ? Status::kRunning : Status::kSuccess;
 }
+
+// The keys `speed` and `jump`: how a body gets to a place.
+class Gait {
+ public:
+  explicit Gait(Arguments& args) : speed_(args) {
+    Steers(args);
+    args.Need(Feature::kPaths);
+    if (args["jump"]) jump_.emplace(args, "jump");
+  }
+
+  // `goal` is a body, or where its own is to be. A walker makes for the ground under that.
+  Status HeadFor(Entity& self, const Box& goal, float slack) const {
+    constexpr float kDeepest = 64;
+    Errand errand{goal.Centre() - self.body.shape.Centre(), speed_(self), self.player != kNoPlayer};
+    Navigator& navigator = WorldOf(self).navigator();
+    if (self.roams()) return navigator.Steer(self, self.path, errand);
+    if (jump_) {
+      const auto ground = self.walls().Sweep(goal, {0, -kDeepest}, 0);
+      errand.goal.y = goal.low.y - (ground ? kDeepest * std::max(ground->fraction, 0.0F) : 0);
+      if (const auto status = navigator.Traverse(self, self.path, errand, (*jump_)(self)))
+        return *status;
+    }
+    return HeadAcross(self, errand.goal.x - self.body.feet.x, errand.speed, slack);
+  }
+
+ private:
+  Speed speed_;
+  std::optional<Speed> jump_;
+};
 
 Status Fail(Entity& self) {
   if (!Airborne(self)) self.Drive({});
@@ -104,32 +138,35 @@ Status Fail(Entity& self) {
 }
 
 auto Chase(Arguments& args) {
-  Steers(args);
   args.Need(Feature::kTarget);
-  args.Need(Feature::kPaths);
-  return [speed = Speed(args), stop_at = args.Number("stop_at", 0)](Entity& self) {
+  const bool spreads = args["spread"].Flag(true);
+  if (spreads) args.Need(Feature::kSpreading);
+  return [gait = Gait(args), stop_at = args.Number("stop_at", 0), spreads](Entity& self) {
     // Under a target that is straight above, a walker would otherwise turn on every step.
     constexpr float kSlack = 0.1F;
     const Entity* target = WorldOf(self).Find(self.target);
     if (target == nullptr) return Fail(self);
-    if (self.target_distance <= stop_at(self)) {
+    const bool leaping = self.path.leap_step != 0 && self.path.used_step + 1 >= self.step();
+    const bool there = self.target_distance <= stop_at(self) && !leaping;
+    if (there) {
       if (!Airborne(self)) self.Drive({});
       self.Turn(target->body.feet - self.body.feet);
-      return Status::kSuccess;
+    } else {
+      gait.HeadFor(self, target->body.Bounds(), kSlack);
     }
-    const Vec2 level_with_it = target->body.Centre() - self.body.shape.Centre();
-    HeadFor(self, level_with_it, speed(self), kSlack);
-    return Status::kRunning;
+    self.right_of_way = {self.step(), there ? self.target_distance : self.path.remaining,
+                         spreads && !Airborne(self)};
+    return there ? Status::kSuccess : Status::kRunning;
   };
 }
 
 auto GoTo(Arguments& args) {
-  Steers(args);
-  args.Need(Feature::kPaths);
-  return [speed = Speed(args), destination = Destination(args)](Entity& self) {
+  return [gait = Gait(args), destination = Destination(args)](Entity& self) {
     const std::optional<Vec2> goal = destination(self);
-    const Status status = goal ? HeadFor(self, *goal, speed(self), 0.005F) : Fail(self);
+    const Status status =
+        goal ? gait.HeadFor(self, self.body.shape.Moved(*goal), 0.005F) : Fail(self);
     if (status != Status::kRunning) self.arrived_step = self.step();
+    if (goal) self.right_of_way = {self.step(), self.path.remaining};
     return status;
   };
 }

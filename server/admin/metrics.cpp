@@ -93,6 +93,10 @@ void AddSteps(const StepStats::Totals& steps, Families& out) {
              steps.room_errors);
   out.Number("lost_steps_total", "Steps that rooms were too far behind to take.",
              steps.lost_turns * kStepsPerSnapshot);
+  for (size_t budget = 0; budget < StepStats::kBudgets.size(); ++budget) {
+    out.Number("budget_exhausted_steps_total", "Steps in which a room put off work of one kind.",
+               steps.exhausted[budget], "budget", StepStats::kBudgets[budget]);
+  }
 }
 
 void AddLoad(const ServerStats& it, Families& out) {
@@ -145,6 +149,8 @@ ServerStats::ServerStats(Host& server)
     steps.lateness += it.steps.lateness;
     steps.room_errors += it.steps.room_errors;
     steps.lost_turns += it.steps.lost_turns;
+    std::ranges::transform(steps.exhausted, it.steps.exhausted, steps.exhausted.begin(),
+                           std::plus());
     steps.round_trip_steps += it.steps.round_trip_steps;
     AddTo(steps.round_trips, it.steps.round_trips);
     AddTo(steps.late_steps, it.steps.late_steps);

@@ -9,6 +9,15 @@ namespace statecraft {
 int VerifyReplay(const std::filesystem::path& file, const Registry& registry) {
   const Time began = Clock::now();
   const Verification outcome = Verify(file, registry);
+  if (outcome.other_rules) {
+    Print(
+        "{} steps are as recorded. The rest cannot be checked here, as another release recorded "
+        "it, "
+        "in which bodies and paths had other rules. Verify it with that release; any can play "
+        "it.\n",
+        outcome.steps);
+    return 3;
+  }
   if (outcome.differs)
     throw std::runtime_error(
         Format("step {} is the first that differs from the recording", outcome.steps + 1));

@@ -14,7 +14,6 @@
 #include "server/content/sheet.h"
 #include "server/game/who.h"
 #include "server/physics/loose_bodies.h"
-#include "server/physics/nav_grid.h"
 #include "shared/character/input.h"
 #include "shared/expression_compiler/group_query.h"
 #include "shared/machine/behaviour.h"
@@ -75,6 +74,10 @@ struct Kind : CharacterDefinition {
   float strength = 0;
   Material material;
   bool needs_paths = false;
+  /// Whether it can chase, and then keeps clear of others who do.
+  bool spreads = false;
+  /// Whether its states change its body, or freeze anybody's.
+  bool changes_body = false;
   /// What its machines use, which clients adapt to.
   bool uses_probes = false;
   bool uses_aim = false;
@@ -150,8 +153,9 @@ struct Map {
   std::vector<Spawn> starts;
   /// The feet of the objects with each of the names in Game::places.
   std::vector<std::vector<Vec2>> places;
-  /// By kind, for the kinds that need paths.
-  std::vector<std::shared_ptr<const NavGrid>> nav_grids;
+  /// For each of the source's tiles, the value of each property that it has. A property is an
+  /// index into the names of the sort "tile property".
+  std::vector<std::vector<std::pair<uint32_t, double>>> tile_values;
 };
 
 /// A message that players can send.
@@ -188,6 +192,10 @@ struct Game {
   uint32_t rewind_steps = 0;
   /// How far a client sees, across and up or down. None for the whole room.
   std::optional<Vec2> view;
+  /// Whether a client is told only of the enemies that its team can see.
+  bool fog = false;
+  /// Whether any kind does.
+  bool changes_bodies = false;
   std::vector<Button> buttons;
   std::vector<std::string> teams;
   /// The teams that joining players are shared among; empty for their kind's.

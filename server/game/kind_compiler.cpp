@@ -41,6 +41,7 @@ void KindCompiler::Finish(const Game& game, const std::filesystem::path& folder,
     kind_.team = table_["team"].Choice("team", game.teams);
     ReadBody(game);
     ReadCircles();
+    ReadProbes();
   }
   ReadMachines(folder);
   ReadSounds(folder);
@@ -67,6 +68,7 @@ void KindCompiler::Finish(const Game& game, const std::filesystem::path& folder,
         table_["body"].place(),
         "a fixed body never moves, but this kind has an action that steers it");
   kind_.needs_paths = roams && scope_.needs.contains(Feature::kPaths);
+  PrepareBody();
   const std::vector<Parameter>& parameters = kind_.behaviour.parameters;
   for (size_t i = 0; i < parameters.size(); ++i) {
     if (parameters[i].sharing != Parameter::Sharing::kNobody) kind_.shared.push_back(i);
@@ -94,6 +96,7 @@ void KindCompiler::ReadBody(const Game& game) {
   const double step_height =
       table_["step_height"].Number(std::min(0.3, kind_.size.y / 3.0), {0, 100});
   kind_.mover.step_height = strides ? static_cast<float>(step_height) : 0;
+  kind_.mover.corner_ease = static_cast<float>(table_["corner_ease"].Number(0, {0, 100}));
   kind_.one_way = table_["one_way"].Flag(false) && !game.top_down;
   kind_.solid = table_["solid"].Flag(kind_.one_way) ||
                 kind_.mover.type == MoverDefinition::Type::kPlatform || kind_.mover.loose();
@@ -104,6 +107,34 @@ void KindCompiler::ReadBody(const Game& game) {
   kind_.coyote_steps = ToSteps(table_["coyote_time"].Seconds(0, {0, 10}));
   const double degrees = table_["turn_rate"].Number(1e6, {1, 1e6}) / kStepsPerSecond;
   if (degrees < 180) kind_.turn = FromAngle(static_cast<float>(degrees * std::numbers::pi / 180));
+}
+
+// For what the machines have turned out to do to the body.
+void KindCompiler::PrepareBody() {
+  const auto needs = [&](Feature feature) { return scope_.needs.contains(feature); };
+  const bool ghost = kind_.mover.type == MoverDefinition::Type::kGhost;
+  kind_.spreads = needs(Feature::kSpreading) && (kind_.mover.collides() || (ghost && !kind_.solid));
+  kind_.changes_body = needs(Feature::kBodyChanges);
+  const bool reshapes = needs(Feature::kResizing) || needs(Feature::kOpening);
+  if (reshapes && (kind_.mover.loose() || kind_.is_room)) {
+    return table_["states"].Error(
+        "the action 'body' cannot change the size or solidity of a crate, a ball or the room");
+  }
+  if (needs(Feature::kOpening) && !kind_.solid)
+    table_["states"].Error("'solid' in the action 'body' needs solid = true in the kind");
+  kind_.resizes = needs(Feature::kResizing);
+}
+
+void KindCompiler::ReadProbes() {
+  constexpr Range kNear{-1000, 1000};
+  for (const Field& member : table_["probes"].Members()) {
+    Table table(member);
+    Probe& probe = kind_.probes.emplace_back(Probe{table["offset"].Pair({}, kNear)});
+    if (table["size"]) probe.size = table["size"].Pair({1, 1}, {0.02, 1000});
+    if (table["ray"]) probe.ray = table["ray"].Pair({1, 0}, kNear);
+    table.Finish();
+    scope_.names["probe"].push_back(member.name());
+  }
 }
 
 void KindCompiler::ReadCircles() {

@@ -20,6 +20,8 @@ class KindCompiler {
 
  private:
   void ReadBody(const Game& game);
+  void PrepareBody();
+  void ReadProbes();
   void ReadCircles();
   Circle ReadCircle(const Field& field);
   void ReadMachines(const std::filesystem::path& folder);

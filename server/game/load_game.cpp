@@ -4,6 +4,7 @@
 #include "server/game/commands.h"
 #include "server/game/kind_compiler.h"
 #include "server/game/map_compiler.h"
+#include "server/game/tile_properties.h"
 #include "shared/base/format.h"
 #include "shared/base/text.h"
 #include "shared/data_file/data_file.h"
@@ -72,6 +73,7 @@ void ReadSettings(Table& table, const GameSource& source, Game& game) {
   game.rewind_steps =
       ToSteps(table["lag_compensation"].Seconds(kLongestRewind, {0, kLongestRewind}));
   if (table["view_range"]) game.view = table["view_range"].Pair({1, 1}, {1, 10'000});
+  game.fog = table["fog"].Flag(false);
   game.load_steps = ToSteps(table["load_time"].Seconds(10, {0, 120}));
   ReadButtons(table["buttons"], game);
   ReadTeams(table, game);
@@ -115,6 +117,7 @@ NameLists ListNames(const Game& game, const std::vector<NamedMap>& maps) {
   append("who", names["kind"]);
   append("who", game.families);
   names["object"];
+  names["tile property"];
   names["group"].assign(names["who"].begin() + WhoNames::kFirstGroup, names["who"].end());
   std::set<std::pair<std::string_view, std::string>> seen;
   const auto add = [&](const char* sort, const std::string& name) {
@@ -124,6 +127,8 @@ NameLists ListNames(const Game& game, const std::vector<NamedMap>& maps) {
     std::vector<std::string>& objects = names[ObjectsOf(map.name)];
     if (map.tiles) objects = PlaceNames(*map.tiles);
     for (const std::string& name : objects) add("object", name);
+    if (!map.tiles) continue;
+    for (const std::string& name : TilePropertyNames(*map.tiles)) add("tile property", name);
   }
   append("place", names["object"]);
   for (const Kind& kind : game.kinds) {
@@ -249,6 +254,7 @@ std::shared_ptr<const Game> DraftGame(const GameSource& source, const Vocabulary
   names["command"] = commands;
   game->places = names["object"];
   for (KindCompiler& compiler : compilers) compiler.Finish(*game, source.folder, names);
+  game->changes_bodies = std::ranges::any_of(game->kinds, &Kind::changes_body);
   Behaviour nobodys;
   Scope scope{vocabulary.senses(), nobodys, game->shared_names, names};
   CompileCommands(table["commands"], *game, scope);

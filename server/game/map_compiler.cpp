@@ -4,6 +4,7 @@
 #include <set>
 
 #include "server/game/map_classifier.h"
+#include "server/game/tile_properties.h"
 #include "shared/base/format.h"
 #include "shared/base/text.h"
 #include "shared/expression_compiler/scope.h"
@@ -57,7 +58,6 @@ class MapCompiler {
   }
 
   Map Compile(const MapRules& rules) {
-    const size_t errors = problems_.errors();
     ClassifiedMap classified = ClassifyMap(source_, rules, game_, problems_);
     const Box limits =
         game_.top_down ? Box{{}, map_.size} : Box{{0, -kPit}, map_.size + Vec2{0, kSky}};
@@ -66,7 +66,8 @@ class MapCompiler {
       map_.solid_index = std::make_unique<const SolidIndex>(*map_.level);
     for (const ClassifiedMap::Marker& marker : classified.markers) AddSpawn(marker);
     for (const Vec2 feet : rules.start_points) map_.starts.push_back({game_.player, feet});
-    if (problems_.errors() == errors) BuildNavGrids();
+    CheckSizeForPaths();
+    map_.tile_values = TileValuesOf(source_, names_.at("tile property"));
     return std::move(map_);
   }
 
@@ -153,21 +154,12 @@ class MapCompiler {
     return nullptr;
   }
 
-  void BuildNavGrids() {
-    std::map<std::array<float, 3>, std::shared_ptr<const NavGrid>> grids;
-    map_.nav_grids.resize(game_.kinds.size());
-    for (const Kind& kind : game_.kinds) {
-      if (!kind.needs_paths || !kind.mover.collides()) continue;
-      if (map_.size.x * map_.size.y > kLargestAreaWithPaths) {
-        return problems_.Error(source_.place,
-                               Format("'{}' finds paths, which needs a map of at most {} tiles",
-                                      kind.name, kLargestAreaWithPaths));
-      }
-      const float z = AltitudeOf(kind.mover, 0);
-      std::shared_ptr<const NavGrid>& grid = grids[{kind.size.x, kind.size.y, z}];
-      if (!grid) grid = std::make_shared<const NavGrid>(*map_.level, map_.size, kind.size, z);
-      map_.nav_grids[kind.index] = grid;
-    }
+  void CheckSizeForPaths() {
+    const auto kind = std::ranges::find_if(
+        game_.kinds, [](const Kind& it) { return it.needs_paths && it.mover.collides(); });
+    if (kind == game_.kinds.end() || map_.size.x * map_.size.y <= kLargestAreaWithPaths) return;
+    problems_.Error(source_.place, Format("'{}' finds paths, which needs a map of at most {} tiles",
+                                          kind->name, kLargestAreaWithPaths));
   }
 
   const TileMap& source_;

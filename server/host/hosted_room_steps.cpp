@@ -126,6 +126,8 @@ void HostedRoom::BeginStep(StepStats& figures, Time now) {
     return;
   }
   FeedInputs();
+  std::ranges::transform(figures.totals.exhausted, room_.TakeExhausted(),
+                         figures.totals.exhausted.begin(), std::plus());
   if (heavy_steps_ > 0 || room_.loose_bodies() > kManyLooseBodies) {
     heavy_steps_ -= std::min(heavy_steps_, 1U);
     return GoAside(

@@ -25,6 +25,9 @@ class StepStats {
   static constexpr auto kRoundTripSteps =
       std::to_array<uint32_t>({0, 3, 6, 9, 12, 15, 30, 60, 120});
 
+  /// In the order of Budgeted.
+  static constexpr std::array kBudgets = {"circles", "searches", "paths"};
+
   struct Totals {
     uint64_t steps = 0;
     Duration lateness{};
@@ -34,6 +37,8 @@ class StepStats {
     std::array<uint64_t, kPhases.size()> phase_samples{};
     uint64_t room_errors = 0;
     uint64_t lost_turns = 0;
+    /// For each of kBudgets, the steps in which it ran out.
+    std::array<uint64_t, kBudgets.size()> exhausted{};
     /// Of each player once a second, in the same way as `late_steps`.
     std::array<uint64_t, kRoundTripSteps.size() + 1> round_trips{};
     uint64_t round_trip_steps = 0;

@@ -5,15 +5,14 @@
 
 namespace statecraft {
 
-void PointGrid::Build() {
-  constexpr float kSmallestCell = 4;
+void PointGrid::Build(float smallest_cell, float cells_per_point) {
   Box bounds = loose_.empty() ? Box{} : Box{loose_[0].at, loose_[0].at};
   for (const Point& point : loose_) bounds = bounds.Including(point.at);
-  // About one point to a cell, also when they all lie along a line.
+  // That many cells, also when the points all lie along a line.
   const Vec2 size = bounds.Size();
-  const auto count = static_cast<float>(loose_.size() + 1);
+  const auto count = static_cast<float>(loose_.size() + 1) * cells_per_point;
   cells_per_metre_ =
-      1 / std::max({kSmallestCell, std::sqrt(size.x * size.y / count), (size.x + size.y) / count});
+      1 / std::max({smallest_cell, std::sqrt(size.x * size.y / count), (size.x + size.y) / count});
   origin_ = bounds.low;
   last_ = {std::floor(size.x * cells_per_metre_), std::floor(size.y * cells_per_metre_)};
   columns_ = static_cast<uint32_t>(last_.x) + 1;

@@ -16,8 +16,9 @@ class PointGrid {
  public:
   void Clear() { loose_.clear(); }
   void Add(Vec2 at, uint32_t id) { loose_.push_back({at, id}); }
-  /// Call after adding and before looking.
-  void Build();
+  /// Call after adding and before looking. It makes about so many cells for each point, if they
+  /// are no smaller than `smallest_cell` metres.
+  void Build(float smallest_cell = 4, float cells_per_point = 1);
   void Warm() const {
     PrefetchAll(loose_);
     PrefetchAll(starts_);

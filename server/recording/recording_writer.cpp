@@ -7,6 +7,7 @@
 #include "proto/recording.pb.h"
 #include "server/recording/chunks.h"
 #include "server/recording/shared_files.h"
+#include "server/world/checksum.h"
 #include "shared/base/format.h"
 #include "shared/platform/files.h"
 
@@ -70,6 +71,7 @@ std::shared_ptr<RecordingWriter::RecordingFile> RecordingWriter::Begin(const std
   auto chunk = std::make_unique<wire::Chunk>();
   chunk->mutable_opening()->set_room(room);
   chunk->mutable_opening()->set_seed(seed);
+  chunk->mutable_opening()->set_rules(kRulesVersion);
   chunk->mutable_opening()->set_began(UnixSeconds());
   Add(recording, std::move(chunk));
   return recording;

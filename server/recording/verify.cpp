@@ -112,16 +112,20 @@ class Rerun {
 
 Verification Verify(const fs::path& file, const Vocabulary& vocabulary) {
   ChunkReader reader(file);
-  uint64_t seed = 0;
+  wire::Opening opening;
   std::optional<Rerun> rerun;
   for (wire::Chunk chunk; reader.Next(chunk);) {
-    if (chunk.has_opening()) seed = chunk.opening().seed();
+    if (chunk.has_opening()) opening = chunk.opening();
     if (chunk.has_content()) TakeInSharedFiles(chunk, file);
     if (chunk.has_content() && rerun) rerun->room().Reload(Unpack(chunk.content(), vocabulary));
-    if (chunk.has_content() && !rerun) rerun.emplace(Unpack(chunk.content(), vocabulary), seed);
+    if (chunk.has_content() && !rerun)
+      rerun.emplace(Unpack(chunk.content(), vocabulary), opening.seed());
     if (!chunk.has_stretch()) continue;
     Require(rerun.has_value());
-    if (!rerun->Play(chunk.stretch())) return {rerun->room().step() - 1, true};
+    if (!rerun->Play(chunk.stretch()))
+      return {.steps = rerun->room().step() - 1,
+              .differs = true,
+              .other_rules = opening.rules() != kRulesVersion};
   }
   return {rerun ? rerun->room().step() : 0, false, reader.fault()};
 }

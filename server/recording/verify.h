@@ -13,6 +13,8 @@ struct Verification {
   /// Whether the one after those did not.
   bool differs = false;
   ChunkReader::Fault fault = ChunkReader::Fault::kNone;
+  /// Whether a release with other rules recorded it, so that a difference proves nothing.
+  bool other_rules = false;
 };
 
 /// Simulates a recording again, from its own copy of the game. Throws std::runtime_error if it

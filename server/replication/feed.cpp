@@ -30,6 +30,7 @@ void Feed::Restart() {
   details_.clear();
   brief_.clear();
   grid_step_ = 0;
+  fog_ = Fog();
   for (const uint32_t slot : room_.present()) {
     const Entity& entity = room_.entities()[slot];
     Open(entity);
@@ -97,6 +98,7 @@ void Feed::Open(const Entity& entity) {
     detail.shared.push_back(
         Steady(kind.behaviour.initial_values[kind.behaviour.parameters[index].slot]));
   }
+  if (kind.resizes) detail.shared.resize(kind.shared.size() + kSizeValueNames.size());
   log_.Open(entity.slot);
   PutAppear(entity, 0);
 }
@@ -118,6 +120,7 @@ void Feed::Check(const Entity& entity) {
     PutValue(entity, {index, Steady(stats[index])}, 0);
   }
   if (!entity.kind->shared.empty()) CheckShared(entity);
+  if (entity.kind->resizes) CheckSize(entity);
 }
 
 void Feed::StartSegment(const Entity& entity, Belief& belief) {
@@ -127,14 +130,16 @@ void Feed::StartSegment(const Entity& entity, Belief& belief) {
     return ToUnits(std::isnan(rate) ? 0 : std::clamp(rate, -2 * kTopSpeed, 2 * kTopSpeed),
                    Segment::kSpeedUnits);
   };
-  const Segment next{
+  Segment next{
       .start = room_.step(),
       .position = {place(body.feet.x), place(body.feet.y), place(body.z)},
       .velocity = {speed(body.velocity.x + body.drift.x),
                    speed(body.velocity.y + body.slope * body.velocity.x + body.drift.y),
                    speed(body.vz)},
-      .falling = body.falling,
+      // Clients know only the kind's gravity. Any other fall is told in straight stretches.
+      .falling = body.falling && !body.frozen && body.gravity == entity.kind->mover.gravity,
       .facing = entity.facing};
+  if (body.frozen) next.velocity = {};
   MotionRecord record = MotionRecord::Between(belief.segment, next, belief.gravity);
   record.teleported = entity.placed_step != belief.placed_step;
   belief.segment = next;
@@ -144,11 +149,24 @@ void Feed::StartSegment(const Entity& entity, Belief& belief) {
 
 void Feed::CheckShared(const Entity& entity) {
   std::vector<Eased>& told = details_[entity.slot].shared;
-  for (uint32_t i = 0; i < told.size(); ++i) {
+  for (uint32_t i = 0; i < entity.kind->shared.size(); ++i) {
     const Parameter& parameter = entity.behaviour->parameters[entity.kind->shared[i]];
     if (entity.values[parameter.target] == told[i].target) continue;
     told[i] = {room_.step(), entity.values[parameter.slot], entity.values[parameter.target]};
     PutValue(entity, {kBuiltInValues + i, told[i]}, 0);
+  }
+}
+
+void Feed::CheckSize(const Entity& entity) {
+  const Box& shape = entity.body.shape;
+  const bool usual = shape == ShapeOf(entity.usual_size, entity.kind->mover.top_down);
+  uint32_t index = entity.kind->shared.size();
+  for (const double metres : {usual ? 0 : shape.Size().x, usual ? 0 : shape.Size().y}) {
+    if (Eased& told = details_[entity.slot].shared[index]; told.target != metres) {
+      told = {room_.step(), metres, metres};
+      PutValue(entity, {kBuiltInValues + index, told}, 0);
+    }
+    ++index;
   }
 }
 
@@ -202,7 +220,7 @@ void Feed::BuildGrid() {
 
 void Feed::PutAppear(const Entity& entity, uint8_t flags) {
   const bool played = entity.player != kNoPlayer;
-  const Vec2 size = entity.body.shape.Size();
+  const Vec2 size = entity.usual_size;
   WordWriter body;
   AppearRecord{entity.id, entity.kind->index, size == entity.kind->size ? Vec2{} : size,
                played ? room_.NameOf(entity.player) : ""}
@@ -224,7 +242,8 @@ void Feed::PutPlayback(const Entity& entity, PlaybackRecord record, uint8_t flag
 }
 
 void Feed::PutValue(const Entity& entity, ValueRecord record, uint8_t flags) {
-  if (record.index >= kBuiltInValues) {
+  if (record.index >= kBuiltInValues &&
+      record.index < kBuiltInValues + entity.kind->shared.size()) {
     const Parameter& parameter =
         entity.behaviour->parameters[entity.kind->shared[record.index - kBuiltInValues]];
     record.is_int = parameter.type == Parameter::Type::kInt;

@@ -5,6 +5,7 @@
 
 #include "server/physics/point_grid.h"
 #include "server/replication/change_log.h"
+#include "server/replication/fog.h"
 #include "server/world/simulation.h"
 
 namespace statecraft {
@@ -42,6 +43,11 @@ class Feed {
 
   /// Makes sure that the log has the entity's whole state at this step, flagged as a reset.
   void AddReset(uint32_t slot);
+
+  /// In a game with fog, whether a team is not to be told of an entity.
+  bool Hides(uint32_t slot, uint8_t team) {
+    return fog_.Hides(room_, room_.entities()[slot], team);
+  }
 
   /// Does the part of ForEachNear that is the same for every client, if this step has not had it.
   void Index() {
@@ -83,6 +89,7 @@ class Feed {
   void Check(const Entity& entity);
   void StartSegment(const Entity& entity, Belief& belief);
   void CheckShared(const Entity& entity);
+  void CheckSize(const Entity& entity);
   void BuildGrid();
 
   void PutAppear(const Entity& entity, uint8_t flags);
@@ -93,6 +100,7 @@ class Feed {
   const Simulation& room_;
   uint32_t scene_;
   ChangeLog log_;
+  Fog fog_;
   std::vector<Belief> beliefs_;
   std::vector<Detail> details_;
   std::vector<uint32_t> brief_;

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "proto/manifest.pb.h"
+#include "shared/protocol/records.h"
 #include "shared/transport/keys.h"
 
 namespace statecraft {
@@ -59,6 +60,8 @@ void DescribeValues(const Kind& kind, wire::Kind& out) {
     add(parameter.name, kTypes[static_cast<size_t>(parameter.type)],
         kind.behaviour.initial_values[parameter.slot], parameter.ease);
   }
+  if (!kind.resizes) return;
+  for (const char* name : kSizeValueNames) add(name, wire::Value::FLOAT, 0, 0);
 }
 
 void Describe(const Kind& kind, wire::Kind& out) {

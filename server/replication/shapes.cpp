@@ -2,6 +2,7 @@
 
 #include "server/world/circles.h"
 #include "shared/base/text.h"
+#include "shared/character/feeling.h"
 #include "shared/collision/probes.h"
 
 namespace statecraft {
@@ -18,13 +19,16 @@ void AddHits(Simulation& room, const Entity& entity, std::vector<Shape>& shapes)
     for (const Hit& hit : hits) {
       if (hit.attacker != entity.ref()) continue;
       const Box area = hit.AreaFor(entity);
-      const Shape shape =
-          hit.reach
-              ? Shape{Type::kHitArc,
-                      entity.id,
-                      {area.Centre().x, area.Centre().y, *hit.reach,
-                       std::acos(hit.strike->arc_cosine)}}
-              : Shape{Type::kHitBox, entity.id, {area.low.x, area.low.y, area.high.x, area.high.y}};
+      Shape shape{Type::kHitBox, entity.id, {area.low.x, area.low.y, area.high.x, area.high.y}};
+      const Vec2 centre = area.Centre();
+      if (hit.reach)
+        shape = {Type::kHitArc,
+                 entity.id,
+                 {centre.x, centre.y, *hit.reach, std::acos(hit.strike->arc_cosine)}};
+      if (hit.ray)
+        shape = {Type::kBlockedProbe,
+                 entity.id,
+                 {centre.x, centre.y, centre.x + hit.ray->x, centre.y + hit.ray->y}};
       if (shapes.size() == first || shapes.back().numbers != shape.numbers) shapes.push_back(shape);
     }
   }
@@ -41,6 +45,24 @@ void AddProbes(const Entity& entity, std::vector<Shape>& shapes) {
                     {0, y, x, y}});
   shapes.push_back(
       {type(LedgeAhead(entity.body, terrain, side)), entity.id, {x, 0, x, -kProbeDown}});
+}
+
+// A ray is a line, and a box its two diagonals.
+void AddOwnProbes(const Entity& entity, std::vector<Shape>& shapes) {
+  for (const Probe& probe : entity.kind->probes) {
+    const Type type =
+        DistanceToWall(entity, probe) == kNoWallDistance ? Type::kProbe : Type::kBlockedProbe;
+    const auto line = [&](Vec2 a, Vec2 b) {
+      shapes.push_back({type, entity.id, {a.x, a.y, b.x, b.y}});
+    };
+    const auto [box, travel] = PlaceProbe(entity, probe);
+    if (probe.ray) {
+      line(box.Centre(), box.Centre() + travel);
+    } else {
+      line(box.low, box.high);
+      line({box.low.x, box.high.y}, {box.high.x, box.low.y});
+    }
+  }
 }
 
 }  // namespace
@@ -62,6 +84,7 @@ std::vector<Shape> ShapesOf(Simulation& room, std::span<const uint32_t> slots, V
           {attacks ? Type::kAttackCircle : Type::kSenseCircle, entity.id, {RadiusOf(entity, i)}});
     }
     if (entity.kind->uses_probes) AddProbes(entity, shapes);
+    AddOwnProbes(entity, shapes);
   }
   return shapes;
 }

@@ -45,7 +45,8 @@ Words SnapshotWriter::Write(Feed& feed, const Eye& eye, Viewpoint& viewpoint, si
   if (marks_.size() < feed.room().entities().size()) marks_.resize(feed.room().entities().size());
 
   TakeAcknowledgements();
-  if ((feed.room().game().view && !eye.sees_all) || feed.roster_step() > viewpoint.written_step)
+  if ((feed.room().game().view && !eye.sees_all) || eye.team ||
+      feed.roster_step() > viewpoint.written_step)
     UpdateView();
   ListDue();
 
@@ -105,7 +106,9 @@ void SnapshotWriter::UpdateView() {
   const std::optional<Vec2> range = eye_.sees_all ? std::nullopt : room.game().view;
   const Box view = Box::Around(eye_.feet, range.value_or(Vec2{}));
   const auto inside = [&](Vec2 at) { return !range || view.Contains(at); };
+  const auto hidden = [&](uint32_t slot) { return eye_.team && feed_->Hides(slot, *eye_.team); };
   const auto consider = [&](uint32_t slot, Vec2 at) {
+    if (hidden(slot)) return;
     if (marks_[slot].stamp != was_seen) {
       if (!inside(at)) return;
       in_view.push_back(slot);
@@ -125,7 +128,7 @@ void SnapshotWriter::UpdateView() {
   });
   for (const uint32_t slot : feed_->brief()) {
     if (feed_->life(slot).born_step + kStepsPerSnapshot <= now_ ||
-        !inside(room.entities()[slot].body.feet))
+        !inside(room.entities()[slot].body.feet) || hidden(slot))
       continue;
     Enter(slot);
     Leave(slot);

@@ -23,6 +23,8 @@ class SnapshotWriter {
     Vec2 feet;
     uint32_t own_slot = UINT32_MAX;
     bool sees_all = false;
+    /// In a game with fog, the team whose sight it has.
+    std::optional<uint8_t> team;
   };
 
   SnapshotWriter() : words_(kBudgetBytes) {}

@@ -20,6 +20,8 @@ void SnapshotSender::Send(SnapshotStream& stream, const Recipient& to, Simulatio
   assert(!plays || character != nullptr);
   SnapshotWriter::Eye eye{character != nullptr ? character->body.feet : room.map().starts[0].feet};
   if (plays) eye.own_slot = character->slot;
+  // Somebody with nobody to follow has the sight of a team, too: the first.
+  if (room.game().fog) eye.team = character != nullptr ? character->team : 0;
   const size_t budget = away ? 0 : stream.NextBudget();
   const Words records = writer_.Write(feed, eye, stream.viewpoint(), budget);
   if (budget == 0) return;

@@ -7,7 +7,9 @@ float RadiusOf(Entity& self, size_t circle) {
   return it.radius.Within(self, 0, 1e5) + ((self.circles >> circle & 1) != 0 ? it.margin : 0);
 }
 
-void SenseCircles(Entity& self, Neighbours& neighbours) {
+namespace {
+
+void SenseOwnCircles(Entity& self, Neighbours& neighbours) {
   const std::vector<Circle>& circles = self.kind->circles;
   const Vec2 feet = self.body.feet;
   std::array<float, kMostCircles> radii;
@@ -32,7 +34,9 @@ void SenseCircles(Entity& self, Neighbours& neighbours) {
         if (!nearer && (inside >> i & 1) != 0) continue;
         if (circles[i].allied && *circles[i].allied != (other.team == self.team)) continue;
         if (circles[i].needs_sight) {
-          if (!in_sight) in_sight = self.level().CanSee(self.body.Centre(), other.body.Centre());
+          if (!in_sight)
+            in_sight =
+                self.walls().CanSee(self.body.Centre(), other.body.Centre(), {self.id, other.id});
           if (!*in_sight) continue;
         }
         inside |= 1U << i;
@@ -45,6 +49,26 @@ void SenseCircles(Entity& self, Neighbours& neighbours) {
   self.circles = inside;
   self.target = target;
   self.target_distance = target.id != 0 ? std::sqrt(nearest_squared) : kNoTargetDistance;
+}
+
+}  // namespace
+
+uint32_t SenseCircles(Population& population, Neighbours& neighbours, uint32_t first) {
+  const std::span<const uint32_t> slots = population.present();
+  const size_t split = std::ranges::lower_bound(slots, first) - slots.begin();
+  std::optional<uint32_t> refused;
+  for (const std::span<const uint32_t> part : {slots.subspan(split), slots.first(split)}) {
+    for (const uint32_t slot : part) {
+      Entity& entity = population.At(slot);
+      if (entity.kind->circles.empty()) continue;
+      if (neighbours.Allows(entity)) {
+        SenseOwnCircles(entity, neighbours);
+      } else if (!refused) {
+        refused = slot;
+      }
+    }
+  }
+  return refused.value_or(0);
 }
 
 }  // namespace statecraft

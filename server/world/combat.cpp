@@ -1,9 +1,10 @@
 #include "server/world/combat.h"
 
+#include <algorithm>
+#include <functional>
+
 namespace statecraft {
 namespace {
-
-constexpr size_t kMostStruck = 1024;
 
 bool InReach(const Hit& hit, const Entity& attacker, Vec2 gap) {
   const float distance = Length(gap);
@@ -14,27 +15,38 @@ bool InReach(const Hit& hit, const Entity& attacker, Vec2 gap) {
 
 // Whether `box` overlaps `other` anywhere on its way along `travel`.
 bool Crosses(const Box& box, Vec2 travel, const Box& other) {
-  if (!box.Including(box.low + travel).Including(box.high + travel).Overlaps(other)) return false;
+  if (!box.Swept(travel).Overlaps(other)) return false;
   const Vec2 half = (box.Size() + other.Size()) * 0.5F;
   return std::abs(Cross(travel, other.Centre() - box.Centre())) <=
          std::abs(travel.x) * half.y + std::abs(travel.y) * half.x;
 }
 
-// False if this swing has hit the target already, or as many as it may.
-bool NoteStruck(Entity& attacker, const Hit& hit, const Entity& target, uint32_t now) {
-  std::erase_if(attacker.struck, [&](const Struck& struck) {
-    return now >= struck.again_step || (struck.strike == hit.strike && struck.swing != hit.swing);
-  });
-  const bool known = std::ranges::any_of(attacker.struck, [&](const Struck& struck) {
-    return struck.strike == hit.strike && struck.target == target.id;
-  });
-  const size_t count = std::ranges::count(attacker.struck, hit.strike, &Struck::strike);
-  const bool spent = hit.strike->most_targets != 0 && count >= hit.strike->most_targets;
-  if (known || spent || attacker.struck.size() == kMostStruck) return false;
-  const uint32_t every = hit.strike->every_steps;
-  attacker.struck.push_back(
-      {hit.strike, hit.swing, target.id, every > 0 ? now + every : UINT32_MAX});
-  return true;
+// Whether walls are between an attacker and all of a body that is in its hit's area.
+bool Sheltered(const Hit& hit, const Entity& attacker, const Entity& target, const Box& body) {
+  const Strike& strike = *hit.strike;
+  // What touches the attacker's own body has nothing in between. So spikes in a floor hurt.
+  const bool by_body = !hit.reach && !hit.slice && !strike.size && strike.offset == Vec2{};
+  if (strike.through_walls || hit.ray || by_body || body.Overlaps(attacker.body.Bounds()))
+    return false;
+  const Walls& walls = attacker.walls();
+  const Walls::Ignored both = {attacker.id, target.id};
+  const Vec2 from = attacker.body.Centre();
+  const Vec2 nearest = body.Grown({-0.02F, -0.02F}).Clamp(from);
+  // One that is set into a wall, such as a nozzle, strikes out of it.
+  return !walls.CanSee(from, nearest, both) && !walls.CanSee(from, body.Centre(), both) &&
+         !walls.Overlaps(PointAt(from), kAloft, both);
+}
+
+Vec2 RayUpToWall(const Hit& hit, Vec2 ray, const Entity& attacker) {
+  const Walls::Ignored own = {attacker.id, Walls::kNobody};
+  const Vec2 start = hit.AreaFor(attacker).Centre() + attacker.body.feet;
+  // An offset must not put a muzzle through a wall.
+  if (!attacker.walls().CanSee(attacker.body.Centre(), start, own)) return {};
+  return ray * attacker.walls().Cast(start, ray, own);
+}
+
+bool InOrder(const Struck& a, const Struck& b) {
+  return a.strike != b.strike ? std::less()(a.strike, b.strike) : a.target.id < b.target.id;
 }
 
 void KnockBack(const Entity& attacker, Vec2 speed, Entity& target, uint32_t now) {
@@ -57,6 +69,10 @@ void Wound(const Hit& hit, Entity& attacker, Entity& target) {
     target.invulnerable_until = now + hit.strike->invulnerable_steps;
   }
   KnockBack(attacker, hit.strike->knockback, target, now);
+  if (hit.strike->freeze_steps == 0) return;
+  // Both have moved in this step already.
+  attacker.Freeze(hit.strike->freeze_steps + 1);
+  target.Freeze(hit.strike->freeze_steps + 1);
 }
 
 }  // namespace
@@ -65,9 +81,9 @@ Box Hit::AreaFor(const Entity& self) const {
   const Vec2 offset = Turned(strike->offset, self.heading, self.kind->mover.top_down);
   if (reach) return Box::Around(offset, {*reach, *reach});
   if (slice) return slice->Moved(offset);
-  Vec2 extent = strike->size.value_or(self.body.shape.Size());
-  if (strike->size && std::abs(self.heading.y) > std::abs(self.heading.x) + 0.01F)
-    std::swap(extent.x, extent.y);
+  if (ray) return PointAt(self.body.shape.Centre() + offset);
+  const Vec2 extent =
+      strike->size ? TurnedSize(*strike->size, self.heading) : self.body.shape.Size();
   return Box::Around(self.body.shape.Centre() + offset, extent * 0.5F);
 }
 
@@ -95,49 +111,77 @@ Combat::Pose Combat::PoseOf(const Entity& entity, uint32_t step, uint32_t now) c
 }
 
 void Combat::Resolve(Population& population, Neighbours& neighbours, uint32_t now) {
-  for (const Hit& hit : hits_) {
-    if (Entity* attacker = population.Find(hit.attacker))
-      ResolveHit(hit, *attacker, population, neighbours);
+  for (Hit& hit : hits_) {
+    Entity* attacker = population.Find(hit.attacker);
+    if (attacker == nullptr) continue;
+    if (hit.ray && !hit.strike->through_walls) hit.ray = RayUpToWall(hit, *hit.ray, *attacker);
+    FindTouched(hit, *attacker, population, neighbours);
+    if (!touched_.empty()) StrikeTouched(hit, *attacker, population);
   }
   hits_.swap(recent_[now % recent_.size()]);
   hits_.clear();
 }
 
-void Combat::ResolveHit(const Hit& hit, Entity& attacker, Population& population,
-                        Neighbours& neighbours) {
+void Combat::FindTouched(const Hit& hit, Entity& attacker, Population& population,
+                         Neighbours& neighbours) {
   const Strike& strike = *hit.strike;
   const uint32_t now = attacker.step();
   const uint32_t seen_step = now - std::min(hit.view_gap, now);
   const Box area = hit.AreaFor(attacker).Moved(attacker.body.feet);
   // A box covers all the way that it came in this step, so that a fast one skips nobody.
-  const Vec2 back =
-      hit.reach || attacker.placed_step == now ? Vec2{} : hit.from - attacker.body.feet;
+  const Vec2 way = hit.ray.value_or(
+      hit.reach || attacker.placed_step == now ? Vec2{} : hit.from - attacker.body.feet);
 
   touched_.clear();
+  if (hit.ray == Vec2{}) return;
   const auto try_target = [&](Entity& target) {
     if (target.hp <= 0 || now < target.invulnerable_until) return;
     if (strike.who.is_group() && target.ref() == attacker.owner) return;
     const Pose pose = PoseOf(target, seen_step, now);
+    const bool touches = hit.reach ? InReach(hit, attacker, pose.feet - area.Centre())
+                                   : Crosses(area, way, target.TouchBox(pose.feet));
     const Box body = target.body.shape.Moved(pose.feet);
-    const bool touches =
-        hit.reach ? InReach(hit, attacker, pose.feet - area.Centre()) : Crosses(area, back, body);
-    if (touches && pose.z < strike.height)
-      touched_.emplace_back(LengthSquared(pose.feet - hit.from), target.slot);
+    if (!touches || pose.z >= strike.height || Sheltered(hit, attacker, target, body)) return;
+    const Vec2 gap = hit.ray ? body.Clamp(area.Centre()) - area.Centre() : pose.feet - hit.from;
+    touched_.emplace_back(LengthSquared(gap), target.slot);
   };
   if (strike.who.is_group()) {
     float moved = 0;
     for (uint32_t step = seen_step + 1; step <= now; ++step)
       moved += past_[step % past_.size()].travel;
-    const Box swept = area.Including(area.low + back).Including(area.high + back);
-    neighbours.ForEachNear(attacker, strike.who, swept.Grown({moved, moved}), try_target);
+    neighbours.ForEachNear(attacker, strike.who, area.Swept(way).Grown({moved, moved}), try_target);
   } else if (Entity* target = population.Find(attacker, strike.who)) {
     try_target(*target);
   }
+}
+
+// Wounds those that this swing has not hit already, nearest first, and as many as it may.
+void Combat::StrikeTouched(const Hit& hit, Entity& attacker, Population& population) {
+  const Strike& strike = *hit.strike;
+  const uint32_t now = attacker.step();
+  std::vector<Struck>& struck = attacker.struck;
+  std::erase_if(struck, [&](const Struck& it) {
+    if (now >= it.again_step) return true;
+    // Those that have gone matter only to a count, so a lasting hazard forgets them.
+    return it.strike == &strike &&
+           (it.swing != hit.swing ||
+            (strike.most_targets == 0 && population.Find(it.target) == nullptr));
+  });
+  const auto known = std::ssize(struck);
+  size_t count = std::ranges::count(struck, &strike, &Struck::strike);
   std::ranges::sort(touched_);
   for (const auto& [distance, slot] : touched_) {
+    if (strike.most_targets != 0 && count >= strike.most_targets) break;
     Entity& target = population.At(slot);
-    if (NoteStruck(attacker, hit, target, now)) Wound(hit, attacker, target);
+    const Struck note{&strike, hit.swing, target.ref(),
+                      strike.every_steps > 0 ? now + strike.every_steps : UINT32_MAX};
+    if (std::binary_search(struck.begin(), struck.begin() + known, note, InOrder)) continue;
+    struck.push_back(note);
+    ++count;
+    Wound(hit, attacker, target);
   }
+  std::ranges::sort(struck.begin() + known, struck.end(), InOrder);
+  std::ranges::inplace_merge(struck, struck.begin() + known, InOrder);
 }
 
 }  // namespace statecraft

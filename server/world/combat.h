@@ -27,6 +27,9 @@ struct Strike {
   uint32_t every_steps = 0;
   /// The most that one swing hits, nearest first; 0 for any number.
   uint32_t most_targets = 0;
+  /// How long a hit that lands holds the attacker and the target still.
+  uint32_t freeze_steps = 0;
+  bool through_walls = false;
 };
 
 /// A strike in one step.
@@ -37,6 +40,8 @@ struct Hit {
   uint32_t swing = 0;
   double damage = 0;
   std::optional<float> reach;
+  /// A line from the attacker's centre. Once it is resolved, it ends at the first wall.
+  std::optional<Vec2> ray;
   /// A box from the sheet, about the attacker's feet.
   std::optional<Box> slice;
   /// Where the attacker's feet were before it moved in this step.
@@ -44,7 +49,8 @@ struct Hit {
   /// How many steps in the past the attacker's player sees others.
   uint32_t view_gap = 0;
 
-  /// What it covers, about the attacker's feet. For a reach, that is the box round the circle.
+  /// What it covers, about the attacker's feet. For a reach, that is the box round the circle,
+  /// and for a ray its start.
   Box AreaFor(const Entity& self) const;
 };
 
@@ -75,7 +81,9 @@ class Combat {
     float travel = 0;
   };
 
-  void ResolveHit(const Hit& hit, Entity& attacker, Population& population, Neighbours& neighbours);
+  void FindTouched(const Hit& hit, Entity& attacker, Population& population,
+                   Neighbours& neighbours);
+  void StrikeTouched(const Hit& hit, Entity& attacker, Population& population);
   Pose PoseOf(const Entity& entity, uint32_t step, uint32_t now) const;
 
   std::vector<Hit> hits_;

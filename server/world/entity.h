@@ -12,6 +12,8 @@ namespace statecraft {
 
 class Room;
 
+inline constexpr Vec2 kTouchMargin{3 * kSkin, 3 * kSkin};
+
 /// A character, projectile, pickup or area. The parts that every step reads come first.
 struct Entity : Character, Makeup, Identity, Perception, Health, Experience, SceneState {
   Room& room() const;
@@ -19,6 +21,13 @@ struct Entity : Character, Makeup, Identity, Perception, Health, Experience, Sce
   /// Whom its hits and offspring belong to: a projectile's owner, and otherwise itself.
   EntityRef principal() const { return kind->max_hp == 0 && owner.id != 0 ? owner : ref(); }
   bool dead() const { return kind->max_hp > 0 && hp <= 0; }
+  /// Whether others run into it now.
+  bool blocks() const { return kind->solid && present && !passable && !dead(); }
+  /// What another body must overlap to touch it. Nothing overlaps a solid, so that is a little
+  /// more.
+  Box TouchBox(Vec2 feet) const {
+    return body.shape.Moved(feet).Grown(kind->solid ? kTouchMargin : Vec2{});
+  }
 
   /// Changes hp, within its range, and returns by how much. Fractions add up over calls.
   int32_t AddHp(double amount);

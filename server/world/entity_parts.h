@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "server/game/game.h"
+#include "server/paths/path.h"
 
 namespace statecraft {
 
@@ -26,21 +27,19 @@ struct Struck {
   const void* strike = nullptr;
   /// The step at which the swing began.
   uint32_t swing = 0;
-  uint32_t target = 0;
+  EntityRef target;
   /// When a repeating strike can hit it again.
   uint32_t again_step = 0;
 };
 
-/// A way to somewhere, for the centre of a body.
-struct Path {
-  enum class Progress : uint8_t { kNone, kSearching, kReady };
-
-  Progress progress = Progress::kNone;
-  Vec2 goal;
-  uint32_t asked_step = 0;
-  uint32_t used_step = 0;
-  /// The next one is last.
-  std::vector<Vec2> corners;
+/// A body's claim to go first, among allies that are finding their way too.
+struct RightOfWay {
+  /// The step in which it holds.
+  uint32_t step = 0;
+  /// Whoever has less far to go goes first.
+  float remaining = 0;
+  /// Whether it keeps clear of those with the same target, even if they are not solid.
+  bool spreads = false;
 };
 
 /// Somebody with a seat in a room. A player outlives any one character, and knows of no connection.
@@ -120,9 +119,13 @@ struct SceneState {
   /// The last step at which it reached where it was going, or 0.
   uint32_t arrived_step = 0;
   Path path;
+  RightOfWay right_of_way;
   /// What it stands on, and how far it went in the last step. Kept only near obstacles.
   EntityRef carrier;
   Vec2 travel;
+  /// Of a fixed solid: the piece that it has in the walls.
+  std::optional<Box> wall;
+  /// In the order of strikes, and then of the targets' ids.
   std::vector<Struck> struck;
   /// The kind that it is about to become.
   const Kind* next_kind = nullptr;

@@ -13,8 +13,8 @@ namespace statecraft {
 /// search for players never meets another monster, and a grid is built only when it is searched.
 class Neighbours {
  public:
-  /// How many entities the searches of one step look at, in all. After that only players' searches
-  /// find anything, so that no crowd of spawned entities can stall a room.
+  /// How many entities a step's circles look at, and as many again its actions and senses. So no
+  /// crowd of spawned entities can stall a room. Players and hits are never refused.
   static constexpr int64_t kBudget = 1'000'000;
 
   Neighbours(const Game& game, Population& population)
@@ -26,7 +26,10 @@ class Neighbours {
       bucket.grid.Warm();
     }
   }
-  void BeginStep() { budget_ = kBudget; }
+  void RenewBudget() { budget_ = kBudget; }
+  bool ran_out() const { return budget_ <= 0; }
+  /// Ask before a search that can be left out.
+  bool Allows(const Entity& self) const { return !ran_out() || self.player != kNoPlayer; }
   /// Call after entities have moved.
   void OnMoved() { built_ = 0; }
   /// Call after entities have come, gone or changed teams.
@@ -42,7 +45,7 @@ class Neighbours {
   template <typename Visit>
   void ForEachNear(const Entity& self, Who group, const Box& area, Visit visit) {
     const auto feet = [&](const Box& shapes) {
-      return Box{area.low - shapes.high, area.high - shapes.low};
+      return Box{area.low - shapes.high, area.high - shapes.low}.Grown(kTouchMargin);
     };
     Search(self, group, feet, visit);
   }
@@ -63,7 +66,6 @@ class Neighbours {
 
   template <typename Area, typename Visit>
   void Search(const Entity& self, Who group, Area area, Visit visit) {
-    if (budget_ <= 0 && self.player == kNoPlayer) return;
     if (!grouped_) Regroup();
     for (uint32_t left = BucketsOf(self, group); left != 0; left &= left - 1) {
       const int index = std::countr_zero(left);

@@ -43,7 +43,6 @@ void Population::Become(Entity& entity, const Kind& kind) {
 
 void Population::Settle(uint32_t step, const std::function<void(Entity&)>& on_removed,
                         const std::function<void(const Birth&)>& make) {
-  QueueHeirs();
   for (const uint32_t slot : leaving_) {
     Entity& entity = entities_[slot];
     on_removed(entity);
@@ -64,18 +63,21 @@ void Population::Settle(uint32_t step, const std::function<void(Entity&)>& on_re
 }
 
 // Each heir takes a slot, so those beyond a step's limit of spawns wait for the next.
-void Population::QueueHeirs() {
+void Population::QueueHeirs(
+    const std::function<std::optional<Vec2>(const Entity&, const Kind&)>& place) {
   std::erase_if(becoming_, [&](EntityRef ref) {
     Entity* old = Find(ref);
     if (old == nullptr || old->leaving) return true;
     if (made_now_ == Room::kMostSpawnsPerStep) return false;
+    const Kind& kind = *old->next_kind;
+    const std::optional<Vec2> feet = place(*old, kind);
+    if (!feet) return false;
     ++made_now_;
     if (old->made_by_action) ++made_;
-    const Kind& kind = *old->next_kind;
     const bool keeps_team =
         !kind.team || (old->player != kNoPlayer && !game_->player_teams.empty());
     births_.push_back({.spawn = {.kind = &kind,
-                                 .feet = old->body.feet,
+                                 .feet = *feet,
                                  .heading = old->heading,
                                  .team = keeps_team ? old->team : kind.team},
                        .owner = old->owner,

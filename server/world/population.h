@@ -59,6 +59,8 @@ class Population {
   bool unsettled() const {
     return !births_.empty() || !leaving_.empty() || !becoming_.empty() || repopulated_;
   }
+  /// Call before Settle. Those who are to become another kind do so, if `place` finds them room.
+  void QueueHeirs(const std::function<std::optional<Vec2>(const Entity&, const Kind&)>& place);
   /// Removes those that are leaving, and then has `make` call Create and Count for each birth.
   void Settle(uint32_t step, const std::function<void(Entity&)>& on_removed,
               const std::function<void(const Birth&)>& make);
@@ -86,7 +88,6 @@ class Population {
   };
 
   void MarkLeaving(Entity& entity);
-  void QueueHeirs();
   void Retire(Entity& entity, uint32_t step);
   Entity& TakeSlot(uint32_t step);
 

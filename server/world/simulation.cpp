@@ -5,6 +5,7 @@
 #include "server/world/circles.h"
 #include "shared/base/prefetch.h"
 #include "shared/base/text.h"
+#include "shared/character/body_changes.h"
 #include "shared/machine/runner.h"
 
 namespace statecraft {
@@ -51,22 +52,19 @@ void Simulation::Play(const Lap& lap) {
   changes_.clear();
   announcements_.clear();
   Scene& scene = *scene_;
-  scene.neighbours.BeginStep();
   seats_.ApplyInputs({game_->buttons, game_->dead_zone, map().size});
   finish(StepPhase::kInput);
 
-  for (const uint32_t slot : present()) {
-    if (!At(slot).kind->circles.empty()) SenseCircles(At(slot), scene.neighbours);
-  }
-  if (!game_->shared_names.group_queries.empty()) group_totals_.Take(*game_, population_);
-  seats_.TakeCommands(*game_);
+  Sense();
   finish(StepPhase::kSense);
 
   Decide();
-  scene.navigator.Search(population_);
   finish(StepPhase::kDecide);
 
-  if (!scene.obstacles.empty()) scene.obstacles.MoveProps();
+  if (!scene.obstacles.empty()) {
+    scene.obstacles.UpdateWalls();
+    scene.obstacles.MoveProps(step());
+  }
   for (const uint32_t slot : present()) Move(At(slot));
   scene.neighbours.OnMoved();
   finish(StepPhase::kMove);
@@ -87,13 +85,33 @@ void Simulation::Settle(const Lap& lap) {
   if (lap) lap(StepPhase::kSpawn);
 }
 
+void Simulation::Sense() {
+  Scene& scene = *scene_;
+  scene.obstacles.UpdateWalls();
+  scene.neighbours.RenewBudget();
+  scene.first_to_sense = SenseCircles(population_, scene.neighbours, scene.first_to_sense);
+  NoteBudget(Budgeted::kCircles, scene.neighbours.ran_out());
+  scene.neighbours.RenewBudget();
+  if (!game_->shared_names.group_queries.empty()) group_totals_.Take(*game_, population_);
+  seats_.TakeCommands(*game_);
+}
+
 void Simulation::Decide() {
+  navigator().BeginStep(scene_->walls.TakeChanges());
   // With nobody playing, "all players are ready" and "all players are dead" would both hold.
   const auto plays = [](const Player& it) { return it.character.id != 0; };
   const Entity* waiting =
       own() != nullptr && std::ranges::none_of(players(), plays) ? own() : nullptr;
   for (const uint32_t slot : present()) {
     if (&At(slot) != waiting) StepMachines(At(slot));
+  }
+  NoteBudget(Budgeted::kSearches, neighbours().ran_out());
+  NoteBudget(Budgeted::kPaths, navigator().ran_out());
+  if (!game_->changes_bodies) return;
+  for (const uint32_t slot : present()) {
+    Entity& entity = At(slot);
+    if ((entity.kind->changes_body || entity.thaw_step != 0) && ApplyBodyChanges(entity))
+      neighbours().OnRegrouped();
   }
 }
 

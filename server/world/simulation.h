@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <utility>
 
 #include "server/world/checksum.h"
 #include "server/world/world.h"
@@ -11,6 +12,11 @@ namespace statecraft {
 
 /// The parts of a step, in order.
 enum class StepPhase : uint8_t { kInput, kSense, kDecide, kMove, kHits, kSpawn };
+
+/// The kinds of work of which a step does only so much.
+enum class Budgeted : uint8_t { kCircles, kSearches, kPaths };
+/// For each, in how many steps it ran out.
+using BudgetCounts = std::array<uint64_t, 3>;
 
 /// One running match, as its host sees it. It belongs to one thread at a time, and has no clock:
 /// the same game, seed and calls give the same HashOf after every step.
@@ -40,6 +46,9 @@ class Simulation final : public World {
   size_t arrivals() const;
   void Settle(const Lap& lap);
   size_t loose_bodies() const { return scene_->obstacles.loose_bodies(); }
+  /// Since the last call.
+  BudgetCounts TakeExhausted() { return std::exchange(exhausted_, {}); }
+
   /// Starts to load what Step will read. It changes nothing.
   void Warm() const;
 
@@ -50,11 +59,17 @@ class Simulation final : public World {
  private:
   struct ReloadMap;
 
+  void Sense();
   void Decide();
+  void NoteBudget(Budgeted work, bool ran_out) {
+    exhausted_[std::to_underlying(work)] += ran_out ? 1 : 0;
+  }
   void Move(Entity& entity);
   void HandleOutOfPlay(Entity& entity);
 
   void RemoveAndSpawn();
+  /// Where an entity stands if it becomes a `kind`; nothing while there is no room.
+  std::optional<Vec2> RoomToBecome(const Entity& entity, const Kind& kind);
   void MakeOwnEntity();
   void Make(const Birth& birth);
   /// Makes `entity` what `spawn` says, but for its machines.
@@ -65,6 +80,7 @@ class Simulation final : public World {
 
   /// Where players begin, if not at the map's starts.
   std::vector<Vec2> entrance_;
+  BudgetCounts exhausted_{};
 };
 
 /// The seed of the room `name`, on a server with the seed `server_seed`.

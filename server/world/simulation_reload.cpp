@@ -135,6 +135,11 @@ bool Simulation::Renew(Entity& entity, ReloadMap& mapping) {
       old.team != old.origin->team.value_or(old.kind->team.value_or(mapping.teams.size() - 1));
   if (chosen) spawn.team = mapping.teams[old.team];
   ApplySpawn(entity, spawn);
+  // One that crouches in a tunnel must not be put out of it.
+  if (kind->resizes && old.body.shape != ShapeOf(old.usual_size, game_->top_down)) {
+    entity.body.shape = old.body.shape;
+    Teleport(entity, spawn.feet);
+  }
   if (entity.player != kNoPlayer) seats_.KeptBy(entity.player).GiveTo(entity);
   CarryOver(old, entity);
   if (old.next_kind != nullptr) entity.next_kind = mapping.kinds[old.next_kind->index];

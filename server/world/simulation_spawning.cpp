@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "server/world/simulation.h"
+#include "shared/collision/growth.h"
 #include "shared/machine/runner.h"
 
 namespace statecraft {
@@ -13,9 +14,20 @@ void Simulation::RemoveAndSpawn() {
     scene_->obstacles.Remove(entity);
     changes_.push_back({.type = Change::Type::kRemoved, .slot = entity.slot});
   };
+  population_.QueueHeirs(
+      [this](const Entity& old, const Kind& kind) { return RoomToBecome(old, kind); });
   population_.Settle(step(), on_removed, [this](const Birth& birth) { Make(birth); });
   scene_->obstacles.Tidy();
   neighbours().OnRegrouped();
+}
+
+std::optional<Vec2> Simulation::RoomToBecome(const Entity& entity, const Kind& kind) {
+  const float z = AltitudeOf(kind.mover, 0);
+  // One that is in a wall already, as a ghost can be, is put at the nearest open place.
+  if (!kind.mover.collides() || level().Overlaps(entity.body.Bounds(), z)) return entity.body.feet;
+  const Box shape = ShapeOf(kind.size, game_->top_down);
+  return RoomToGrow(entity.body, shape,
+                    scene_->obstacles.GatherProps(entity, ReachOfGrowth(entity.body, shape)), z);
 }
 
 void Simulation::MakeOwnEntity() {
@@ -38,7 +50,8 @@ void Simulation::ApplySpawn(Entity& entity, const Spawn& spawn) {
   entity.waypoints = placed.waypoints.get();
   entity.team = spawn.team.value_or(
       kind.team.value_or(entity.player != kNoPlayer ? 0 : game_->teams.size() - 1));
-  entity.body.shape = ShapeOf(spawn.size == Vec2{} ? kind.size : spawn.size, game_->top_down);
+  entity.usual_size = spawn.size == Vec2{} ? kind.size : spawn.size;
+  entity.body.shape = ShapeOf(entity.usual_size, game_->top_down);
   Teleport(entity, spawn.feet);
   entity.home = entity.body.feet;
   entity.Face(spawn.heading);

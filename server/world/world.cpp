@@ -11,14 +11,13 @@ World::World(std::shared_ptr<const Game> game, uint64_t seed) : Room(seed), game
 
 void World::BeginScene(const Map& map) {
   if (scene_) ++scene_number_;
-  set_level(*map.level);
   population_.SetGame(*game_);
-  scene_.emplace(*game_, map, population_);
+  set_walls(scene_.emplace(*game_, map, population_).walls);
 }
 
 void World::ForEachAt(const Entity& self, Who group, const Box& area,
                       const std::function<void(Entity&)>& visit) {
-  neighbours().ForEachAt(self, group, area, std::cref(visit));
+  if (neighbours().Allows(self)) neighbours().ForEachAt(self, group, area, std::cref(visit));
 }
 
 bool World::Announce(std::string text) {
@@ -34,6 +33,7 @@ void World::Teleport(Entity& entity, Vec2 feet) {
   PlaceMover(entity.body, entity.kind->mover, level(), feet);
   entity.placed_step = step();
   entity.carrier = {};
+  entity.path.used_step = 0;
   entity.grounded_step = entity.body.grounded ? step() : 0;
 }
 
@@ -61,6 +61,10 @@ double World::Answer(Agent& asker, size_t query) {
 
 Terrain World::GatherTerrain(const Character& character) {
   return scene_->obstacles.GatherTerrain(static_cast<const Entity&>(character));
+}
+
+Terrain World::GatherProps(const Character& character, const Box& area) {
+  return scene_->obstacles.GatherProps(static_cast<const Entity&>(character), area);
 }
 
 Vec2 World::OffsetTo(const Character& character, Bearing bearing) {

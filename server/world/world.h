@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
+#include "server/paths/navigator.h"
 #include "server/world/combat.h"
 #include "server/world/group_totals.h"
-#include "server/world/navigator.h"
 #include "server/world/neighbours.h"
 #include "server/world/obstacles.h"
 #include "server/world/seats.h"
@@ -67,13 +67,20 @@ class World : public Room {
   /// All that is worked out from one map and the entities on it.
   struct Scene {
     Scene(const Game& game, const Map& its_map, Population& population)
-        : map(its_map), neighbours(game, population), obstacles(map, population), navigator(map) {}
+        : map(its_map),
+          walls(*map.level),
+          neighbours(game, population),
+          obstacles(map, walls, population),
+          navigator(walls) {}
 
     const Map& map;
+    Walls walls;
     Neighbours neighbours;
     Obstacles obstacles;
     Navigator navigator;
     Combat combat;
+    /// The slot whose circles are sensed first.
+    uint32_t first_to_sense = 0;
   };
   struct MapChange {
     Entrance to;
@@ -102,6 +109,7 @@ class World : public Room {
   void OnEvent(Agent& agent, uint16_t event) final;
   double Answer(Agent& asker, size_t query) final;
   Terrain GatherTerrain(const Character& character) final;
+  Terrain GatherProps(const Character& character, const Box& area) final;
   Vec2 OffsetTo(const Character& character, Bearing bearing) final;
 
   uint32_t scene_number_ = 0;

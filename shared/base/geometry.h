@@ -39,10 +39,18 @@ inline Vec2 Approach(Vec2 from, Vec2 to, float most) {
   return distance <= most ? to : from + (to - from) * (most / distance);
 }
 
+/// The point between `a` and `b` that is nearest to `p`.
+inline Vec2 NearestBetween(Vec2 a, Vec2 b, Vec2 p) {
+  const float squared = LengthSquared(b - a);
+  return squared > 0 ? a + (b - a) * std::clamp(Dot(p - a, b - a) / squared, 0.0F, 1.0F) : a;
+}
+
 /// An upright rectangle.
 struct Box {
   Vec2 low;
   Vec2 high;
+
+  bool operator==(const Box&) const = default;
 
   static Box Around(Vec2 centre, Vec2 half) { return {centre - half, centre + half}; }
   static Box Spanning(Vec2 a, Vec2 b) { return Box{a, a}.Including(b); }
@@ -55,6 +63,9 @@ struct Box {
     return {{std::min(low.x, p.x), std::min(low.y, p.y)},
             {std::max(high.x, p.x), std::max(high.y, p.y)}};
   }
+  /// All that it covers on its way along `travel`.
+  Box Swept(Vec2 travel) const { return Including(low + travel).Including(high + travel); }
+
   Vec2 Clamp(Vec2 p) const {
     return {std::min(std::max(p.x, low.x), high.x), std::min(std::max(p.y, low.y), high.y)};
   }

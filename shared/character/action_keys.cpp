@@ -2,6 +2,11 @@
 
 namespace statecraft {
 
+Speed::Speed(Arguments& args, std::string_view key) : value_(args.Number(key)) {
+  if (value_.is_constant() && value_.constant() < 0)
+    args[key].Expected("0 or more; use set_velocity to go down or back");
+}
+
 void StopOnHalt(Arguments& args) {
   args.OnHalt([](Agent& agent) {
     auto& self = static_cast<Character&>(agent);

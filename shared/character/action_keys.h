@@ -11,7 +11,7 @@ inline Status SuccessIf(bool done) { return done ? Status::kSuccess : Status::kF
 /// A speed in m/s, which is never negative.
 class Speed {
  public:
-  explicit Speed(Arguments& args) : value_(args.Number("speed")) {}
+  explicit Speed(Arguments& args, std::string_view key = "speed");
   float operator()(Character& self) const { return value_.Within(self, 0, kTopSpeed); }
 
  private:

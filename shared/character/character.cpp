@@ -14,6 +14,7 @@ void Character::Launch(float speed) {
   statecraft::Launch(body, definition->mover, speed);
   // The step after, so that it is later than the last one on the ground.
   if (speed > 0) launched_step = step() + 1;
+  jumped = false;
 }
 
 void Character::FaceFromAbove(Vec2 direction) {

@@ -1,11 +1,22 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "shared/collision/mover.h"
+#include "shared/collision/walls.h"
 #include "shared/machine/agent.h"
 
 namespace statecraft {
+
+/// A box or a line by which a character feels for walls. It turns with the character.
+struct Probe {
+  /// From the centre of the body.
+  Vec2 offset;
+  /// With neither of these, it is the body's own box.
+  std::optional<Vec2> size;
+  std::optional<Vec2> ray;
+};
 
 /// What all characters of a kind share.
 struct CharacterDefinition {
@@ -14,6 +25,29 @@ struct CharacterDefinition {
   uint32_t coyote_steps = 0;
   /// The most that it turns in a step, as a unit vector; none for at once.
   std::optional<Vec2> turn;
+  std::vector<Probe> probes;
+  /// Whether its states change its size.
+  bool resizes = false;
+};
+
+/// What a character's states ask of its body in one step.
+struct BodyChange {
+  std::optional<Vec2> size;
+  std::optional<float> gravity;
+  std::optional<float> max_fall_speed;
+  bool passable = false;
+};
+
+/// How a character's body differs from what it was made with.
+struct BodyState {
+  Vec2 usual_size;
+  BodyChange asked;
+  /// The first step in which it moves again, or 0.
+  uint32_t thaw_step = 0;
+  /// It is waiting for room to grow.
+  bool cramped = false;
+  /// It is of a solid kind, but nothing runs into it.
+  bool passable = false;
 };
 
 /// What a character's player is asking for in this step. It is neutral for monsters and the dead.
@@ -35,13 +69,15 @@ struct ControlHistory {
   uint32_t driven_step = 0;
   uint32_t grounded_step = 0;
   uint32_t launched_step = 0;
+  /// Whether that launch was its own jump.
+  bool jumped = false;
   /// The last place that its player clicked.
   std::optional<Vec2> click;
 };
 
 /// A body, with the machines and the input that drive it. It needs nothing but a level, so a client
 /// can run it too. Its context is a CharacterContext.
-struct Character : Agent, ControlHistory {
+struct Character : Agent, ControlHistory, BodyState {
   Mover body;
   const CharacterDefinition* definition = nullptr;
   /// A unit vector; left or right in a side view. `facing` is the nearest of the eight.
@@ -58,7 +94,8 @@ struct Character : Agent, ControlHistory {
   bool CanJump() const;
   /// Above the ground, seen from above.
   float height() const { return definition->mover.loose() ? 0 : body.z; }
-  const Level& level() const;
+  const Walls& walls() const;
+  const Level& level() const { return walls().level(); }
   /// What is solid around it. It lasts until any character next asks.
   Terrain Surroundings() const;
 
@@ -82,6 +119,9 @@ struct Character : Agent, ControlHistory {
   /// Throws it upward.
   void Launch(float speed);
 
+  /// Holds its body and its clips still for this step and those that make up `steps`.
+  void Freeze(uint32_t steps) { thaw_step = std::max(thaw_step, step() + steps); }
+
  private:
   void FaceFromAbove(Vec2 direction);
   void TurnFromAbove(Vec2 direction);
@@ -100,30 +140,39 @@ enum class Bearing : uint8_t {
   kClick
 };
 
-/// What the characters of one room share: the level, and whatever is known of the others in it.
+/// What the characters of one room share: the walls, and whatever is known of the others in it.
 class CharacterContext : public AgentContext {
  public:
   using AgentContext::AgentContext;
 
-  const Level& level() const { return *level_; }
+  const Walls& walls() const { return *walls_; }
+  const Level& level() const { return walls_->level(); }
   /// For a character that is near obstacles.
   virtual Terrain GatherTerrain(const Character& character) = 0;
+  /// All that is solid for it in `area`, but for other characters.
+  virtual Terrain GatherProps(const Character& character, const Box& area) = 0;
+
   /// From a character to its target, its attacker or its home; zero if it has none.
   virtual Vec2 OffsetTo(const Character& character, Bearing bearing) = 0;
 
  protected:
-  void set_level(const Level& level) { level_ = &level; }
+  void set_walls(const Walls& walls) { walls_ = &walls; }
 
  private:
-  const Level* level_ = nullptr;
+  const Walls* walls_ = nullptr;
 };
 
 inline CharacterContext& ContextOf(const Character& character) {
   return static_cast<CharacterContext&>(character.context());
 }
-inline const Level& Character::level() const { return ContextOf(*this).level(); }
+inline const Walls& Character::walls() const { return ContextOf(*this).walls(); }
 inline Terrain Character::Surroundings() const {
   return near_obstacles ? ContextOf(*this).GatherTerrain(*this) : level();
+}
+
+/// The `size` of an upright box, for one that faces `heading`.
+inline Vec2 TurnedSize(Vec2 size, Vec2 heading) {
+  return std::abs(heading.y) > std::abs(heading.x) + 0.01F ? Vec2{size.y, size.x} : size;
 }
 
 /// An `offset`, for one that faces `heading`: mirrored in a side view, and turned from above.

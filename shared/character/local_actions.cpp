@@ -8,6 +8,7 @@ namespace {
 // Drives toward `wanted`, at once or at `rate` m/s².
 void Accelerate(Character& self, Vec2 wanted, const std::optional<Expression>& rate) {
   if (!rate) return self.Drive(wanted);
+  if (self.body.frozen) return;
   Vec2 velocity = self.body.velocity;
   if (!self.roams()) velocity.y = wanted.y = 0;
   self.Drive(Approach(velocity, wanted, rate->Within(self, 0, 1e6) * kStepSeconds));
@@ -35,6 +36,7 @@ auto Jump(Arguments& args) {
   return [speed = Speed(args), anywhere = args["in_air"].Flag(false)](Character& self) {
     if (!anywhere && !self.CanJump()) return Status::kFailure;
     self.Launch(speed(self));
+    self.jumped = true;
     return Status::kSuccess;
   };
 }
@@ -70,13 +72,16 @@ auto Drop(Arguments& /*args*/) {
 }
 
 auto Dash(Arguments& args) {
-  return [speed = Speed(args), toward = Toward(args, Bearing::kFacing),
-          turns = args["turn"].Flag(true)](Character& self) {
-    Vec2 direction = toward(self);
-    if (!self.roams()) direction = Unit({direction.x, 0}, self.heading);
-    self.Drive(direction * speed(self));
-    if (turns) self.Face(direction);
-  };
+  return
+      [speed = Speed(args), toward = Toward(args, Bearing::kFacing),
+       turns = args["turn"].Flag(true), free = args["any_direction"].Flag(false)](Character& self) {
+        Vec2 direction = toward(self);
+        const bool upright = direction.x == 0 && !self.body.grounded;
+        if (!self.roams() && !free && !upright) direction = Unit({direction.x, 0}, self.heading);
+        self.Drive(direction * speed(self));
+        if (!self.roams() && (free || upright)) self.Launch(direction.y * speed(self));
+        if (turns) self.Face(direction);
+      };
 }
 
 auto Face(Arguments& args) {

@@ -1,3 +1,4 @@
+#include "shared/character/feeling.h"
 #include "shared/character/local_words.h"
 #include "shared/collision/probes.h"
 
@@ -66,6 +67,24 @@ void AddBodySenses(CharacterRegistry& registry) {
   registry.AddSense("z", [](Character& self) { return self.height(); });
   registry.AddSense("vx", [](Character& self) { return self.body.velocity.x; });
   registry.AddSense("vy", [](Character& self) { return self.body.velocity.y; });
+  registry.AddSense(
+      "vz", [](Character& self) { return self.definition->mover.loose() ? 0 : self.body.vz; });
+  registry.AddSense("facing_x", [](Character& self) { return self.heading.x; });
+  registry.AddSense("facing_y", [](Character& self) { return self.heading.y; });
+  registry.AddCondition("cramped", [](Character& self) { return self.cramped; });
+  registry.AddCondition("frozen", [](Character& self) { return self.step() < self.thaw_step; });
+  registry.AddSense(
+      "ray",
+      [](Character& self, int probe) {
+        return DistanceToWall(self, self.definition->probes[probe]);
+      },
+      "probe");
+  registry.AddCondition(
+      "free",
+      [](Character& self, int probe) {
+        return DistanceToWall(self, self.definition->probes[probe]) == kNoWallDistance;
+      },
+      "probe");
   registry.AddSense("ground_speed", [](Character& self) {
     return self.roams() ? Length(self.body.velocity) : std::abs(self.body.velocity.x);
   });

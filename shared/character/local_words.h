@@ -11,5 +11,6 @@ using CharacterRegistry = RegistryOf<Character>;
 
 void AddLocalSenses(CharacterRegistry& registry);
 void AddLocalActions(CharacterRegistry& registry);
+void AddBodyActions(CharacterRegistry& registry);
 
 }  // namespace statecraft

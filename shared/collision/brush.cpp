@@ -14,7 +14,7 @@ template <typename Holds>
 bool Brush::AllPlanes(Holds holds) const {
   return holds(Plane{{0, 1}, bounds.high}) && holds(Plane{{0, -1}, bounds.low}) &&
          holds(Plane{{1, 0}, bounds.high}) && holds(Plane{{-1, 0}, bounds.low}) &&
-         std::ranges::all_of(std::span(slants_).first(slant_count_), holds);
+         std::ranges::all_of(slants(), holds);
 }
 
 Brush::Brush(std::span<const Vec2> outline, Solid::Type solid_type, float solid_height)

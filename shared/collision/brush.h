@@ -17,6 +17,11 @@ inline constexpr float kAloft = std::numeric_limits<float>::max();
 
 /// Ground is at most about 50° steep.
 inline bool IsGround(Vec2 normal) { return normal.y >= 0.64F; }
+/// The rise for each metre of the steepest ground.
+inline constexpr float kSteepestSlope = 1.21F;
+
+/// What to sweep along a line.
+inline Box PointAt(Vec2 at) { return Box::Around(at, {2 * kSkin, 2 * kSkin}); }
 
 struct Brush;
 
@@ -33,6 +38,11 @@ struct Brush {
   /// For an outline as a Solid has.
   Brush(std::span<const Vec2> outline, Solid::Type solid_type, float solid_height = kFullHeight);
 
+  explicit Brush(const Box& box, Solid::Type solid_type = Solid::Type::kWall)
+      : bounds(box),
+        height(solid_type == Solid::Type::kWall ? kFullHeight : kAloft),
+        type(solid_type) {}
+
   bool is_box() const { return slant_count_ == 0; }
   bool Overlaps(const Box& box) const;
   /// Replaces `first` if the box, at the height `z`, meets this sooner. A box that starts inside
@@ -45,7 +55,6 @@ struct Brush {
   float height;
   Solid::Type type;
 
- private:
   struct Plane {
     Vec2 normal;
     /// A point on it. Distances are taken from here, which keeps them precise far from the origin.
@@ -57,6 +66,9 @@ struct Brush {
     float Gap(const Box& box) const;
   };
 
+  std::span<const Plane> slants() const { return std::span(slants_).first(slant_count_); }
+
+ private:
   template <typename Holds>
   bool AllPlanes(Holds holds) const;
 

@@ -111,10 +111,24 @@ Level::~Level() = default;
 
 std::optional<Contact> Level::Sweep(const Box& box, Vec2 travel, float z) const {
   std::optional<Contact> first;
-  Query(box.Including(box.low + travel).Including(box.high + travel), [&](const Brush& brush) {
+  const auto meet = [&](const Brush& brush) {
     brush.Sweep(box, travel, z, first);
     return true;
-  });
+  };
+  // The box round a long way holds much that is nowhere near it, so it is taken in stretches.
+  constexpr float kStretch = 9;
+  const float longest = std::max(std::abs(travel.x), std::abs(travel.y));
+  if (!(longest > kStretch)) {
+    Query(box.Swept(travel), meet);
+    return first;
+  }
+  const int stretches = static_cast<int>(std::min(longest / kStretch + 1, 1000.0F));
+  const float share = 1 / static_cast<float>(stretches);
+  for (int done = 0; done < stretches; ++done) {
+    const float from = share * static_cast<float>(done);
+    if (first && first->fraction < from) break;
+    Query(box.Moved(travel * from).Swept(travel * share), meet);
+  }
   return first;
 }
 
@@ -127,9 +141,14 @@ bool Level::Overlaps(const Box& box, float z, Solid::Type type) const {
   return overlaps;
 }
 
-bool Level::CanSee(Vec2 from, Vec2 to) const {
-  return !Sweep(Box::Around(from, {2 * kSkin, 2 * kSkin}), to - from, kAloft);
+void Level::Collect(const Box& area, size_t most, std::vector<const Brush*>& brushes) const {
+  Query(area, [&](const Brush& brush) {
+    if (brushes.size() < most) brushes.push_back(&brush);
+    return brushes.size() < most;
+  });
 }
+
+bool Level::CanSee(Vec2 from, Vec2 to) const { return !Sweep(PointAt(from), to - from, kAloft); }
 
 float Level::FloorUnder(const Box& box, float z) const {
   float floor = 0;
@@ -177,7 +196,9 @@ std::optional<Vec2> Level::WayOut(const Box& box) const {
   constexpr std::array<Vec2, 8> kWays = {
       {{0, 1}, {1, 0}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {1, -1}, {-1, -1}}};
   const Vec2 half = box.Size() * 0.5F;
-  const Box centres = limits_.Grown(-half);
+  Box centres = limits_.Grown(-half);
+  // What is under a side-view map is open, but is no place to be put.
+  centres.low.y = std::max(centres.low.y, std::min(half.y, box.Centre().y));
   const Vec2 inward = centres.Clamp(box.Centre()) - box.Centre();
   if (!Overlaps(box.Moved(inward), 0)) return inward;
   for (int strides = 1; strides <= kStrides; ++strides) {

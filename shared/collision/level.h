@@ -26,6 +26,9 @@ class Level {
 
   std::optional<Contact> Sweep(const Box& box, Vec2 travel, float z) const;
   bool Overlaps(const Box& box, float z, Solid::Type type = Solid::Type::kWall) const;
+  /// Adds the brushes that may overlap `area`, of every type, until `brushes` has `most`.
+  void Collect(const Box& area, size_t most, std::vector<const Brush*>& brushes) const;
+
   /// Whether no full-height wall lies between two points.
   bool CanSee(Vec2 from, Vec2 to) const;
   /// The top of the highest solid under `box` that is not above `z`, or else 0.

@@ -1,5 +1,6 @@
 #include "shared/collision/mover.h"
 
+#include <array>
 #include <utility>
 
 namespace statecraft {
@@ -8,8 +9,8 @@ namespace {
 using Type = MoverDefinition::Type;
 
 constexpr int kMostSlides = 4;
-// The rise for each metre of the steepest ground.
-constexpr float kSteepestSlope = 1.21F;
+// The skin makes the thin end of a wedge a wall, but never a higher one than this.
+constexpr float kTip = 5 * kSkin;
 
 void LeaveGround(Mover& mover) {
   mover.grounded = false;
@@ -67,6 +68,7 @@ class Stride {
     for (int slide = 0; slide < kMostSlides; ++slide) {
       const std::optional<Contact> contact = Advance(travel, z);
       if (!contact) break;
+      if (EaseRound(*contact, travel, z)) continue;
       mover_.bumped = true;
       const Vec2 normal = contact->normal;
       if (lands && IsGround(normal)) {
@@ -89,8 +91,30 @@ class Stride {
     return landed;
   }
 
+  // Moves it along an axis. On a slope it goes further, so as to get as far along that axis.
+  void Push(Vec2 travel, float z) {
+    // A slope of 75° moves it four times as far as it is pushed. A steeper one is a wall.
+    constexpr float kLeastGain = 0.06F;
+    const Vec2 way = Unit(travel);
+    for (int slide = 0; slide < 2 * kMostSlides && way != Vec2{}; ++slide) {
+      const std::optional<Contact> contact = Advance(travel, z);
+      if (!contact) return;
+      const float left = Dot(travel, way);
+      const Vec2 along = way - contact->normal * Dot(way, contact->normal);
+      if (const float gain = Dot(along, way); gain > kLeastGain) {
+        travel = along * (left / gain);
+        continue;
+      }
+      const float most = way.x != 0 ? std::max(definition_.step_height, kTip) : kTip;
+      const std::optional<Vec2> aside = Sidestep(*contact, {}, most, z);
+      if (!aside) return;
+      mover_.feet = mover_.feet + *aside;
+      travel = way * left;
+    }
+  }
+
   void StepSideView() {
-    const bool climbing = std::exchange(mover_.climbing, false);
+    const bool climbing = mover_.climbing;
     if (mover_.grounded && (climbing || mover_.velocity.y > 0)) LeaveGround(mover_);
     if (mover_.grounded) {
       mover_.velocity.y = 0;
@@ -101,8 +125,7 @@ class Stride {
         Settle(4 * kSkin);
       }
     }
-    mover_.falling =
-        !mover_.grounded && !climbing && mover_.velocity.y > -definition_.max_fall_speed;
+    mover_.falling = !mover_.grounded && !climbing && mover_.velocity.y > -mover_.max_fall_speed;
   }
 
   void StepFromAbove() {
@@ -120,7 +143,7 @@ class Stride {
       mover_.z = floor;
       mover_.vz = 0;
     }
-    mover_.falling = !mover_.grounded && mover_.vz > -definition_.max_fall_speed;
+    mover_.falling = !mover_.grounded && mover_.vz > -mover_.max_fall_speed;
   }
 
   // If the body is wedged so that its skin cannot be restored, the step is taken back.
@@ -137,7 +160,7 @@ class Stride {
 
  private:
   void Fall(float& speed) const {
-    speed = std::max(speed - definition_.gravity * kStepSeconds, -definition_.max_fall_speed);
+    speed = std::max(speed - mover_.gravity * kStepSeconds, -mover_.max_fall_speed);
   }
 
   void RememberClear(const Box& reach) {
@@ -160,6 +183,59 @@ class Stride {
     mover_.feet = mover_.feet + travel * share;
     travel = travel * (1 - share);
     return contact;
+  }
+
+  bool Strides() const { return !definition_.top_down && definition_.type == Type::kWalking; }
+
+  // The shortest move along the upright or level face that it has met, of at most `most`, after
+  // which it can go on. It is not much against `travel`.
+  std::optional<Vec2> Sidestep(const Contact& contact, Vec2 travel, float most, float z) const {
+    const Vec2 way = -contact.normal;
+    if (way.x != 0 && way.y != 0) return std::nullopt;
+    const Box box = mover_.Bounds();
+    // A player who slants away means it. A path that does may still be quickest round the corner.
+    const float contrary = mover_.steered ? 0.75F : 0.3F;
+    const Vec2 across{std::abs(way.y), std::abs(way.x)};
+    std::array<float, 4> offsets = {kTip, -kTip, Dot(across, contact.brush->bounds.high - box.low),
+                                    Dot(across, contact.brush->bounds.low - box.high)};
+    if (std::abs(offsets[3]) < std::abs(offsets[2])) std::swap(offsets[2], offsets[3]);
+    for (const float offset : std::span(offsets).subspan(contact.brush->is_box() ? 2 : 0)) {
+      const float length = std::abs(offset);
+      const Vec2 aside = across * offset;
+      const bool unwanted =
+          Dot(aside, travel) < -contrary * length * Length(travel) || (Strides() && aside.y < 0);
+      if (length > most || (length > kSkin && unwanted)) continue;
+      const std::optional<Contact> beside = terrain_.Sweep(box, aside, z);
+      if (beside && length * (1 - beside->fraction) > kSkin / 2) continue;
+      if (!terrain_.Sweep(box.Moved(aside), way * (4 * kSkin), z)) return aside;
+    }
+    return std::nullopt;
+  }
+
+  // Spends the rest of `travel` on getting round the corner that it has met, if it is near enough.
+  bool EaseRound(const Contact& contact, Vec2& travel, float z) {
+    const Vec2 size = mover_.shape.Size();
+    const bool into_shaft = mover_.climbing && contact.normal.x == 0;
+    float most = definition_.corner_ease;
+    if (mover_.steered && !Strides()) most = std::max({most, size.x, size.y});
+    if (Strides() && IsGround(contact.normal)) most = 0;
+    if (into_shaft) most = size.x;
+    if (most == 0) return false;
+    const std::optional<Vec2> aside = Sidestep(contact, travel, most, z);
+    if (!aside) return false;
+    if (into_shaft) {
+      const Box box = mover_.Bounds().Moved(*aside);
+      const Vec2 beyond{box.Centre().x,
+                        contact.normal.y > 0 ? box.low.y - kTip : box.high.y + kTip};
+      if (!terrain_.level.Overlaps(PointAt(beyond), 0, Solid::Type::kLadder)) return false;
+    }
+    // What was going that way anyway is free. The rest is taken from the way on.
+    const float onward = -Dot(travel, contact.normal);
+    const float along = std::max(Dot(travel, Unit(*aside)), 0.0F);
+    const Vec2 move = Approach({}, *aside, std::max(onward, along));
+    mover_.feet = mover_.feet + move;
+    travel = contact.normal * (std::max(Length(move) - along, 0.0F) - onward);
+    return true;
   }
 
   // Tries the rest of the way from a step's height up. False, changing nothing, if that is no help.
@@ -215,19 +291,23 @@ Box ShapeOf(Vec2 size, bool top_down) {
 }
 
 void PlaceMover(Mover& mover, const MoverDefinition& definition, const Level& level, Vec2 feet) {
-  mover = {.feet = level.limits().Clamp(feet), .shape = mover.shape};
+  mover = {.feet = level.limits().Clamp(feet),
+           .shape = mover.shape,
+           .gravity = definition.gravity,
+           .max_fall_speed = definition.max_fall_speed};
   if (!definition.collides() && !definition.loose()) return;
   if (level.Overlaps(mover.Bounds(), definition.loose() ? 0 : AltitudeOf(definition, 0))) {
     mover.feet = mover.feet + level.WayOut(mover.Bounds()).value_or(Vec2{});
   }
   if (definition.type != Type::kWalking) return;
-  if (definition.top_down) {
-    mover.grounded = true;
-  } else {
-    const Terrain terrain(level);
-    Stride(mover, definition, terrain).Settle(4 * kSkin);
-    mover.falling = !mover.grounded;
-  }
+  mover.grounded = true;
+  if (!definition.top_down) SettleMover(mover, definition, level);
+}
+
+void SettleMover(Mover& mover, const MoverDefinition& definition, const Terrain& terrain) {
+  if (!mover.grounded) return;
+  Stride(mover, definition, terrain).Settle(4 * kSkin);
+  mover.falling = !mover.grounded;
 }
 
 void Launch(Mover& mover, const MoverDefinition& definition, float speed) {
@@ -250,18 +330,20 @@ bool DropThrough(Mover& mover, const Terrain& terrain) {
 }
 
 void Shove(Mover& mover, const MoverDefinition& definition, const Terrain& terrain, Vec2 travel) {
-  const Vec2 velocity = mover.velocity;
   const Vec2 start = mover.feet;
+  const float z = AltitudeOf(definition, mover.z);
   Stride stride(mover, definition, terrain);
-  stride.Slide(travel, AltitudeOf(definition, mover.z), false);
+  stride.Push({0, std::max(travel.y, 0.0F)}, z);
+  stride.Push({travel.x, 0}, z);
+  stride.Push({0, std::min(travel.y, 0.0F)}, z);
   if (terrain.level.has_slants()) stride.KeepSkin(start);
-  mover.velocity = velocity;
   mover.Forget();
 }
 
 Touches SweepMover(Mover& mover, const MoverDefinition& definition, const Terrain& terrain) {
   mover.bumped = false;
-  mover.velocity = {LimitSpeed(mover.velocity.x), LimitSpeed(mover.velocity.y)};
+  if (mover.frozen) return {};
+  mover.velocity = LimitSpeed(mover.velocity);
   const Vec2 start = mover.feet;
   if (definition.type == Type::kFixed) mover.velocity = {};
   if (!definition.collides()) {
@@ -280,6 +362,7 @@ Touches SweepMover(Mover& mover, const MoverDefinition& definition, const Terrai
     stride.StepSideView();
   }
   if (terrain.level.has_slants()) stride.KeepSkin(start);
+  mover.climbing = mover.steered = false;
   return stride.touches();
 }
 

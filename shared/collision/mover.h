@@ -40,6 +40,8 @@ struct MoverDefinition {
   float max_fall_speed = kTopSpeed;
   /// The highest step that a side-view walker takes in its stride.
   float step_height = 0;
+  /// How far it is moved aside, to get past a corner that it runs into.
+  float corner_ease = 0;
 
   /// Whether it slides along what it meets.
   bool collides() const { return type == Type::kWalking || type == Type::kFlying; }
@@ -65,6 +67,13 @@ struct Mover {
   bool bumped = false;
   /// For the next step it holds on to a ladder, and moves as if it flew.
   bool climbing = false;
+  /// For the next step it is finding its own way, and slips round any corner within its own size.
+  bool steered = false;
+  /// It keeps its place, and its velocity for later.
+  bool frozen = false;
+  /// Its definition's, unless a state has changed them.
+  float gravity = 0;
+  float max_fall_speed = kTopSpeed;
   /// The rise for each metre to the right of the ground underfoot.
   float slope = 0;
   /// What to add to the velocity to get its real motion, while it rides or pushes something.
@@ -131,13 +140,17 @@ Box ShapeOf(Vec2 size, bool top_down);
 /// Puts the body at rest at `feet`, or at the nearest place that is not inside the map.
 void PlaceMover(Mover& mover, const MoverDefinition& definition, const Level& level, Vec2 feet);
 
+/// In a side view, finds out again whether a walker that was on the ground still is.
+void SettleMover(Mover& mover, const MoverDefinition& definition, const Terrain& terrain);
+
 /// Gives it an upward speed, which takes it off the ground.
 void Launch(Mover& mover, const MoverDefinition& definition, float speed);
 
 /// Lets a body that stands on a one-way platform fall through. False if it stands on anything else.
 bool DropThrough(Mover& mover, const Terrain& terrain);
 
-/// Moves it by `travel`, or as far as it can go, sliding. Its velocity stays as it is.
+/// Moves it by `travel`, or as far as it can go: along slopes, and up the steps that it could walk.
+/// Its velocity stays as it is.
 void Shove(Mover& mover, const MoverDefinition& definition, const Terrain& terrain, Vec2 travel);
 
 /// One step, with no short cuts.
@@ -146,6 +159,7 @@ Touches SweepMover(Mover& mover, const MoverDefinition& definition, const Terrai
 /// One step of a body that has nothing but the map near it.
 inline void StepMover(Mover& mover, const MoverDefinition& definition, const Level& level) {
   mover.bumped = false;
+  if (mover.frozen) return;
   if (mover.grounded && mover.velocity.y == 0 && !mover.climbing) {
     if (mover.velocity.x == 0) return;
     const Vec2 next{mover.feet.x + mover.velocity.x * kStepSeconds, mover.feet.y};

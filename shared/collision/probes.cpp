@@ -7,6 +7,24 @@ Box Column(float x, float bottom, float top) {
   return {{x - 2 * kSkin, bottom}, {x + 2 * kSkin, top}};
 }
 
+// Whether the ground goes on down a slope or stairs, from under the body to `reach` from its feet.
+bool GroundDescends(const Mover& mover, const Terrain& terrain, float side, float reach) {
+  const float rear = -mover.shape.high.x + 4 * kSkin;
+  const int strides = std::min(static_cast<int>((reach - rear) / 0.2F) + 1, 64);
+  float y = mover.feet.y;
+  bool found = false;
+  for (int stride = 0; stride <= strides; ++stride) {
+    const float x =
+        std::lerp(rear, reach, static_cast<float>(stride) / static_cast<float>(strides));
+    const Box foot = Column(mover.feet.x + side * x, y, y + 4 * kSkin);
+    const std::optional<Contact> ground = terrain.Sweep(foot, {0, -kProbeDown}, 0);
+    if (ground ? !IsGround(ground->normal) : found) return false;
+    if (ground) y -= kProbeDown * ground->fraction;
+    found = found || ground;
+  }
+  return found;
+}
+
 }  // namespace
 
 bool WallAhead(const Mover& mover, const MoverDefinition& definition, const Terrain& terrain,
@@ -30,7 +48,8 @@ bool LedgeAhead(const Mover& mover, const Terrain& terrain, float side, float ah
   const Box foot = Column(mover.feet.x + side * reach, mover.feet.y, mover.feet.y + 4 * kSkin);
   if (terrain.Sweep(foot, {0, -drop}, 0) || terrain.level.Overlaps(foot, 0)) return false;
   const bool uphill = mover.slope * side > 0;
-  return !uphill || !terrain.Sweep(foot.Moved({0, 2 * reach}), {0, -2 * reach}, 0);
+  if (uphill && terrain.Sweep(foot.Moved({0, 2 * reach}), {0, -2 * reach}, 0)) return false;
+  return !GroundDescends(mover, terrain, side, reach);
 }
 
 bool BlockedAhead(Mover& mover, const MoverDefinition& definition, const Terrain& terrain,

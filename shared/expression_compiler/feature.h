@@ -16,8 +16,16 @@ enum class Feature : uint8_t {
   kProbes,
   /// It moves the body, so `check` warns if that is fixed.
   kMotion,
-  /// A grid to find paths on.
+  /// It finds paths, which limits the size of maps.
   kPaths,
+  /// It keeps clear of allies that chase too, even if it is not solid.
+  kSpreading,
+  /// Its states change or freeze bodies.
+  kBodyChanges,
+  /// Clients are told its size.
+  kResizing,
+  /// It stops being solid for a while, so `check` reports it if it never is.
+  kOpening,
   /// Its map object has the property `destination`.
   kDestination,
   /// Its map object has the property `map`.

@@ -85,7 +85,7 @@ size_t Names::Group(std::string_view name) const {
 }
 
 size_t Names::IndexOf(std::string_view argument, std::string_view sort) const {
-  if (foreign_ && (sort == "circle" || sort == "cooldown"))
+  if (foreign_ && (sort == "circle" || sort == "cooldown" || sort == "probe"))
     throw SyntaxError(
         Format("another entity's {} cannot be named here; have it set a parameter", sort));
   const std::optional<size_t> index = FindName(scope_.Names(sort), argument);

@@ -44,6 +44,8 @@ struct Scope {
   /// The layer being compiled, and the slot that `time` counts from.
   uint16_t layer = 0;
   Slot entered = 0;
+  /// Whether that is an enter or exit hook.
+  bool runs_once = false;
   /// Tells each use of `random` from the others.
   int draws = 0;
 

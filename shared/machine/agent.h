@@ -23,6 +23,8 @@ struct LayerState {
   /// The phase up to which the timeline's events have fired.
   double played = 0;
   uint16_t variant = 0;
+  /// The speed to go on at, while its clip is paused; otherwise 0.
+  float paused_speed = 0;
 };
 
 /// Something that runs a Behaviour. It holds numbers only; the definitions are shared.

@@ -27,6 +27,16 @@ float BlendTarget(const Agent& agent, const Parameter& parameter) {
   return static_cast<float>(std::round(agent.values[parameter.target] * 256) / 256);
 }
 
+// Makes the present step the one that the layer's playback counts from, so that it can be changed.
+Playback& Anchor(Agent& agent, size_t layer) {
+  const Progress now = ProgressOf(agent, layer);
+  Playback& playback = agent.layers[layer].playback;
+  playback.anchor = agent.step();
+  playback.phase = static_cast<float>(now.phase);
+  playback.value = static_cast<float>(now.value);
+  return playback;
+}
+
 }  // namespace
 
 const State& StateIn(const Agent& agent, size_t layer) {
@@ -104,6 +114,7 @@ void StartPlayback(Agent& agent, size_t layer, const State& state, const Transit
         by->keep_phase ? old_phase : by->offset.ShareOf(animation.SecondsAt(playback.value)));
   }
   it.playback = playback;
+  it.paused_speed = 0;
   it.played = playback.phase - 2 * kPhaseSlack;
 }
 
@@ -132,17 +143,23 @@ void RunTimeline(Agent& agent, size_t layer, bool leaving) {
   }
 }
 
+void PauseClips(Agent& agent, bool paused) {
+  for (size_t layer = 0; layer < agent.behaviour->layers.size(); ++layer) {
+    LayerState& it = agent.layers[layer];
+    if ((paused ? it.playback.speed : it.paused_speed) == 0) continue;
+    std::swap(Anchor(agent, layer).speed, it.paused_speed);
+    agent.context().OnPlayback(agent, layer, 0, true);
+  }
+}
+
 void FollowBlendTarget(Agent& agent, size_t layer) {
   const Variant& variant = VariantOf(agent, layer);
   if (!variant.blend_by) return;
   const Parameter& parameter = agent.behaviour->parameters[*variant.blend_by];
   const float target = BlendTarget(agent, parameter);
-  Playback& playback = agent.layers[layer].playback;
-  if (target == playback.target) return;
-  const Progress now = ProgressOf(agent, layer);
-  playback.anchor = agent.step();
-  playback.phase = static_cast<float>(now.phase);
-  playback.value = parameter.ease > 0 ? static_cast<float>(now.value) : target;
+  if (target == agent.layers[layer].playback.target) return;
+  Playback& playback = Anchor(agent, layer);
+  if (parameter.ease == 0) playback.value = target;
   playback.target = target;
   agent.context().OnPlayback(agent, layer, 0, true);
 }

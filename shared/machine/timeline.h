@@ -27,6 +27,9 @@ void StartPlayback(Agent& agent, size_t layer, const State& state, const Transit
 /// Fires the events that have come due. A state that is `leaving` starts no new loop.
 void RunTimeline(Agent& agent, size_t layer, bool leaving);
 
+/// Holds each layer's clip where it is, or lets it go on. A state that is entered later plays.
+void PauseClips(Agent& agent, bool paused);
+
 /// Gives a blend tree its parameter's target, if that has changed.
 void FollowBlendTarget(Agent& agent, size_t layer);
 

@@ -38,6 +38,9 @@ class Arguments {
   /// The layer whose state this is in.
   size_t layer() const;
 
+  /// Whether this is in an enter or exit hook.
+  bool runs_once() const { return scope_.runs_once; }
+
   /// A number that each entity keeps for this use, in `values[slot]`. It starts as 0.
   Slot Memory();
   /// A slot with the step at which this run began: the state's entry, the opening of the timeline

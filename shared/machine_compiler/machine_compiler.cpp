@@ -133,7 +133,9 @@ class LayerCompiler {
     const std::array<Field, 4> lists = {table["enter"], table["update"], table["step"],
                                         table["exit"]};
     for (size_t i = 0; i < hooks.size(); ++i) {
+      scope_.runs_once = hooks[i] == &state.enter || hooks[i] == &state.exit;
       *hooks[i] = CompileHook(lists[i], scope_);
+      scope_.runs_once = false;
       if (hooks[i]->size() > kLongestHook) {
         lists[i].Expected(Format("at most {} actions", kLongestHook));
       }

@@ -8,21 +8,31 @@ namespace statecraft {
 namespace {
 
 template <typename Entry>
-void AddNew(std::vector<Entry>& entries, Entry entry) {
+Entry& AddNew(std::vector<Entry>& entries, Entry entry, bool replaces = false) {
   entry.name = Fold(entry.name);
-  if (std::ranges::find(entries, entry.name, &Entry::name) != entries.end()) {
-    throw std::invalid_argument("'" + entry.name + "' is registered twice");
-  }
-  entries.push_back(std::move(entry));
+  const auto old = std::ranges::find(entries, entry.name, &Entry::name);
+  if (old == entries.end()) return entries.emplace_back(std::move(entry));
+  if (!replaces) throw std::invalid_argument("'" + entry.name + "' is registered twice");
+  return *old = std::move(entry);
 }
 
 }  // namespace
 
-void Vocabulary::Add(ActionEntry entry) { AddNew(actions_, std::move(entry)); }
-SenseEntry& Vocabulary::Add(SenseEntry entry) {
-  AddNew(senses_, std::move(entry));
-  return senses_.back();
+void Vocabulary::AllowReplacing() {
+  for (const ActionEntry& entry : actions_) replaceable_actions_.insert(entry.name);
+  for (const SenseEntry& entry : senses_) replaceable_senses_.insert(entry.name);
 }
+
+void Vocabulary::Add(ActionEntry entry) {
+  const bool replaces = replaceable_actions_.erase(Fold(entry.name)) != 0;
+  AddNew(actions_, std::move(entry), replaces);
+}
+
+SenseEntry& Vocabulary::Add(SenseEntry entry) {
+  const bool replaces = replaceable_senses_.erase(Fold(entry.name)) != 0;
+  return AddNew(senses_, std::move(entry), replaces);
+}
+
 void Vocabulary::Add(StateEntry entry) { AddNew(states_, std::move(entry)); }
 
 void Vocabulary::Include(const Vocabulary& other) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -34,6 +35,10 @@ class Vocabulary {
   /// Adds all of another's. Throws std::invalid_argument if a name is taken.
   void Include(const Vocabulary& other);
 
+  /// Lets a later entry take the place of any that there is now. So a built-in that a new release
+  /// brings cannot break a program that has its own of that name.
+  void AllowReplacing();
+
  protected:
   /// Each throws std::invalid_argument if the name is taken.
   void Add(ActionEntry entry);
@@ -44,6 +49,8 @@ class Vocabulary {
   std::vector<ActionEntry> actions_;
   std::vector<SenseEntry> senses_;
   std::vector<StateEntry> states_;
+  std::set<std::string> replaceable_actions_;
+  std::set<std::string> replaceable_senses_;
 };
 
 /// A state written in C++. One object serves every entity on every thread, so it keeps what it must

@@ -18,6 +18,9 @@ inline constexpr uint32_t kMostSlots = 1U << 18;
 /// The values that every kind has, before those of its own.
 enum BuiltInValue : uint8_t { kHpValue, kScoreValue, kTeamValue, kBuiltInValues };
 
+/// The last two values of a kind that changes size. They are 0 while it has its usual one.
+inline constexpr std::array<const char*, 2> kSizeValueNames = {"body.width", "body.height"};
+
 enum class RecordType : uint8_t {
   kMotion,
   kPlayback,

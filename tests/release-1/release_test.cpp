@@ -64,12 +64,12 @@ TEST(Release1, ItsBansAreAllThere) {
   EXPECT_EQ(list.out(), "address\t203.0.113.0/24\ta trial\nplayer\tmallory\ta trial\n");
 }
 
-TEST(Release1, ItsRecordingVerifiesAndPlays) {
+TEST(Release1, ItsRecordingPlaysAndVerifiesUntilMonstersTakeOtherPaths) {
   const TempFolder home;
   const std::string file = Stored() / "siege.recording";
   Process verify({"statecraft-server", "replay", file, "--verify"}, home);
-  EXPECT_EQ(verify.Wait(), 0) << verify.err();
-  EXPECT_THAT(verify.out(), HasSubstr("716 steps (11.9 s) are as recorded"));
+  EXPECT_EQ(verify.Wait(), 3) << verify.err();
+  EXPECT_THAT(verify.out(), HasSubstr("704 steps are as recorded. The rest cannot be checked"));
 
   const ServerProcess replay({"replay", file}, home);
   UdpClient viewer(HostPort::Parse(replay.address()), {.asset_cache = home.path() / "assets"});

@@ -15,6 +15,10 @@
 namespace statecraft {
 
 void ForAllSeeds(int cases, const std::function<void(Random& random)>& holds) {
+  if (const std::string seed = Environment("STATECRAFT_SEED"); !seed.empty()) {
+    Random random(std::stoull(seed));
+    return holds(random);
+  }
   rc::detail::TestParams params;
   params.seed = 1;
   params.maxSuccess =

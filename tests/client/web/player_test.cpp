@@ -60,7 +60,13 @@ class WebPlayer : public testing::Test {
     });
   }
   void Await(const std::string& expression) {
-    Until(expression, [&] { return browser.Holds(expression); });
+    try {
+      Until(expression, [&] { return browser.Holds(expression); });
+    } catch (const std::runtime_error&) {
+      ADD_FAILURE() << "the page says: " << browser.Text("body")
+                    << "\nits errors: " << Join(browser.TakeErrors(), "\n");
+      throw;
+    }
   }
   void AwaitText(const std::string& selector, const std::string& text) {
     Until(text, [&] { return browser.Text(selector).contains(text); });

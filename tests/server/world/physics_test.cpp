@@ -109,7 +109,7 @@ TEST(Ladders, AreClimbedToTheTopAndBackDown) {
     arena.controls().SetStick({0, stick});
     arena.Step(120);
     EXPECT_EQ(arena.player().body.feet.y, y);
-    EXPECT_EQ(StateName(arena.player()), "idle");
+    EXPECT_EQ(StateName(arena.player()), stick > 0 ? "idle" : "low");
   }
 }
 

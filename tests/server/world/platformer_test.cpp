@@ -193,10 +193,10 @@ TEST(Hunter, IdlesWandersChasesAttacksAndRestsWhenThePlayerDies) {
   arena.Step(50);
   EXPECT_EQ(arena.player().hp, 0);
   EXPECT_EQ(arena.TakeTrace("goblin"),
-            "-wander -calm +chase -chase +attack !hit -attack +calm +idle");
+            "-wander -calm +chase +run -run -chase +attack !hit -attack +calm +idle");
 }
 
-TEST(Hunter, AttackOutranksChaseAndItGivesUpPastTheMargin) {
+TEST(Hunter, AttackOutranksChaseAndItGivesUpOutOfHearing) {
   Arena arena(Flat("P...................g"));
   const auto put_player = [&](float distance) {
     arena.room().Teleport(arena.player(), arena["goblin"].body.feet - Vec2{distance, 0});
@@ -204,9 +204,9 @@ TEST(Hunter, AttackOutranksChaseAndItGivesUpPastTheMargin) {
     return StateName(arena["goblin"]);
   };
   EXPECT_EQ(put_player(5.1F), "idle");
-  EXPECT_EQ(put_player(4.9F), "chase");
-  EXPECT_EQ(put_player(5.9F), "chase");
-  EXPECT_EQ(put_player(6.3F), "idle");
+  EXPECT_EQ(put_player(4.9F), "run");
+  EXPECT_EQ(put_player(9.8F), "run");
+  EXPECT_EQ(put_player(10.3F), "idle");
   arena.TakeTrace("goblin");
   EXPECT_EQ(put_player(0.9F), "attack");
   EXPECT_EQ(arena.TakeTrace("goblin"), "-idle -calm +attack");

@@ -19,10 +19,11 @@ TestGame Duel() {
 }
 
 // Recordings hold these hashes, so one that changes means that old recordings no longer verify.
+// Unless only the game's files have changed, see kRulesVersion.
 TEST(Simulation, EachBundledGameEndsOnItsPinnedHash) {
-  const std::map<std::string, uint64_t> pinned = {{"platformer", 0xF88457A84B554657},
-                                                  {"dungeon", 0x8F69C4E85B6BB030},
-                                                  {"siege", 0x69BE750D245B33C0}};
+  const std::map<std::string, uint64_t> pinned = {{"platformer", 0x45C9F2A2B85A0A44},
+                                                  {"dungeon", 0x1342A9EB0178F314},
+                                                  {"siege", 0x5702D8E07204C587}};
   for (const auto& [name, hash] : pinned) {
     Arena arena(LoadFromSource("shared/games/" + name), 7);
     Random input(7);

@@ -11,7 +11,9 @@ namespace {
 // All that a client would need in order to run its own character.
 class LevelAlone final : public CharacterContext {
  public:
-  explicit LevelAlone(const Level& level) : CharacterContext(1) { set_level(level); }
+  explicit LevelAlone(const Level& level) : CharacterContext(1), own_walls_(level) {
+    set_walls(own_walls_);
+  }
 
   void Step(Character& character, PlayerInput& input, const InputRules& rules) {
     BeginStep();
@@ -28,6 +30,11 @@ class LevelAlone final : public CharacterContext {
   double Answer(Agent& /*asker*/, size_t /*query*/) override { return 0; }
   Terrain GatherTerrain(const Character& /*character*/) override { return level(); }
   Vec2 OffsetTo(const Character& /*character*/, Bearing /*bearing*/) override { return {}; }
+  Terrain GatherProps(const Character& /*character*/, const Box& /*area*/) override {
+    return level();
+  }
+
+  Walls own_walls_;
 };
 
 TEST(Character, WithOnlyALevelItMovesExactlyAsItDoesInARoom) {

@@ -275,6 +275,7 @@ TEST(Extensions, CppAddsAStateAnActionAndACondition) {
   registry.AddCondition("rich", [](Entity& self) { return self.score >= 7; });
   registry.AddAction("double",
                      [](Arguments& /*args*/) { return [](Entity& self) { self.score *= 2; }; });
+  registry.AddSense("hp", [](Entity& /*self*/) { return 0; });
   EXPECT_THROW(registry.AddSense("hp", [](Entity& /*self*/) { return 0; }), std::invalid_argument);
   Arena arena(With(R"(
     [states.a]

@@ -33,6 +33,23 @@ struct Contact {
   const Brush* brush = nullptr;
 };
 
+/// Calls `search(area)` for the areas that a moving box passes through, in order, up to the contact
+/// that it has found. The one box round a long way would hold much that is nowhere near it.
+template <typename Search>
+void ForEachStretch(const Box& box, Vec2 travel, const std::optional<Contact>& first,
+                    Search search) {
+  constexpr float kStretch = 9;
+  const float longest = std::max(std::abs(travel.x), std::abs(travel.y));
+  if (!(longest > kStretch)) return search(box.Swept(travel));
+  const int stretches = static_cast<int>(std::min(longest / kStretch + 1, 1000.0F));
+  const float share = 1 / static_cast<float>(stretches);
+  for (int done = 0; done < stretches; ++done) {
+    const float from = share * static_cast<float>(done);
+    if (first && first->fraction < from) return;
+    search(box.Moved(travel * from).Swept(travel * share));
+  }
+}
+
 /// A convex shape as the planes that can separate it from a box: its bounds, and its slanted sides.
 struct Brush {
   /// For an outline as a Solid has.

@@ -115,20 +115,7 @@ std::optional<Contact> Level::Sweep(const Box& box, Vec2 travel, float z) const 
     brush.Sweep(box, travel, z, first);
     return true;
   };
-  // The box round a long way holds much that is nowhere near it, so it is taken in stretches.
-  constexpr float kStretch = 9;
-  const float longest = std::max(std::abs(travel.x), std::abs(travel.y));
-  if (!(longest > kStretch)) {
-    Query(box.Swept(travel), meet);
-    return first;
-  }
-  const int stretches = static_cast<int>(std::min(longest / kStretch + 1, 1000.0F));
-  const float share = 1 / static_cast<float>(stretches);
-  for (int done = 0; done < stretches; ++done) {
-    const float from = share * static_cast<float>(done);
-    if (first && first->fraction < from) break;
-    Query(box.Moved(travel * from).Swept(travel * share), meet);
-  }
+  ForEachStretch(box, travel, first, [&](const Box& area) { Query(area, meet); });
   return first;
 }
 

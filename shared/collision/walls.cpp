@@ -43,11 +43,11 @@ void Walls::Commit() {
 std::optional<Contact> Walls::Sweep(const Box& box, Vec2 travel, float z, Ignored ignored) const {
   std::optional<Contact> first = level_.Sweep(box, travel, z);
   if (pieces_.empty()) return first;
-  ForEachPiece(box.Swept(travel * (first ? std::max(first->fraction, 0.0F) : 1)),
-               [&](const Brush& brush, Owner owner) {
-                 if (!std::ranges::contains(ignored, owner)) brush.Sweep(box, travel, z, first);
-                 return true;
-               });
+  const auto meet = [&](const Brush& brush, Owner owner) {
+    if (!std::ranges::contains(ignored, owner)) brush.Sweep(box, travel, z, first);
+    return true;
+  };
+  ForEachStretch(box, travel, first, [&](const Box& area) { ForEachPiece(area, meet); });
   return first;
 }
 

@@ -1,9 +1,17 @@
-# These three touch no file, socket or clock.
+# These four touch no file, socket or clock.
 statecraft_module(replica PUBLIC protocol PRIVATE ZLIB::ZLIB)
-statecraft_module(core PUBLIC replica)
+statecraft_module(predictor PUBLIC prediction replica)
+statecraft_module(core PUBLIC predictor)
 statecraft_module(display PUBLIC core)
 
+# The tests run it on each platform.
+add_executable(statecraft-pinned-run EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/pinned/pinned_run.cpp)
+target_link_libraries(statecraft-pinned-run PRIVATE statecraft_predictor)
+statecraft_warnings(statecraft-pinned-run)
+
 if(EMSCRIPTEN)
+  set_target_properties(statecraft-pinned-run PROPERTIES SUFFIX .cjs)
+  target_link_options(statecraft-pinned-run PRIVATE -Wno-version-check -sNODERAWFS -sEXIT_RUNTIME -sSTACK_SIZE=1MB)
   add_subdirectory(web)
   return()
 endif()
@@ -13,6 +21,7 @@ statecraft_interface(client native
   client/core/asset_store.h client/core/bulletin.h client/core/client.h client/core/ending.h client/core/scene.h
   client/native/disk_assets.h client/native/known_servers.h client/native/profile.h client/native/udp_client.h
   client/replica/catalog.h client/replica/draw_clocks.h client/replica/history.h client/replica/pose.h
+  client/replica/prediction_figures.h
   client/replica/replica.h client/replica/scenery.h shared/base/cell.h shared/base/clock.h
   shared/base/geometry.h shared/base/ip.h shared/base/random.h shared/base/ring.h shared/motion/animation.h
   shared/motion/input_frame.h shared/motion/segment.h shared/motion/steps.h shared/platform/files.h

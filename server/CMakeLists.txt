@@ -2,7 +2,7 @@ statecraft_module(log COLD PUBLIC base PRIVATE nlohmann_json::nlohmann_json spdl
 statecraft_module(content PUBLIC data_file motion
   PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::sodium PkgConfig::zstd ZLIB::ZLIB)
 statecraft_module(physics PUBLIC collision PRIVATE box2d::box2d)
-statecraft_module(game PUBLIC character content physics)
+statecraft_module(game PUBLIC content physics prediction)
 statecraft_module(paths PUBLIC character)
 statecraft_module(world PUBLIC game paths)
 statecraft_module(actions PUBLIC world)
@@ -11,8 +11,8 @@ statecraft_module(recording PUBLIC replication PRIVATE PkgConfig::zstd)
 
 statecraft_module(access COLD PUBLIC platform transport PRIVATE data_file key_file token nlohmann_json::nlohmann_json)
 statecraft_module(connections PUBLIC access log motion)
-statecraft_module(http COLD PUBLIC access PRIVATE nlohmann_json::nlohmann_json PkgConfig::microhttpd)
-statecraft_module(web PUBLIC connections http websocket PRIVATE nlohmann_json::nlohmann_json PkgConfig::gnutls ZLIB::ZLIB)
+statecraft_module(http COLD PUBLIC access PRIVATE nlohmann_json::nlohmann_json PkgConfig::gnutls PkgConfig::microhttpd)
+statecraft_module(web PUBLIC connections http websocket PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
 statecraft_module(udp PUBLIC connections web PRIVATE statecraft::asio)
 statecraft_module(stream PUBLIC connections replication)
 statecraft_module(redis COLD PUBLIC transport PRIVATE PkgConfig::hiredis)
@@ -46,7 +46,8 @@ statecraft_interface(server app
   shared/collision/brush.h shared/collision/level.h shared/collision/mover.h shared/collision/solid.h
   shared/data/field.h shared/data/node.h shared/data/problems.h shared/machine/agent.h
   shared/machine/behaviour.h shared/machine/blackboard.h shared/machine/expression.h shared/machine/runner.h
-  shared/machine_compiler/arguments.h shared/expression_compiler/feature.h shared/expression_compiler/group_query.h
+  shared/machine_compiler/arguments.h shared/expression_compiler/feature.h shared/expression_compiler/journal.h
+  shared/expression_compiler/group_query.h
   shared/machine_compiler/registry.h shared/expression_compiler/scope.h shared/motion/animation.h
   shared/motion/input_frame.h shared/motion/segment.h shared/motion/sheet_clip.h shared/motion/steps.h)
 # Their inline code is part of a step, which must not depend on the processor.

@@ -36,7 +36,7 @@ endforeach()
 # Optimising the assertions doubles the build time, and the tests spend theirs in the product.
 target_compile_options(statecraft-tests PRIVATE -O0)
 add_dependencies(statecraft-tests
-  statecraft-client statecraft-example-server statecraft-load statecraft-server)
+  statecraft-client statecraft-example-server statecraft-load statecraft-pinned-run statecraft-server)
 gtest_discover_tests(statecraft-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 
 add_test(NAME Tutorial.ItsCommandsAndFilesWork

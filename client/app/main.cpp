@@ -55,6 +55,8 @@ int Main(int argc, char** argv) {
   app.add_option("--script", options.script, "Play the timed actions in this file")
       ->type_name("FILE");
   app.add_flag("--trace", options.trace, "Print each state that an entity enters, as JSON Lines");
+  app.add_flag("!--no-predict", options.client.predicts,
+               "Draw the own character only as the server has it");
   app.add_flag("--spectate", options.client.spectate, "Watch, with no character");
   ViewerOptions viewer;
   app.add_flag("--headless", viewer.hidden, "Open no window");

@@ -36,8 +36,8 @@ void Connect(sc_client& client, const sc_options& wanted) {
       .player_key = client.profile.emplace(folder, TextOf(wanted.profile)).key(),
       .server_key = sc::KeyFromHex(sc::Trim(key)),
       .check_key = [=](const sc::Key& shown) { return sc::CheckPinnedKey(folder, server, shown); },
-      .on_snapshot = [&client](sc::Client& it,
-                               sc::Time /*arrived*/) { client.events.Collect(it); }};
+      .on_snapshot = [&client](sc::Client& it, sc::Time /*arrived*/) { client.events.Collect(it); },
+      .predicts = wanted.no_prediction == 0};
   client.wants_art = wanted.art_folder != nullptr;
   if (client.wants_art)
     options.asset_cache = TextOf(wanted.art_folder).empty() ? sc::CacheFolder({}) / "assets"

@@ -177,6 +177,8 @@ typedef struct sc_options {
   // If not null, the map and art are fetched for sc_image and sc_draw, and kept in this folder; ""
   // for the user's cache.
   const char* art_folder;
+  // Show the own character only as the server has it, even in a game that asks for prediction.
+  int32_t no_prediction;
 } sc_options;
 
 enum { SC_PICTURE = 0, SC_RECTANGLE = 1, SC_ELLIPSE = 2 };

@@ -84,13 +84,18 @@ const std::string& Client::room() const { return state_->uplink.room(); }
 const std::string& Client::invite() const { return state_->uplink.invite(); }
 const std::string& Client::player_id() const { return state_->player_id; }
 const DrawClocks& Client::clocks() const { return state_->scene->clocks; }
+PredictionFigures Client::prediction() const {
+  return state_->scene->predictor ? state_->scene->predictor->figures() : PredictionFigures{};
+}
+
 uint32_t Client::carrier() const { return state_->scene->carrier; }
 const History<std::vector<Shape>>& Client::shapes() const { return state_->scene->shapes; }
 const std::optional<Playhead>& Client::playhead() const { return state_->playhead; }
 uint32_t Client::frames() const { return state_->inputs.newest(); }
 uint32_t Client::applied_frames() const { return state_->applied_frames; }
 Time Client::FrameTime(uint32_t frame) const {
-  return *state_->playing_since + frame * kStepDuration;
+  return *state_->playing_since + frame * kStepDuration -
+         FromSeconds(state_->frame_clock.shift() / kStepsPerSecond);
 }
 
 }  // namespace statecraft

@@ -11,6 +11,7 @@
 #include "client/core/bulletin.h"
 #include "client/core/ending.h"
 #include "client/replica/draw_clocks.h"
+#include "client/replica/prediction_figures.h"
 #include "client/replica/replica.h"
 #include "shared/protocol/controls.h"
 #include "shared/protocol/shapes.h"
@@ -65,6 +66,8 @@ struct ClientOptions {
 
   /// Fetch the sounds too, with the map and art.
   bool wants_sounds = false;
+  /// Run the own character ahead of the server, in a game that asks for that.
+  bool predicts = true;
 };
 
 /// Totals since connecting, but for the round trip.
@@ -148,6 +151,7 @@ class Client {
   const std::string& invite() const;
   const std::string& player_id() const;
   const DrawClocks& clocks() const;
+  PredictionFigures prediction() const;
   /// Entity ids, or 0: the one to point a camera at, and the one that its character stands on.
   uint32_t focus() const;
   uint32_t carrier() const;
@@ -161,8 +165,11 @@ class Client {
   /// When the frame with this index was due. Needs frames() > 0.
   Time FrameTime(uint32_t frame) const;
 
- private:
+  /// For the rest of this module.
   struct State;
+  const State& state() const { return *state_; }
+
+ private:
   std::unique_ptr<State> state_;
 };
 

@@ -62,17 +62,30 @@ void Client::State::SendInput(Time now) {
   if (!playing_since) playing_since = now;
   // To the nearest frame, so that a caller whose ticks wobble still gets the same number each time.
   // A change of the controls does not wait for its frame: it goes up to one early.
-  const int64_t due = (now - *playing_since + kStepDuration / 2) / kStepDuration + 1;
+  const Duration elapsed = now - *playing_since;
+  frame_clock.Advance(ToSeconds(elapsed) * kStepsPerSecond);
+  const Duration played =
+      elapsed + FromSeconds(frame_clock.shift() / kStepsPerSecond) + kStepDuration / 2;
+  const int64_t due = played / kStepDuration + 1;
   while (inputs.newest() < due + (controls.changed() ? 1 : 0) && !client.ending()) {
     if (options.before_frame) options.before_frame(client, inputs.newest());
     inputs.Add(controls.TakeFrame());
+    frame_clock.OnFrame(inputs.newest());
   }
+  Predictor* predictor = scene->predictor.get();
+  if (predictor != nullptr)
+    predictor->Advance(inputs.frames(), ToSeconds(played) / ToSeconds(kStepDuration),
+                       scene->clocks.own());
   while (const std::optional<Controls::Order> order = controls.TakeCommand())
     client.Command(order->name, order->argument);
   if (!inputs.due() || !uplink.seated() || !scene->epoch) return;
   input.set_epoch(*scene->epoch);
   input.set_snapshot_step(client.replica().step());
-  input.set_view_gap(client.clocks().gap());
+  const Predictor::Shown* shown = predictor != nullptr ? predictor->shown() : nullptr;
+  input.set_view_gap(shown != nullptr ? std::lround(std::clamp(
+                                            shown->step - client.clocks().others(), 0.0, 1000.0))
+                                      : client.clocks().gap());
+  input.set_predicts(predictor != nullptr);
   input.set_wants_shapes(inspecting);
   input.set_wants_lateness(options.asks_lateness);
   input.set_ping(inspecting && inputs.newest() % 8 < kStepsPerSnapshot ? PingAt(now) : 0);
@@ -151,6 +164,8 @@ void Client::State::OnJoined(const wire::Joined& seat, Time now) {
 void Client::State::OnManifest(std::string_view manifest) {
   try {
     next_scene = std::make_unique<Scene>(manifest, manifests++);
+    if (options.predicts && !options.spectate && !next_scene->catalog.rules.empty())
+      next_scene->predictor = std::make_unique<Predictor>(next_scene->catalog, next_scene->replica);
   } catch (const std::runtime_error& error) {
     return client.Quit(Reason::kBadServer, error.what());
   }
@@ -178,11 +193,24 @@ void Client::State::OnSnapshot(Bytes bytes, Time now) {
   }
   applied_frames = std::clamp(snapshot.applied_frame(), applied_frames, inputs.newest());
   inputs.Acknowledge(applied_frames);
+  if (scene->predictor) Reconcile(*scene->predictor);
   scene->watched = snapshot.focus();
   scene->carrier = snapshot.carrier();
   if (options.asks_lateness) step_lateness = microseconds(snapshot.lateness());
   if (inspecting) scene->shapes.Set(snapshot.step(), ReadShapes(snapshot));
   if (options.on_snapshot) options.on_snapshot(client, now);
+}
+
+void Client::State::Reconcile(Predictor& predictor) {
+  std::optional<int64_t> due;
+  if (snapshot.lead() != 0) {
+    due = int64_t{snapshot.applied_frame()} + snapshot.overdue();
+    frame_clock.OnLead(
+        *due, static_cast<int>(std::min<uint32_t>(snapshot.lead(), 2 * kNoLead)) - kNoLead);
+  }
+  predictor.OnSnapshot(
+      due, {snapshot.own_state().data(), static_cast<size_t>(snapshot.own_state_size())},
+      inputs.frames());
 }
 
 void Client::State::OnReplayFrame(const wire::ReplayFrame& replay_frame, Time now) {

@@ -5,6 +5,8 @@
 #include "client/core/input_sender.h"
 #include "client/core/link_conditioner.h"
 #include "client/core/uplink.h"
+#include "client/predictor/frame_clock.h"
+#include "client/predictor/predictor.h"
 #include "proto/connection.pb.h"
 #include "proto/play.pb.h"
 
@@ -24,6 +26,8 @@ struct Client::State {
     std::optional<Downloads> downloads;
     Replica replica{catalog};
     DrawClocks clocks;
+    /// If both the game and the client ask for it.
+    std::unique_ptr<Predictor> predictor;
     uint32_t watched = 0;
     uint32_t carrier = 0;
     History<std::vector<Shape>> shapes;
@@ -39,6 +43,7 @@ struct Client::State {
   void OnJoined(const wire::Joined& seat, Time now);
   void OnManifest(std::string_view manifest);
   void OnSnapshot(Bytes bytes, Time now);
+  void Reconcile(Predictor& predictor);
   void OnReplayFrame(const wire::ReplayFrame& replay_frame, Time now);
   bool Apply(uint32_t step, Words records, Time now);
   /// What the drawing clocks go by: `now`, unless a recording plays at some other speed.
@@ -69,6 +74,7 @@ struct Client::State {
   std::optional<Time> playing_since;
   Controls controls;
   InputSender inputs;
+  FrameClock frame_clock;
   uint32_t applied_frames = 0;
 
   std::optional<Playhead> playhead;

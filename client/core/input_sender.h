@@ -15,6 +15,8 @@ class InputSender {
   /// The number of the newest frame, from 1.
   uint32_t newest() const { return frames_.next(); }
 
+  const Ring<InputFrame>& frames() const { return frames_; }
+
   void Add(const InputFrame& frame);
   void Acknowledge(uint32_t applied_frame);
 

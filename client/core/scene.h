@@ -23,22 +23,11 @@ struct EntityPose {
 };
 
 /// Fills `poses` with every entity that is on show, in no particular order, but for the room's own.
-/// They last until the client next receives.
+/// They last until the client next receives or updates. The own character's may be predicted.
 void SampleScene(const Client& client, std::vector<EntityPose>& poses);
 
 /// The room's own machine, if the game has one and it has been heard of.
 std::optional<EntityPose> SampleRoom(const Client& client);
-
-/// A Happening that has been kept until it is drawn. The names last as long as the scene.
-struct SceneEvent {
-  Happening::Type type = Happening::Type::kAppeared;
-  uint32_t step = 0;
-  uint32_t entity = 0;
-  const Catalog::Kind* kind = nullptr;
-  uint8_t layer = 0;
-  /// The state that was entered, the event, or else the kind.
-  const std::string* name = nullptr;
-};
 
 /// Holds happenings back until the clock that draws their entity gets to them, so that a sound or a
 /// spark comes with the picture.
@@ -55,6 +44,7 @@ class EventQueue {
   void DropStale(const Client& client);
 
   uint32_t scene_ = 0;
+  uint64_t next_predicted_ = 0;
   std::deque<SceneEvent> own_;
   std::deque<SceneEvent> others_;
 };

@@ -81,6 +81,12 @@ void Markings::AddOverlay(std::span<const EntityPose> poses, OverlayParts parts)
   for (const EntityPose& pose : poses) {
     if (!view.Grown({12, 12}).Contains(FeetOf(pose))) continue;
     if (parts.bodies) list.lines.push_back(list.PathOf(CornersOf(pose), 0x78FF78FF, 1, true));
+    const RemoteEntity* own = pose.entity->own ? client.replica().own() : nullptr;
+    if (parts.bodies && own != nullptr && client.prediction().active) {
+      // Where the newest snapshot has it.
+      const EntityPose truth{.entity = pose.entity, .body = BodyAt(*own, client.replica().step())};
+      list.lines.push_back(list.PathOf(CornersOf(truth), kWhite, 1, true));
+    }
     // The snapshot that covers the step being drawn.
     for (const Shape& shape : client.shapes().At(static_cast<uint32_t>(pose.step) + 1)) {
       if (parts.ranges && shape.entity == pose.entity->id) AddShape(shape, pose, list);

@@ -24,6 +24,7 @@ void AddScenarioOptions(CLI::App& app, LoadOptions& options) {
       ->type_name("FILE");
   app.add_option("--room", options.role.room, "The room to join (default: any free seat)");
   AddLinkOptions(app, options.role.faults);
+  app.add_flag("--predict", options.predict, "Predict, as real clients do in a game that asks");
   AddCredentialOptions(app, options.credentials);
   AddTokenSecretOption(app, options.token_secret_file);
   app.add_option("--source", options.swarm.sources, "Local addresses to spread the bots over")

@@ -54,7 +54,8 @@ std::function<ClientOptions(uint32_t)> Credentials(const LoadOptions& options,
                                                    const HostPort& server) {
   constexpr double kTokenSeconds = 600;
   ClientOptions common{.password = options.credentials.Password(),
-                       .server_key = options.credentials.server_key};
+                       .server_key = options.credentials.server_key,
+                       .predicts = options.predict};
   const std::string secret = ReadTokenSecret(options.token_secret_file);
   // With nothing to give away, bots take any key, and leave no files behind.
   if (!common.password.empty() || !secret.empty()) {

@@ -26,6 +26,8 @@ struct LoadOptions {
   CredentialOptions credentials;
   /// If there is a secret, each bot gets a token of its own.
   std::string token_secret_file;
+  /// Off by default, as it takes time that the bots need for making load.
+  bool predict = false;
   /// Reports to merge, in place of a run.
   std::vector<std::string> merge;
   std::string json;

@@ -109,9 +109,9 @@ Catalog::Kind ReadKind(const wire::Kind& source, bool top_down, size_t sounds) {
     kind.values.push_back({Printable(it.name()), static_cast<Catalog::Value::Type>(it.type()),
                            it.initial(), ReadEase(it.ease())});
   }
-  kind.resizes = kind.values.size() >= kBuiltInValues + kSizeValueNames.size() &&
-                 kind.values.back().name == kSizeValueNames.back();
-  if (kind.resizes) kind.values.resize(kind.values.size() - kSizeValueNames.size());
+  kind.reshapes = kind.values.size() >= kBuiltInValues + kBodyValueNames.size() &&
+                  kind.values.back().name == kBodyValueNames.back();
+  if (kind.reshapes) kind.values.resize(kind.values.size() - kBodyValueNames.size());
   return kind;
 }
 
@@ -162,6 +162,7 @@ Catalog Catalog::Decode(std::string_view manifest) {
                   .images = static_cast<size_t>(source.images_size())};
   catalog.sounds.assign(catalog.assets.end() - source.sounds_size(), catalog.assets.end());
   catalog.assets.resize(1 + catalog.images);
+  catalog.rules = std::move(*source.mutable_rules());
   for (const wire::Button& button : source.buttons()) {
     catalog.buttons.push_back(Printable(button.name()));
     catalog.bindings.push_back(ReadNames(button.bindings()));

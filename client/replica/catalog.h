@@ -64,8 +64,8 @@ struct Catalog {
     std::vector<Animation> animations;
     std::vector<Layer> layers;
     std::vector<Value> values;
-    /// Whether its entities have two more values than those: their width and height.
-    bool resizes = false;
+    /// Whether its entities have more values than those: kBodyValueNames.
+    bool reshapes = false;
     std::vector<std::string> events;
     /// By the name of a state or an event: an index into Catalog::sounds.
     std::map<std::string, uint32_t> cues;
@@ -96,6 +96,8 @@ struct Catalog {
   std::vector<Asset> assets;
   size_t images = 0;
   std::vector<Asset> sounds;
+  /// For predicting, if the game asks for that. Not yet checked.
+  std::string rules;
 
   /// Throws std::runtime_error, naming the part that is wrong.
   static Catalog Decode(std::string_view manifest);

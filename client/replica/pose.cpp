@@ -58,12 +58,13 @@ BodyPose BodyAt(const RemoteEntity& entity, double step) {
   }
   if (entity.kind->turns) pose.angle = static_cast<float>(std::exchange(pose.feet[2], 0));
   pose.size = entity.size;
-  if (entity.kind->resizes) {
+  if (entity.kind->reshapes) {
     const auto metres = [&](size_t axis) {
       return static_cast<float>(
           std::fmin(entity.values[entity.kind->values.size() + axis].At(before).target, 1e5));
     };
     if (metres(0) > 0 && metres(1) > 0) pose.size = {metres(0), metres(1)};
+    pose.passable = metres(2) != 0;
   }
   return pose;
 }

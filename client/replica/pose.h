@@ -50,6 +50,8 @@ struct BodyPose {
   float angle = 0;
   /// Its box, which its state may have changed.
   Vec2 size;
+  /// It is of a solid kind, but open.
+  bool passable = false;
 };
 
 /// Where an entity is at `step`, which may lie between two. It never streaks across a teleport.

@@ -116,7 +116,7 @@ void Replica::ApplyBlock(WordReader& in) {
 
 RemoteEntity* Replica::Appear(uint32_t slot, uint32_t step, const AppearRecord& record) {
   const Catalog::Kind& kind = catalog_->kinds[record.kind];
-  const size_t value_count = kind.values.size() + (kind.resizes ? kSizeValueNames.size() : 0);
+  const size_t value_count = kind.values.size() + (kind.reshapes ? kBodyValueNames.size() : 0);
   values_held_ += value_count - entities_[slot].values.size();
   // After a long silence, a slot can have a new entity before the old one's end was heard of.
   if (RemoteEntity& old = entities_[slot];

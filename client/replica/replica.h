@@ -66,6 +66,17 @@ struct Happening {
   const std::string& name() const;
 };
 
+/// A Happening that has been kept until it is drawn. The names last as long as the scene.
+struct SceneEvent {
+  Happening::Type type = Happening::Type::kAppeared;
+  uint32_t step = 0;
+  uint32_t entity = 0;
+  const Catalog::Kind* kind = nullptr;
+  uint8_t layer = 0;
+  /// The state that was entered, the event, or else the kind.
+  const std::string* name = nullptr;
+};
+
 /// A client's copy of the part of a room that it can see.
 class Replica {
  public:

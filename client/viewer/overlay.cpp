@@ -31,6 +31,10 @@ void Overlay::Draw(Client& client, Time now) {
   };
   ImGui::Text("drawn behind: %3.0f, others %3.0f ms", behind_ms(client.clocks().own()),
               behind_ms(client.clocks().others()));
+  if (const PredictionFigures it = client.prediction(); it.snapshots > 0) {
+    ImGui::Text("%s, %.1f%% corrected", it.active ? "predicted" : "steered by the server",
+                100 * static_cast<double>(it.corrections) / static_cast<double>(it.snapshots));
+  }
 
   ImGui::Separator();
   ImGui::TextDisabled("make the link worse");

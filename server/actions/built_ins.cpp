@@ -6,13 +6,10 @@
 namespace statecraft {
 
 Registry BuiltIns() {
-  CharacterRegistry local;
-  AddLocalSenses(local);
-  AddLocalActions(local);
-  AddBodyActions(local);
   Registry registry;
-  registry.Include(local);
+  registry.Include(LocalWords());
   AddSenses(registry);
+  registry.SetLocalities(Locality::kTold);
   AddSteeringActions(registry);
   AddCombatActions(registry);
   AddEntityActions(registry);
@@ -88,7 +85,7 @@ void Heal(Entity& entity, double amount) {
 
 void AddToParameter(Entity& entity, size_t name, double amount) {
   if (const Parameter* parameter = entity.behaviour->named[name]) {
-    parameter->Set(entity, entity.values[parameter->target] + amount);
+    parameter->Add(entity, amount);
   }
 }
 

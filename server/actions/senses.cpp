@@ -33,21 +33,27 @@ double TileUnderfoot(Entity& self, int property) {
 }
 
 void AddPlayerSenses(Registry& registry) {
-  registry.AddCondition(
-      "command", [](Entity& self, int name) { return ArgumentOf(self, name).has_value(); },
-      "command");
-  registry.AddSense(
-      "argument", [](Entity& self, int name) { return ArgumentOf(self, name).value_or(0); },
-      "command");
+  registry
+      .AddCondition(
+          "command", [](Entity& self, int name) { return ArgumentOf(self, name).has_value(); },
+          "command")
+      .locality = Locality::kMomentary;
+  registry
+      .AddSense(
+          "argument", [](Entity& self, int name) { return ArgumentOf(self, name).value_or(0); },
+          "command")
+      .locality = Locality::kMomentary;
   registry.AddCondition("away", [](Entity& self) {
     return self.player != kNoPlayer && WorldOf(self).player(self.player).away;
   });
 }
 
 void AddPlaceSenses(Registry& registry) {
-  registry.AddCondition("arrived", [](Entity& self) {
-    return LastStep(self, self.arrived_step) && !self.input.clicked;
-  });
+  registry
+      .AddCondition(
+          "arrived",
+          [](Entity& self) { return LastStep(self, self.arrived_step) && !self.input.clicked; })
+      .locality = Locality::kMomentary;
   registry.AddSense(
       "tile", [](Entity& self, int property) { return TileUnderfoot(self, property); },
       "tile property");
@@ -58,12 +64,15 @@ void AddPlaceSenses(Registry& registry) {
 void AddCombatSenses(Registry& registry) {
   registry.AddSense("hp", [](Entity& self) { return self.hp; });
   registry.AddSense("max_hp", [](Entity& self) { return self.kind->max_hp; });
-  registry.AddCondition("was_hit", [](Entity& self) { return LastStep(self, self.hurt_step); });
-  registry.AddSense("damage_taken", [](Entity& self) {
-    return LastStep(self, self.hurt_step) ? self.damage_taken : 0;
-  });
-  registry.AddCondition("hit_landed",
-                        [](Entity& self) { return LastStep(self, self.landed_hit_step); });
+  registry.AddCondition("was_hit", [](Entity& self) { return LastStep(self, self.hurt_step); })
+      .locality = Locality::kMomentary;
+  registry
+      .AddSense("damage_taken",
+                [](Entity& self) { return LastStep(self, self.hurt_step) ? self.damage_taken : 0; })
+      .locality = Locality::kMomentary;
+  registry
+      .AddCondition("hit_landed", [](Entity& self) { return LastStep(self, self.landed_hit_step); })
+      .locality = Locality::kMomentary;
   registry.AddCondition("invulnerable",
                         [](Entity& self) { return self.step() < self.invulnerable_until; });
   registry.AddSense("score", [](Entity& self) { return self.score; });

@@ -10,6 +10,7 @@ namespace {
 // The game's index of the parameter under `key`, which is of the sort `sort`. If the action is done
 // to the entity itself, its own kind must have it.
 size_t ReadParameter(Arguments& args, std::string_view key, std::string_view sort, Who who) {
+  if (who.type != Who::Type::kSelf) args.NeedServer();
   const Field field = args[key].Required();
   if (!args.Name(key, sort)) return 0;
   const std::string name(Trim(field.Text()));
@@ -81,6 +82,7 @@ void AddValueActions(Registry& registry) {
   registry.AddAction("set", Set);
   registry.AddAction("add", Add);
   registry.AddAction("signal", Signal);
+  for (const char* on_itself : {"set", "add", "signal"}) registry.MarkLocal(on_itself);
   registry.AddAction("score", Score);
   registry.AddAction("join_team", JoinTeam);
 }

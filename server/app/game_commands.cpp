@@ -1,6 +1,7 @@
 
 #include "server/app/commands.h"
 #include "server/game/load_game.h"
+#include "server/replication/rules.h"
 #include "shared/base/format.h"
 #include "shared/base/text.h"
 #include "shared/expression_compiler/scope.h"
@@ -56,6 +57,16 @@ int Check(const GameChoice& choice, const Registry& registry) {
   for (const Map& map : game->maps)
     Print("The map {}: {} x {}. Starts: {}. Entities: {}.\n", map.name, map.size.x, map.size.y,
           map.starts.size(), map.spawns.size());
+  for (const Kind& kind : game->kinds) {
+    if (!kind.prediction) continue;
+    Print("Clients predict '{}'{}\n", kind.name,
+          kind.prediction->notes.empty() ? "." : ", but for these:");
+    for (const std::string& note : kind.prediction->notes) Print("  {}\n", note);
+  }
+  for (const Map& map : game->maps) {
+    if (game->predict && EncodeRules(*game, map).empty())
+      Print("Nothing is predicted on the map {}, whose solids are too many to send.\n", map.name);
+  }
   return 0;
 }
 

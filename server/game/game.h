@@ -22,7 +22,7 @@ namespace statecraft {
 
 inline constexpr size_t kMostTeams = 16;
 inline constexpr size_t kMostCircles = 8;
-inline constexpr uint32_t kLongestRewindSteps = 15;
+inline constexpr uint32_t kLongestRewindSteps = 36;
 
 /// A range in which an entity notices others, from feet to feet.
 struct Circle {
@@ -45,6 +45,17 @@ struct Cue {
   Place place;
   /// Into Images::sounds, if the file could be read.
   std::optional<size_t> sound;
+};
+
+/// What clients get of a kind that they predict.
+struct Prediction {
+  /// Its machines, without what is the server's. Nothing if it cannot be predicted after all.
+  std::optional<Node> machines;
+  /// The values that its owner is told, and the senses.
+  std::vector<Slot> slots;
+  std::vector<Expression::Mention> told;
+  /// For `check`: what is left to the server, where, and why.
+  std::vector<std::string> notes;
 };
 
 struct Kind : CharacterDefinition {
@@ -82,6 +93,9 @@ struct Kind : CharacterDefinition {
   bool uses_probes = false;
   bool uses_aim = false;
   bool uses_clicks = false;
+
+  /// Of a kind that takes input, in a game that asks for it.
+  std::optional<Prediction> prediction;
 
   std::vector<Cue> cues;
   Sheet sheet;
@@ -194,7 +208,9 @@ struct Game {
   std::optional<Vec2> view;
   /// Whether a client is told only of the enemies that its team can see.
   bool fog = false;
-  /// Whether any kind does.
+  /// Whether clients may predict their own characters.
+  bool predict = false;
+  /// Whether any kind changes or freezes one.
   bool changes_bodies = false;
   std::vector<Button> buttons;
   std::vector<std::string> teams;

@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "server/game/redaction.h"
 #include "shared/base/format.h"
 #include "shared/base/text.h"
 #include "shared/expression_compiler/parser.h"
@@ -43,7 +44,15 @@ void KindCompiler::Finish(const Game& game, const std::filesystem::path& folder,
     ReadCircles();
     ReadProbes();
   }
+  Journal journal;
+  scope_.journal = game.predict ? &journal : nullptr;
   ReadMachines(folder);
+  scope_.journal = nullptr;
+  const bool played = &kind_ == game.player || scope_.needs.contains(Feature::kInput);
+  const bool runs = kind_.mover.collides() || kind_.mover.type == MoverDefinition::Type::kGhost;
+  if (game.predict && played && runs && table_.field().problems().errors() == 0)
+    kind_.prediction = Redact(table_.field().node(), kind_.behaviour, journal,
+                              scope_.Names("secret"), game.buttons.size());
   ReadSounds(folder);
   table_.Finish();
 
@@ -122,7 +131,7 @@ void KindCompiler::PrepareBody() {
   }
   if (needs(Feature::kOpening) && !kind_.solid)
     table_["states"].Error("'solid' in the action 'body' needs solid = true in the kind");
-  kind_.resizes = needs(Feature::kResizing);
+  kind_.reshapes = reshapes;
 }
 
 void KindCompiler::ReadProbes() {
@@ -133,7 +142,7 @@ void KindCompiler::ReadProbes() {
     if (table["size"]) probe.size = table["size"].Pair({1, 1}, {0.02, 1000});
     if (table["ray"]) probe.ray = table["ray"].Pair({1, 0}, kNear);
     table.Finish();
-    scope_.names["probe"].push_back(member.name());
+    scope_.names["probe"].push_back(probe.name = member.name());
   }
 }
 

@@ -69,9 +69,10 @@ void ReadSettings(Table& table, const GameSource& source, Game& game) {
   game.room_size = table["room_size"].Whole(16, {1, 4096});
   game.spectators = table["spectators"].Whole(16, {0, 4096});
   game.spawn_limit = table["spawn_limit"].Whole(2000, {0, 100'000});
+  game.predict = table["predict"].Flag(false);
   constexpr double kLongestRewind = static_cast<double>(kLongestRewindSteps) / kStepsPerSecond;
-  game.rewind_steps =
-      ToSteps(table["lag_compensation"].Seconds(kLongestRewind, {0, kLongestRewind}));
+  game.rewind_steps = ToSteps(
+      table["lag_compensation"].Seconds(game.predict ? kLongestRewind : 0.25, {0, kLongestRewind}));
   if (table["view_range"]) game.view = table["view_range"].Pair({1, 1}, {1, 10'000});
   game.fog = table["fog"].Flag(false);
   game.load_steps = ToSteps(table["load_time"].Seconds(10, {0, 120}));
@@ -135,6 +136,7 @@ NameLists ListNames(const Game& game, const std::vector<NamedMap>& maps) {
     for (const Parameter& parameter : kind.behaviour.parameters) {
       using enum Parameter::Type;
       if (parameter.type != kCooldown) add("parameter", parameter.name);
+      if (parameter.secret) add("secret", parameter.name);
       if (parameter.type == kTrigger) add("trigger", parameter.name);
       if (parameter.type == kTrigger || parameter.type == kBool) add("flag", parameter.name);
     }

@@ -46,8 +46,8 @@ std::optional<double> TileValueAt(const Map& map, Vec2 point, uint32_t property)
   const TileMap& source = *map.source;
   for (const MapLayer& layer : std::views::reverse(source.layers)) {
     const Vec2 at = point - layer.offset;
-    if (layer.cells.empty() || !(at.x >= 0 && at.y >= 0 && at.x < map.size.x && at.y < map.size.y))
-      continue;
+    const bool inside = at.x >= 0 && at.y >= 0 && at.x < map.size.x && at.y < map.size.y;
+    if (layer.cells.empty() || !inside) continue;
     const size_t row = source.height - 1 - static_cast<int>(at.y);
     const uint32_t cell = layer.cells[row * source.width + static_cast<int>(at.x)];
     if (cell == 0) continue;

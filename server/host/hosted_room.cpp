@@ -150,6 +150,7 @@ void HostedRoom::WriteSaves(Member& member) {
 
 bool HostedRoom::TakeInput(Member& member, const wire::Input& input, Time now) {
   SnapshotStream& stream = member.session.stream;
+  member.inputs.set_steady(input.predicts() && game_version_->game->predict);
   if (input.epoch() > stream.epoch() ||
       !member.inputs.Receive(input.first_frame(),
                              {input.runs().data(), static_cast<size_t>(input.runs_size())})) {
@@ -205,8 +206,10 @@ void HostedRoom::SendNextSnapshot() {
   }
   const Entity* character = CharacterOf(member);
   if (!plays || character != nullptr)
-    sender_.Send(member.session.stream, {character, plays, member.away, member.inputs.applied()},
-                 room_, feed_, lateness_);
+    sender_.Send(
+        member.session.stream,
+        {character, plays, member.away, member.inputs.applied(), member.inputs.TakeTiming()}, room_,
+        feed_, lateness_);
 }
 
 }  // namespace statecraft

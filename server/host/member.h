@@ -40,6 +40,7 @@ struct Member {
   /// Starts to load what a step reads and, with `for_packet`, what a packet does.
   void Warm(bool for_packet) const {
     Prefetch(this, &session.stream);
+    inputs.Warm();
     if (for_packet) session.stream.Warm();
   }
 
@@ -52,8 +53,8 @@ struct Member {
   PlayerId player = kNoPlayer;
   uint32_t view_gap = 0;
   bool away = false;
-  InputQueue inputs;
   Session session;
+  InputQueue inputs;
 
   Seat seat;
   std::string name;

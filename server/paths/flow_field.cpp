@@ -84,7 +84,8 @@ void FlowField::Expand(Cell cell, const Entry& entry) {
     next.exit = {portal.a, portal.b, cell};
     next.point = NearestBetween(portal.a, portal.b, entry.turn);
     const float share = CrossingOf(entry.exit, next.point, entry.turn);
-    if (entry.exit.to != cell && !(share >= 0 && share <= 1)) {
+    const bool straight = entry.exit.to == cell || (share >= 0 && share <= 1);
+    if (!straight) {
       next.turn = BestPoint(entry.exit, next.point, entry.turn);
       next.turn_cost += Length(next.turn - entry.turn);
       next.point = NearestBetween(portal.a, portal.b, next.turn);

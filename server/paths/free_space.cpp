@@ -58,7 +58,8 @@ std::vector<Obstacle> Grow(std::span<const Brush* const> brushes, Vec2 half) {
   for (const Brush* brush : brushes) {
     const Box bounds = brush->bounds.Grown(half);
     Obstacle& it = obstacles.emplace_back(Obstacle{bounds, {{bounds.low.y}}, {{bounds.high.y}}});
-    if ((slants += brush->slants().size()) > kMostSlants) continue;
+    slants += brush->slants().size();
+    if (slants > kMostSlants) continue;
     for (const auto& [normal, point] : brush->slants()) {
       const double distance = double{normal.x} * point.x + double{normal.y} * point.y +
                               std::abs(normal.x) * half.x + std::abs(normal.y) * half.y;

@@ -77,15 +77,15 @@ bool Navigator::Wants(const Character& self, Path& path, const Errand& errand, b
   const uint32_t now = self.step();
   const float moved = Length(errand.goal - path.goal);
   // A monster's goal stays while it waits, or it might wait for ever.
-  if (path.asked_step != 0 && !(errand.played && moved > 0)) return true;
+  if (path.asked_step != 0 && (!errand.played || moved == 0)) return true;
   const uint32_t age = now - path.planned_step;
   // From far off, a small move of the goal changes nothing yet.
   const bool matters = moved > (path.complete ? 0 : path.remaining / 16);
   const bool stuck = (self.body.bumped || !path.on_walls) && age >= 2 * kReplanSteps;
-  if (!(used_up && !path.complete) && !stuck && path.walls_version == walls_version_ &&
-      !(matters && (age >= kReplanSteps || errand.played || used_up))) {
-    return false;
-  }
+  const bool outdated = matters && (age >= kReplanSteps || errand.played || used_up);
+  const bool wants =
+      (used_up && !path.complete) || stuck || outdated || path.walls_version != walls_version_;
+  if (!wants) return false;
   path.goal = errand.goal;
   path.asked_step = now;
   path.looked_around = false;

@@ -58,7 +58,8 @@ PlatformGraph::Outcome PlatformGraph::Walk(Mover& body, float to_x) {
     Step(next);
     if (!next.grounded) {
       // It feels its way to the very edge, which some jumps need.
-      if ((stride /= 2) < kStride / 8) return Outcome::kEdge;
+      stride /= 2;
+      if (stride < kStride / 8) return Outcome::kEdge;
       continue;
     }
     body = next;

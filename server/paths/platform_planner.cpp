@@ -19,14 +19,18 @@ Item& BringForward(std::list<Item>& items, Matches matches, Parts&... parts) {
 
 void PlatformPlanner::BeginStep() {
   size_t nodes = 0;
+  // The first of each list stays, so that a search across a whole map can finish.
+  const auto too_many = [&](size_t before, size_t most, size_t size) {
+    if (before == 0) return false;
+    nodes += size;
+    return before >= most || nodes > kMostNodes;
+  };
   size_t sorts = 0;
   std::erase_if(sorts_, [&](Sort& sort) {
-    // The first of each stays, so that a search across a whole map can finish.
-    if (sorts++ > 0 && (sorts > kMostSorts || (nodes += sort.graph.size()) > kMostNodes))
-      return true;
+    if (too_many(sorts++, kMostSorts, sort.graph.size())) return true;
     size_t searches = 0;
     std::erase_if(sort.searches, [&](const PlatformSearch& search) {
-      return searches++ > 0 && (searches > kMostSearches || (nodes += search.size()) > kMostNodes);
+      return too_many(searches++, kMostSearches, search.size());
     });
     return false;
   });
@@ -40,11 +44,13 @@ bool PlatformPlanner::Plan(const Jumper& jumper, Vec2 feet, Path& path, int& bud
   Sort& sort = BringForward(
       sorts_, [&](const Sort& it) { return it.graph.jumper() == jumper; }, walls_, jumper);
   const std::optional<PlatformGraph::Node> start = sort.graph.NodeNear(feet);
-    const std::optional<Vec2> footing = sort.graph.FootingNear(path.goal);
-  const std::optional<PlatformGraph::Node> end = footing ? sort.graph.NodeNear(*footing) : std::nullopt;
+  const std::optional<Vec2> footing = sort.graph.FootingNear(path.goal);
+  const std::optional<PlatformGraph::Node> end =
+      footing ? sort.graph.NodeNear(*footing) : std::nullopt;
   // Goals that are close share a search.
-  const Vec2 goal = end ? sort.graph.FeetOf(*end) : Vec2{std::round(path.goal.x), std::round(path.goal.y)};
-PlatformSearch& search = BringForward(
+  const Vec2 goal =
+      end ? sort.graph.FeetOf(*end) : Vec2{std::round(path.goal.x), std::round(path.goal.y)};
+  PlatformSearch& search = BringForward(
       sort.searches, [&](const PlatformSearch& it) { return it.goal() == goal; }, sort.graph, goal);
   if (start && !search.Reach(*start, budget)) return false;
 
@@ -61,9 +67,9 @@ PlatformSearch& search = BringForward(
     hop = &search.HopAt(node = hop->move->to);
   path.complete = hop->move == nullptr;
   if (!path.complete) path.leap = hop->move->leap;
-    const bool there = path.complete && hop->reaches && footing;
+  const bool there = path.complete && hop->reaches && footing;
   path.corners = {{there ? *footing : sort.graph.FeetOf(node), hop->remaining}};
-return true;
+  return true;
 }
 
 }  // namespace statecraft

@@ -21,8 +21,8 @@ class PlatformPlanner {
   void BeginStep();
   void OnWallsChanged(const Box& area);
 
-  /// Gives the path a corner to walk to, and perhaps a leap from there. It gets neither if it stands on
-  /// something that is no wall. False, leaving it as it is, if the budget ran out.
+  /// Gives the path a corner to walk to, and perhaps a leap from there. It gets neither if it
+  /// stands on something that is no wall. False, leaving it as it is, if the budget ran out.
   bool Plan(const Jumper& jumper, Vec2 feet, Path& path, int& budget);
 
  private:

@@ -98,7 +98,7 @@ void Feed::Open(const Entity& entity) {
     detail.shared.push_back(
         Steady(kind.behaviour.initial_values[kind.behaviour.parameters[index].slot]));
   }
-  if (kind.resizes) detail.shared.resize(kind.shared.size() + kSizeValueNames.size());
+  if (kind.reshapes) detail.shared.resize(kind.shared.size() + kBodyValueNames.size());
   log_.Open(entity.slot);
   PutAppear(entity, 0);
 }
@@ -120,7 +120,7 @@ void Feed::Check(const Entity& entity) {
     PutValue(entity, {index, Steady(stats[index])}, 0);
   }
   if (!entity.kind->shared.empty()) CheckShared(entity);
-  if (entity.kind->resizes) CheckSize(entity);
+  if (entity.kind->reshapes) CheckBody(entity);
 }
 
 void Feed::StartSegment(const Entity& entity, Belief& belief) {
@@ -157,13 +157,14 @@ void Feed::CheckShared(const Entity& entity) {
   }
 }
 
-void Feed::CheckSize(const Entity& entity) {
+void Feed::CheckBody(const Entity& entity) {
   const Box& shape = entity.body.shape;
   const bool usual = shape == ShapeOf(entity.usual_size, entity.kind->mover.top_down);
   uint32_t index = entity.kind->shared.size();
-  for (const double metres : {usual ? 0 : shape.Size().x, usual ? 0 : shape.Size().y}) {
-    if (Eased& told = details_[entity.slot].shared[index]; told.target != metres) {
-      told = {room_.step(), metres, metres};
+  for (const double value :
+       {usual ? 0 : shape.Size().x, usual ? 0 : shape.Size().y, entity.passable ? 1.0F : 0}) {
+    if (Eased& told = details_[entity.slot].shared[index]; told.target != value) {
+      told = {room_.step(), value, value};
       PutValue(entity, {kBuiltInValues + index, told}, 0);
     }
     ++index;

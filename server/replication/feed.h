@@ -89,7 +89,7 @@ class Feed {
   void Check(const Entity& entity);
   void StartSegment(const Entity& entity, Belief& belief);
   void CheckShared(const Entity& entity);
-  void CheckSize(const Entity& entity);
+  void CheckBody(const Entity& entity);
   void BuildGrid();
 
   void PutAppear(const Entity& entity, uint8_t flags);

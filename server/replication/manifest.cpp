@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "proto/manifest.pb.h"
+#include "server/replication/rules.h"
 #include "shared/protocol/records.h"
 #include "shared/transport/keys.h"
 
@@ -60,8 +61,8 @@ void DescribeValues(const Kind& kind, wire::Kind& out) {
     add(parameter.name, kTypes[static_cast<size_t>(parameter.type)],
         kind.behaviour.initial_values[parameter.slot], parameter.ease);
   }
-  if (!kind.resizes) return;
-  for (const char* name : kSizeValueNames) add(name, wire::Value::FLOAT, 0, 0);
+  if (!kind.reshapes) return;
+  for (const char* name : kBodyValueNames) add(name, wire::Value::FLOAT, 0, 0);
 }
 
 void Describe(const Kind& kind, wire::Kind& out) {
@@ -120,6 +121,7 @@ std::string EncodeManifest(const Game& game, const Map& map, std::span<const Ass
   wire::Manifest manifest;
   manifest.set_game(game.name);
   manifest.set_map(map.name);
+  manifest.set_rules(EncodeRules(game, map));
   for (const CommandType& command : game.commands) Describe(command, *manifest.add_commands());
   manifest.set_top_down(game.top_down);
   manifest.set_width(map.size.x);

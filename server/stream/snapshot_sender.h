@@ -11,6 +11,12 @@ namespace wire {
 class Snapshot;
 }
 
+/// How a client's frames are arriving, as Snapshot::lead and overdue tell it.
+struct InputTiming {
+  int lead = 0;
+  int overdue = 0;
+};
+
 /// Makes and sends snapshots, for all the rooms of one worker.
 class SnapshotSender {
  public:
@@ -22,6 +28,8 @@ class SnapshotSender {
     /// Its view is kept up to date, but nothing is sent.
     bool away = false;
     uint32_t applied_frame = 0;
+    /// Of a client that predicts.
+    std::optional<InputTiming> timing;
   };
 
   explicit SnapshotSender(DatagramSink& sink);
@@ -38,6 +46,7 @@ class SnapshotSender {
 
   DatagramSink& sink_;
   SnapshotWriter writer_;
+  OwnStateWriter own_writer_;
   /// Reused, so that play allocates nothing.
   std::unique_ptr<wire::Snapshot> message_;
 };

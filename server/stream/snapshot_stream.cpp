@@ -18,6 +18,7 @@ void SnapshotStream::SendManifest(std::shared_ptr<const MapPackage> package, Tim
   load_deadline_ = now + kLongestLoad;
   downloaded_.clear();
   viewpoint_ = {};
+  own_view_ = {};
   window_ = {};
   connection_->link.SendReliably(package_->manifest);
 }

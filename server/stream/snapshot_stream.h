@@ -6,6 +6,7 @@
 #include "server/connections/client_connection.h"
 #include "server/connections/counters.h"
 #include "server/replication/game_version.h"
+#include "server/replication/own_state_writer.h"
 #include "server/replication/viewpoint.h"
 #include "server/stream/flight_window.h"
 #include "server/stream/pacer.h"
@@ -48,6 +49,7 @@ class SnapshotStream {
   void AllowShapes() { may_see_shapes_ = true; }
   bool wants_shapes() const { return wants_shapes_ && may_see_shapes_; }
   bool wants_lateness() const { return wants_lateness_; }
+  OwnView& own_view() { return own_view_; }
   Viewpoint& viewpoint() { return viewpoint_; }
   const Viewpoint& viewpoint() const { return viewpoint_; }
   /// Call once for each snapshot that is due. Returns how many bytes of records it may have, or 0
@@ -84,6 +86,7 @@ class SnapshotStream {
   Counters* counters_;
   std::shared_ptr<const MapPackage> package_;
   Time load_deadline_;
+  OwnView own_view_;
   /// Only for a WebSocket.
   FlightWindow window_;
   /// Which of the package's assets the client has asked for.

@@ -13,7 +13,7 @@ constexpr float kParting = 4.5F * kStepSeconds;
 // The way in which one body leaves another that is at the very same place. Theirs are opposite.
 Vec2 WayApart(uint32_t own, uint32_t other) {
   const double turn = ToFraction(Mix(std::min(own, other), std::max(own, other)));
-  return FromAngle(static_cast<float>(turn * 2 * std::numbers::pi)) * (own < other ? 1 : -1);
+  return FromAngle(static_cast<float>(turn * 2 * std::numbers::pi)) * (own < other ? 1.0F : -1.0F);
 }
 
 // The move straight away from the centre of `other` that ends an overlap, or zero if there is none.
@@ -84,7 +84,7 @@ Vec2 Crowd::Gather(const Entity& entity, const Box& area, bool moving, Nearby& n
     if (allied && std::pair(self->remaining, self->id) < std::pair(other.remaining, other.id))
       return;
     ++met;
-    nearby.Add(Brush(other.box), other.slot);
+    nearby.Add(Nearby::Sort::kCharacter, Brush(other.box), {other.id, other.slot});
     parting = parting + WayOutOf(box, other.box, entity.roams(), self->id, other.id);
   };
   grid_.ForEachIn(area.Grown(reach_), consider,

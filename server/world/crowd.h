@@ -4,19 +4,9 @@
 
 #include "server/physics/point_grid.h"
 #include "server/world/population.h"
+#include "shared/character/nearby.h"
 
 namespace statecraft {
-
-/// What is solid around one body, with the slot of each.
-struct Nearby {
-  std::vector<Brush> brushes;
-  std::vector<uint32_t> slots;
-
-  void Add(const Brush& brush, uint32_t slot) {
-    brushes.push_back(brush);
-    slots.push_back(slot);
-  }
-};
 
 /// The characters that keep out of each other: those that are solid, and chasers that spread out.
 ///

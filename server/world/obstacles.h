@@ -44,13 +44,6 @@ class Obstacles {
  private:
   void Index(uint32_t now);
   void StepLooseBodies();
-  void MoveAmongOthers(Entity& entity);
-  void Part(Entity& entity, Vec2 move);
-  bool PushOut(Entity& entity);
-  bool Escape(Entity& entity, size_t from);
-  void ShoveBy(size_t by, size_t among, const Entity& entity, Mover& body, Vec2 travel);
-  /// The entity whose brush this is, if it is no part of the map.
-  Entity* OwnerOf(const Brush* brush);
 
   const Map& map_;
   const Level& level_;
@@ -70,10 +63,8 @@ class Obstacles {
   bool indexed_ = false;
   bool tidy_ = true;
 
-  /// What was last gathered: first what nothing can push, then loose bodies, and then characters.
+  /// What was last gathered, and the slots of the loose bodies among that.
   Nearby near_;
-  size_t unyielding_ = 0;
-  size_t near_props_ = 0;
   std::vector<uint32_t> near_loose_;
 };
 

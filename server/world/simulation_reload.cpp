@@ -136,7 +136,7 @@ bool Simulation::Renew(Entity& entity, ReloadMap& mapping) {
   if (chosen) spawn.team = mapping.teams[old.team];
   ApplySpawn(entity, spawn);
   // One that crouches in a tunnel must not be put out of it.
-  if (kind->resizes && old.body.shape != ShapeOf(old.usual_size, game_->top_down)) {
+  if (kind->reshapes && old.body.shape != ShapeOf(old.usual_size, game_->top_down)) {
     entity.body.shape = old.body.shape;
     Teleport(entity, spawn.feet);
   }

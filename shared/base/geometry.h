@@ -22,7 +22,8 @@ inline float Dot(Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; }
 inline float Cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
 inline float LengthSquared(Vec2 a) { return Dot(a, a); }
 inline float Length(Vec2 a) { return std::sqrt(Dot(a, a)); }
-inline Vec2 FromAngle(float radians) { return {std::cos(radians), std::sin(radians)}; }
+/// A unit vector. Unlike the system's sine, it comes out the same on every platform.
+Vec2 FromAngle(float radians);
 
 /// Turns `a` by the angle that the unit vector `by` makes with the x axis.
 inline Vec2 Rotate(Vec2 a, Vec2 by) { return {a.x * by.x - a.y * by.y, a.x * by.y + a.y * by.x}; }

@@ -1,6 +1,6 @@
-// Apart from the rest of text.h, as Emscripten cannot compile it, and the client does not need it.
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 
 #include "shared/base/text.h"
 
@@ -8,10 +8,19 @@ namespace statecraft {
 
 std::optional<double> ParseNumber(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
+#ifdef __EMSCRIPTEN__
+  // Its library has no from_chars for a double, and no locales.
+  const std::string copy(text);
+  char* end = nullptr;
+  const double value = std::strtod(copy.c_str(), &end);
+  const bool whole = !copy.empty() && end == copy.c_str() + copy.size();
+#else
   double value = 0;
   const char* const last = text.data() + text.size();
   const auto [end, error] = std::from_chars(std::to_address(text.begin()), last, value);
-  if (error != std::errc() || end != last || !std::isfinite(value)) return std::nullopt;
+  const bool whole = error == std::errc() && end == last;
+#endif
+  if (!whole || !std::isfinite(value)) return std::nullopt;
   return value;
 }
 

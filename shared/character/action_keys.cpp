@@ -20,6 +20,7 @@ Toward::Toward(Arguments& args, Bearing fallback) : bearing_(fallback) {
   if (const auto index = args["toward"].Choice("direction", names))
     bearing_ = static_cast<Bearing>(*index);
   if (bearing_ == Bearing::kTarget || bearing_ == Bearing::kAway) args.Need(Feature::kTarget);
+  if (bearing_ >= Bearing::kTarget && bearing_ <= Bearing::kHome) args.NeedServer();
   if (bearing_ == Bearing::kAim) args.Need(Feature::kAim);
   if (bearing_ == Bearing::kClick) args.Need(Feature::kClicks);
 }

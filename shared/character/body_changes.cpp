@@ -44,7 +44,7 @@ bool ApplyBodyChanges(Character& self) {
   self.body.gravity = asked.gravity.value_or(definition.gravity);
   self.body.max_fall_speed = asked.max_fall_speed.value_or(definition.max_fall_speed);
   self.passable = asked.passable;
-  return self.definition->resizes && Resize(self, asked.size.value_or(self.usual_size));
+  return self.definition->reshapes && Resize(self, asked.size.value_or(self.usual_size));
 }
 
 }  // namespace statecraft

@@ -21,8 +21,12 @@ void Character::FaceFromAbove(Vec2 direction) {
   const Vec2 unit = Unit(direction, heading);
   if (unit == heading) return;
   heading = unit;
-  constexpr float kEighth = std::numbers::pi_v<float> / 4;
-  facing = (std::lround(std::atan2(unit.y, unit.x) / kEighth) + kFacings) % kFacings;
+  // The tangent of a sixteenth of a turn, which is half way from one facing to the next.
+  constexpr float kSlant = std::numbers::sqrt2_v<float> - 1;
+  const int across = std::abs(unit.x) > kSlant * std::abs(unit.y) ? (unit.x > 0 ? 2 : 0) : 1;
+  const int up = std::abs(unit.y) > kSlant * std::abs(unit.x) ? (unit.y > 0 ? 2 : 0) : 1;
+  constexpr std::array<uint8_t, 9> kByThirds = {5, 6, 7, 4, 0, 0, 3, 2, 1};
+  facing = kByThirds[3 * up + across];
 }
 
 void Character::TurnFromAbove(Vec2 direction) {

@@ -16,6 +16,7 @@ struct Probe {
   /// With neither of these, it is the body's own box.
   std::optional<Vec2> size;
   std::optional<Vec2> ray;
+  std::string name;
 };
 
 /// What all characters of a kind share.
@@ -26,8 +27,8 @@ struct CharacterDefinition {
   /// The most that it turns in a step, as a unit vector; none for at once.
   std::optional<Vec2> turn;
   std::vector<Probe> probes;
-  /// Whether its states change its size.
-  bool resizes = false;
+  /// Whether its states change its size, or whether it is solid.
+  bool reshapes = false;
 };
 
 /// What a character's states ask of its body in one step.

@@ -15,6 +15,7 @@ void Accelerate(Character& self, Vec2 wanted, const std::optional<Expression>& r
 }
 
 auto Move(Arguments& args) {
+  args.Need(Feature::kInput);
   StopOnHalt(args);
   return [speed = Speed(args), rate = args.OptionalNumber("acceleration"),
           turns = args["turn"].Flag(true)](Character& self) {

@@ -20,12 +20,14 @@ void AddInputSenses(CharacterRegistry& registry) {
   registry.AddSense("stick_y", [](Character& self) { return self.input.stick.y; });
   registry.AddCondition(
       "held", [](Character& self, int button) { return self.input.held >> button & 1; }, "button");
-  registry.AddCondition(
-      "pressed", [](Character& self, int button) { return self.input.pressed >> button & 1; },
-      "button",
-      [](Blackboard& board, int button) {
-        static_cast<Character&>(board).input.pressed &= ~(1U << button);
-      });
+  registry
+      .AddCondition(
+          "pressed", [](Character& self, int button) { return self.input.pressed >> button & 1; },
+          "button",
+          [](Blackboard& board, int button) {
+            static_cast<Character&>(board).input.pressed &= ~(1U << button);
+          })
+      .Need(Feature::kInput);
   registry.AddCondition(
       "released", [](Character& self, int button) { return self.input.released >> button & 1; },
       "button");

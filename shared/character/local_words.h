@@ -9,6 +9,9 @@ namespace statecraft {
 
 using CharacterRegistry = RegistryOf<Character>;
 
+/// All of them, marked as local.
+CharacterRegistry LocalWords();
+
 void AddLocalSenses(CharacterRegistry& registry);
 void AddLocalActions(CharacterRegistry& registry);
 void AddBodyActions(CharacterRegistry& registry);

@@ -10,6 +10,8 @@ enum class Feature : uint8_t {
   kTarget,
   /// Clients send a direction of aim.
   kAim,
+  /// It reads the stick or the buttons, so a player may have it.
+  kInput,
   /// Clients send clicks.
   kClicks,
   /// It looks ahead for walls and ledges, which the overlay then draws.

@@ -61,8 +61,9 @@ double ReadGroupQuery(Blackboard& board, int query) {
   return agent.context().Answer(agent, query);
 }
 
-Mention Sense(std::string text, ValueType type, SenseFunction read, int argument) {
-  return {std::move(text), type, {Instruction::Sense(read, argument)}};
+Mention Sense(std::string text, ValueType type, SenseFunction read, int argument,
+              Locality locality = Locality::kLocal) {
+  return {std::move(text), type, {Instruction::Sense(read, argument)}, false, nullptr, locality};
 }
 
 std::string Argument(Tokens& tokens, std::string_view name, std::string_view sort) {
@@ -105,10 +106,10 @@ Mention Names::Resolve(Tokens& tokens) const {
   const auto entry = std::ranges::find(senses, name, &SenseEntry::name);
   if (entry == senses.end()) throw SyntaxError(UnknownName("name", written, KnownNames()));
   if (!foreign_) scope_.needs.insert(entry->needs.begin(), entry->needs.end());
-  if (entry->takes.empty()) return Sense(name, entry->type, entry->read, 0);
+  if (entry->takes.empty()) return Sense(name, entry->type, entry->read, 0, entry->locality);
   const std::string argument = Argument(tokens, name, entry->takes);
   Mention mention = Sense(Format("{}({})", name, argument), entry->type, entry->read,
-                          static_cast<int>(IndexOf(argument, entry->takes)));
+                          static_cast<int>(IndexOf(argument, entry->takes)), entry->locality);
   mention.consume = entry->consume;
   return mention;
 }
@@ -125,7 +126,7 @@ std::optional<Mention> Names::ResolveWord(const std::string& name, Tokens& token
   }
   if (name == "phase") return Sense(name, kNumber, ReadPhase, layer);
   if (name == "finished") return Sense(name, kBool, ReadFinished, layer);
-  if (name == "random") return Sense(name, kNumber, ReadRandom, ++scope_.draws);
+  if (name == "random") return Sense(name, kNumber, ReadRandom, ++scope_.draws, Locality::kServer);
   if (name == "in_state") {
     const std::string state = Argument(tokens, name, "state");
     const std::string text = Format("in_state({})", state);
@@ -169,7 +170,7 @@ Mention Names::Add(GroupQuery query, ValueType type) const {
     throw SyntaxError(
         Format("a game asks at most {} different questions of groups and the room", index));
   if (std::cmp_equal(index, group_queries.size())) group_queries.push_back(std::move(query));
-  return Sense(group_queries[index].text, type, ReadGroupQuery, index);
+  return Sense(group_queries[index].text, type, ReadGroupQuery, index, Locality::kTold);
 }
 
 int Names::NoteUse(bool is_state, size_t index) const {

@@ -32,6 +32,8 @@ class Parser {
     return {std::move(code_), std::string(Trim(text_)), std::move(mentions_)};
   }
 
+  std::vector<Journal::Use> TakeUses() { return std::move(uses_); }
+
  private:
   static void Require(ValueType found, ValueType wanted, std::string_view word) {
     if (found == wanted) return;
@@ -160,6 +162,7 @@ class Parser {
     const std::optional<GroupQuery::Type> query = TakeSurveyWord();
     const Expression::Mention mention = query ? Ask(*query, from) : names_.Resolve(tokens_);
     code_.insert(code_.end(), mention.code.begin(), mention.code.end());
+    uses_.push_back({text_.size() - from.size(), text_.size() - tokens_.left().size(), mention});
     if (std::ranges::find(mentions_, mention.name, &Expression::Mention::name) == mentions_.end()) {
       mentions_.push_back(mention);
     }
@@ -219,6 +222,7 @@ class Parser {
   Names names_;
   std::vector<Instruction> code_;
   std::vector<Expression::Mention> mentions_;
+  std::vector<Journal::Use> uses_;
   int depth_ = 0;
 };
 
@@ -245,7 +249,11 @@ std::optional<Expression> ParseExpression(const std::string& text, ValueType typ
     if (text.size() > kLongestExpression) {
       throw SyntaxError(Format("this is longer than {} characters", kLongestExpression));
     }
-    return Parser(text, Names(scope, field.place(), subject == Subject::kAnyCharacter)).Parse(type);
+    Parser parser(text, Names(scope, field.place(), subject == Subject::kAnyCharacter));
+    Expression expression = parser.Parse(type);
+    if (scope.journal != nullptr && field && field.node().text == text)
+      scope.journal->expressions[&field.node()] = {type, parser.TakeUses()};
+    return expression;
   } catch (const SyntaxError& error) {
     field.Error(Format("in \"{}\": {}", text.substr(0, 80), error.what()));
     return std::nullopt;

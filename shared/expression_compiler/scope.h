@@ -10,6 +10,7 @@
 #include "shared/data/field.h"
 #include "shared/expression_compiler/feature.h"
 #include "shared/expression_compiler/group_query.h"
+#include "shared/expression_compiler/journal.h"
 #include "shared/machine/behaviour.h"
 
 namespace statecraft {
@@ -23,6 +24,7 @@ struct SenseEntry {
   std::string takes;
   ConsumeFunction consume = nullptr;
   std::vector<Feature> needs;
+  Locality locality = Locality::kServer;
 
   SenseEntry& Need(Feature feature) {
     needs.push_back(feature);
@@ -50,6 +52,14 @@ struct Scope {
   int draws = 0;
 
   const std::vector<std::string>& Names(std::string_view sort) { return names[std::string(sort)]; }
+
+  /// Null unless the game asks for prediction.
+  Journal* journal = nullptr;
+  /// Notes what a part of the file was, which added the slots since `first_slot`.
+  void NoteWork(const Field& part, size_t first_slot, bool local, bool moves) const {
+    if (journal != nullptr)
+      journal->work[&part.node()] = {first_slot, behaviour.initial_values.size(), local, moves};
+  }
 
   /// Adds a number to each agent. `where` gets the error if there are too many.
   Slot NewSlot(const Field& where, double initial = 0);

@@ -25,6 +25,9 @@ struct Action {
   std::function<void(Blackboard&)> halt;
   /// Where to note the step at which a run of the action begins, if the action wants to know.
   std::optional<Slot> began;
+  /// Whether a client can run it, and whether it drives the body.
+  bool local = false;
+  bool moves = false;
 
   Status Run(Blackboard& board) const {
     return when && (*when)(board) == 0 ? Status::kFailure : run(board);
@@ -54,9 +57,13 @@ struct Parameter {
   /// A cooldown's length. Its slot holds the step at which it is ready.
   double seconds = 0;
 
+  /// Its file says outright that it is shared with nobody, so not even prediction tells it.
+  bool secret = false;
+
   /// `value` as this type holds it.
   double Coerce(double value) const;
   void Set(Blackboard& board, double value) const { board.values[target] = Coerce(value); }
+  void Add(Blackboard& board, double amount) const { Set(board, board.values[target] + amount); }
 };
 
 struct Clip {

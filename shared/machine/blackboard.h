@@ -15,6 +15,7 @@ class StepClock {
 
  protected:
   void BeginStep() { ++step_; }
+  void RollBackTo(uint32_t step) { step_ = step; }
 
  private:
   uint32_t step_ = 0;

@@ -14,6 +14,18 @@ inline constexpr double kLargestValue = 1e15;
 
 enum class ValueType : uint8_t { kBool, kNumber };
 
+/// What a client that predicts its character can know of a sense.
+enum class Locality : uint8_t {
+  /// It works it out.
+  kLocal,
+  /// It is told the latest value.
+  kTold,
+  /// It holds only for the step after something has happened, so the client takes it for 0.
+  kMomentary,
+  /// Nothing. Whatever depends on it is left to the server.
+  kServer,
+};
+
 using SenseFunction = double (*)(Blackboard& board, int argument);
 using ConsumeFunction = void (*)(Blackboard& board, int argument);
 
@@ -98,6 +110,7 @@ class Expression {
     /// Set for a trigger or a button press, which a transition uses up.
     bool is_trigger = false;
     ConsumeFunction consume = nullptr;
+    Locality locality = Locality::kLocal;
   };
 
   Expression() : Expression(0) {}

@@ -11,7 +11,11 @@ const Action* CompileAction(Table& table, MachineScope& scope, std::optional<Slo
   Action& action = scope.behaviour.actions.emplace_back();
   action.when = ReadExpression(table["when"], ValueType::kBool, scope);
   Arguments arguments(table, scope, action, began);
-  action.run = scope.vocabulary.actions()[*index].make(arguments);
+  const Vocabulary::ActionEntry& entry = scope.vocabulary.actions()[*index];
+  const size_t slots = scope.behaviour.initial_values.size();
+  action.local = entry.local;
+  action.run = entry.make(arguments);
+  scope.NoteWork(table.field(), slots, action.local, action.moves);
   return &action;
 }
 

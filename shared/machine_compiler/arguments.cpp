@@ -50,7 +50,10 @@ void Arguments::OnHalt(std::function<void(Agent&)> halt) {
   action_.halt = [halt = std::move(halt)](Blackboard& board) { halt(static_cast<Agent&>(board)); };
 }
 
-void Arguments::Need(Feature feature) { scope_.needs.insert(feature); }
+void Arguments::Need(Feature feature) {
+  scope_.needs.insert(feature);
+  action_.moves = action_.moves || feature == Feature::kMotion;
+}
 
 uint16_t InternEvent(Behaviour& behaviour, std::string_view name) {
   if (const auto known = FindName(behaviour.events, name)) return *known;

@@ -53,6 +53,8 @@ class Arguments {
   void OnHalt(std::function<void(Agent&)> halt);
   /// Asks the world to prepare something for this kind.
   void Need(Feature feature);
+  /// Says that this use of the action needs more than a client knows.
+  void NeedServer() { action_.local = false; }
 
  private:
   Table& table_;

@@ -94,7 +94,7 @@ void ClipLibrary::AddSuffixedSets() {
 }
 
 void ClipLibrary::AddEntry(const std::string& name, const ByFacing& given, bool replace) {
-  const auto* const any = std::ranges::find_if(given, [](auto clip) { return clip.has_value(); });
+  const auto any = std::ranges::find_if(given, [](auto clip) { return clip.has_value(); });
   if (any == given.end() || (!replace && entries_.contains(Fold(name)))) return;
   const std::vector<uint32_t>& frames = behaviour_.clips[**any].frame_ms;
   Entry entry{{.length_ms = std::reduce(frames.begin(), frames.end())}, one_shot_[**any]};

@@ -143,7 +143,9 @@ class LayerCompiler {
     AddClass(table, hooks);
     CompileVariants(table, clips, scope_, state);
     if (const Field tree = table["tree"]) {
+      const size_t slots = scope_.behaviour.initial_values.size();
       state.tree = &scope_.behaviour.trees.emplace_back(CompileTree(tree, index, scope_));
+      scope_.NoteWork(tree, slots, false, true);
     }
     state.transitions = CompileTransitions(table["transitions"], index, scope_, transition_places);
     for (const Field& member : table.Rest()) {
@@ -157,10 +159,12 @@ class LayerCompiler {
     if (with.field()) name.Required();
     const auto index = name.Choice("C++ state", NamesOf(scope_.vocabulary.states()));
     if (!index) return;
+    const size_t slots = scope_.behaviour.initial_values.size();
     Action unused;
     Arguments arguments(with, scope_, unused, scope_.entered);
     Vocabulary::Hooks runners = scope_.vocabulary.states()[*index].make(arguments);
     with.Finish();
+    scope_.NoteWork(name, slots, false, true);
     for (size_t i = 0; i < hooks.size(); ++i) {
       hooks[i]->push_back(&scope_.behaviour.actions.emplace_back(Action{std::move(runners[i])}));
     }

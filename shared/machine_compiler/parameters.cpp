@@ -73,6 +73,7 @@ void ReadParameter(const Field& field, Scope& scope) {
   const std::optional<size_t> type = table["type"].Choice("type", types);
   parameter.type = type ? static_cast<Parameter::Type>(*type) : TypeOf(table["value"]);
   parameter.sharing = ReadSharing(table["share"], Parameter::Sharing::kNobody);
+  parameter.secret = table["share"] && parameter.sharing == Parameter::Sharing::kNobody;
   parameter.ease = static_cast<float>(table["ease"].Number(0, {kSlowestEase, kFastestEase}));
   if (parameter.ease > 0 && parameter.type != Parameter::Type::kFloat) {
     table["ease"].Error("only a float can ease");

@@ -18,6 +18,16 @@ Entry& AddNew(std::vector<Entry>& entries, Entry entry, bool replaces = false) {
 
 }  // namespace
 
+void Vocabulary::SetLocalities(Locality locality) {
+  for (SenseEntry& entry : senses_) {
+    if (entry.locality == Locality::kServer) entry.locality = locality;
+  }
+}
+
+void Vocabulary::MarkLocal(std::string_view action) {
+  std::ranges::find(actions_, action, &ActionEntry::name)->local = true;
+}
+
 void Vocabulary::AllowReplacing() {
   for (const ActionEntry& entry : actions_) replaceable_actions_.insert(entry.name);
   for (const SenseEntry& entry : senses_) replaceable_senses_.insert(entry.name);

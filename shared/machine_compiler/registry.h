@@ -18,6 +18,8 @@ class Vocabulary {
   struct ActionEntry {
     std::string name;
     std::function<Runner(Arguments&)> make;
+    /// Whether a client can run it.
+    bool local = false;
   };
 
   /// Enter, update, fixed update and exit.
@@ -34,6 +36,12 @@ class Vocabulary {
 
   /// Adds all of another's. Throws std::invalid_argument if a name is taken.
   void Include(const Vocabulary& other);
+
+  /// Says what a client can know of each sense that there is now and that has not been given a
+  /// locality.
+  void SetLocalities(Locality locality);
+  /// Says that clients have the action with this name, too.
+  void MarkLocal(std::string_view action);
 
   /// Lets a later entry take the place of any that there is now. So a built-in that a new release
   /// brings cannot break a program that has its own of that name.

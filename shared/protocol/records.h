@@ -18,8 +18,8 @@ inline constexpr uint32_t kMostSlots = 1U << 18;
 /// The values that every kind has, before those of its own.
 enum BuiltInValue : uint8_t { kHpValue, kScoreValue, kTeamValue, kBuiltInValues };
 
-/// The last two values of a kind that changes size. They are 0 while it has its usual one.
-inline constexpr std::array<const char*, 2> kSizeValueNames = {"body.width", "body.height"};
+/// The last values of a kind that changes its body. They are 0 while that is as usual.
+inline constexpr std::array kBodyValueNames = {"body.width", "body.height", "body.passable"};
 
 enum class RecordType : uint8_t {
   kMotion,

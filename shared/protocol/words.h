@@ -15,17 +15,19 @@ using Words = std::span<const uint32_t>;
 /// How many bytes a word takes on the wire.
 constexpr size_t WireBytes(uint32_t word) { return (std::bit_width(word | 1) + 6) / 7; }
 
+inline size_t WireBytes(Words words) {
+  size_t bytes = 0;
+  for (const uint32_t word : words) bytes += WireBytes(word);
+  return bytes;
+}
+
 /// Builds a few words: one record, or one run of input.
 class WordWriter {
  public:
   static constexpr size_t kCapacity = 80;
 
   Words words() const { return {words_.data(), size_}; }
-  size_t wire_bytes() const {
-    size_t bytes = 0;
-    for (const uint32_t word : words()) bytes += WireBytes(word);
-    return bytes;
-  }
+  size_t wire_bytes() const { return WireBytes(words()); }
 
   void Put(uint32_t word) { words_[size_++] = word; }
   void PutSigned(int32_t n) { Put(static_cast<uint32_t>(n) << 1 ^ static_cast<uint32_t>(n >> 31)); }

@@ -10,9 +10,9 @@ namespace statecraft {
 namespace {
 
 // A server's directory and its link to the fleet, with no workers.
-struct Member {
-  Member(const RedisProcess& redis, const std::shared_ptr<const GameVersion>& game_version,
-         const std::string& id)
+struct FleetServer {
+  FleetServer(const RedisProcess& redis, const std::shared_ptr<const GameVersion>& game_version,
+              const std::string& id)
       : server(game_version, {.most_players = 1'000'000, .most_rooms = 1'000'000}),
         fleet(RedisUrl::Parse(redis.url()), server, id) {
     fleet.SetAddress({"127.0.0.1", 1});
@@ -28,13 +28,13 @@ void JoinThroughTheDirectory(benchmark::State& state) {
   const int64_t rooms = state.range(0);
   const RedisProcess redis;
   const auto game_version = std::make_shared<const GameVersion>(TestGame().Load());
-  std::deque<Member> owners;
+  std::deque<FleetServer> owners;
   for (int i = 0; i < 10; ++i) owners.emplace_back(redis, game_version, std::to_string(i));
   for (int64_t room = 0; room < rooms; ++room)
     owners[room % 10]
         .server.directory.Claim({.player_id = std::to_string(room), .room = std::to_string(room)})
         .value();
-  Member asker(redis, game_version, "a");
+  FleetServer asker(redis, game_version, "a");
   // For each to have said twice what it has.
   std::this_thread::sleep_for(std::chrono::milliseconds(2500));
 

@@ -61,4 +61,11 @@ class ServerProcess : public Process {
   std::string port_;
 };
 
+/// For running Wine with its files in `home`.
+inline std::vector<std::string> WineEnvironment(const TempFolder& home) {
+  return {"WINEPREFIX=" + (home.path() / "wine").string(), "WINEDEBUG=-all",
+          // No offers to download Mono or Gecko, and no windows.
+          "WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=", "DISPLAY=", "LC_ALL=C.UTF-8"};
+}
+
 }  // namespace statecraft

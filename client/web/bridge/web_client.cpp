@@ -26,7 +26,8 @@ ClientOptions WebClient::OptionsFrom(const Js& options) {
       .asset_cache = flag("art") ? "page" : "",
       .check_key = [this](const Key& key) { return host_.CheckKey(key); },
       .on_snapshot = [this](const Client& client, Time /*arrived*/) { events_.Collect(client); },
-      .wants_sounds = flag("art")};
+      .wants_sounds = flag("art"),
+      .predicts = flag("predict")};
 }
 
 void WebClient::Receive(std::string message, double now) {

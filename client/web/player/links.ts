@@ -4,6 +4,9 @@ import type { Options, Scene } from 'statecraft-client';
 
 export const server = new URL('.', location.href).href;
 
+/** Whether to predict, which `?predict=off` stops. */
+export const predict = new URLSearchParams(location.search).get('predict') !== 'off';
+
 export function readLink(): Options {
   const given = new URLSearchParams(`${location.search.slice(1)}&${location.hash.slice(1)}`);
   const text = (name: string) => given.get(name)?.trim() ?? '';

@@ -1,6 +1,6 @@
 import { Client, type Ending, load, type Options } from 'statecraft-client';
 import { byId, setText, showScreen } from './dom.ts';
-import { linkTo, readLink, server } from './links.ts';
+import { linkTo, predict, readLink, server } from './links.ts';
 import { Lobby } from './lobby.ts';
 import { recall, remember } from './memory.ts';
 import { Painter } from './painter.ts';
@@ -23,7 +23,7 @@ async function visit(options: Options): Promise<Ending> {
   showProgress();
   showScreen('joining');
   const ready = await painter;
-  const client = await Client.open(server, options);
+  const client = await Client.open(server, { ...options, predict });
   // For the browser's console.
   Object.assign(window, { statecraft: client });
   const progress = setInterval(() => showProgress(client), 100);

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <csignal>
 #include <cstring>
 #include <span>
 
@@ -21,6 +22,41 @@ bool PollUntil(sc_client* client, const std::function<bool()>& done) {
     return over || done();
   });
   return !over;
+}
+
+TEST(CApi, TheOwnCharacterMovesBeforeTheServerHasHeardOfIt) {
+  const TempFolder home;
+  const ServerProcess server({"--threads", "1"}, home);
+  const std::string address = server.address();
+  for (const int32_t declines : {0, 1}) {
+    const sc_options options{.address = address.c_str(),
+                             .name = "Ada",
+                             .state_folder = home.path().c_str(),
+                             .profile = declines == 0 ? "one" : "two",
+                             .no_prediction = declines};
+    sc_client* client = sc_connect(&options);
+    const auto own_x = [&] {
+      std::array<sc_entity, 64> entities{};
+      sc_entities(client, entities.data(), entities.size());
+      const auto* own = std::ranges::find(entities, 1, &sc_entity::own);
+      return own != entities.end() ? own->x : 0;
+    };
+    const auto poll_for = [&](int frames) {
+      const Time until = Clock::now() + frames * kStepDuration;
+      ASSERT_TRUE(PollUntil(client, [&] { return Clock::now() > until; }));
+    };
+    ASSERT_TRUE(PollUntil(client, [&] { return own_x() != 0; }));
+    poll_for(30);
+    // A server that is stopped is as late as can be.
+    server.Signal(SIGSTOP);
+    const float start = own_x();
+    sc_set_stick(client, 1, 0);
+    poll_for(2);
+    sc_poll(client);
+    EXPECT_EQ(own_x() > start, declines == 0);
+    server.Signal(SIGCONT);
+    sc_close(client);
+  }
 }
 
 TEST(CApi, ConnectsPlaysAndReadsPosesEventsAndValues) {

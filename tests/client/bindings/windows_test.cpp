@@ -11,10 +11,7 @@ namespace {
 TEST(Wine, ACProgramPlaysOnTheDllAndKeepsItsIdentityInAFolderWithAKoreanName) {
   const TempFolder home;
   const ServerProcess server({"--threads", "1"}, home);
-  const std::vector<std::string> environment = {
-      "WINEPREFIX=" + (home.path() / "wine").string(), "WINEDEBUG=-all",
-      // No offers to download Mono or Gecko, and no windows.
-      "WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=", "DISPLAY=", "LC_ALL=C.UTF-8"};
+  const std::vector<std::string> environment = WineEnvironment(home);
   const auto play = [&](const std::string& host, const std::vector<std::string>& folder) {
     std::vector<std::string> command = {
         "wine", ProgramFolder() / "../windows-x64/bin/statecraft-c-example.exe",

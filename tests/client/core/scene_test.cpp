@@ -61,7 +61,7 @@ TEST(Scene, ALateJoinerGivesTheSameClipAndFrameForEveryEntityOfBothGames) {
 
 TEST(Scene, EventsWaitForThePictureAndInputDoesNotWaitForItsFrame) {
   Match match(LoadFromSource("shared/games/platformer"));
-  TestClient& client = match.Join();
+  TestClient& client = match.Join({.predicts = false});
   EventQueue events;
   client.on_snapshot = [&](Client& it) { events.Collect(it); };
   match.Run(30);

@@ -51,7 +51,8 @@ TEST(Chasing, AClickFindsADoorThatIsOffTheGridOrExactlyItsWidth) {
 }
 
 TEST(Chasing, TwoSkeletonsTakeTurnsAtADoor) {
-  TestGame game = BundledOn("dungeon", {"....#.....", "....#.....", "......P...", "....#.....", "....#....."});
+  TestGame game =
+      BundledOn("dungeon", {"....#.....", "....#.....", "......P...", "....#.....", "....#....."});
   AddPoint(game, "skeleton", {2.5F, 2.15F});
   AddPoint(game, "skeleton", {2.5F, 2.85F});
   Arena arena(game);

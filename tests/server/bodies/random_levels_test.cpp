@@ -104,7 +104,7 @@ TEST(RandomLevels, NothingIsCrushedThatHadRoomToMove) {
           at.y + (kerb ? Uniform(random, 0.02, 0.28)
                        : run * std::tan(Uniform(random, 3, 45) * std::numbers::pi_v<float> / 180));
       AddPolygon(game, {at, {40, at.y}, {40, top}, {at.x + (kerb ? 0 : run), top}});
-      at = {at.x + run + (random.Chance(0.5) ? 0 : 1), top};
+      at = {at.x + run + (random.Chance(0.5) ? 0.0F : 1.0F), top};
     }
     Arena arena(game);
     ASSERT_GT(arena.StepUntil(

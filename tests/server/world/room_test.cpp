@@ -21,7 +21,7 @@ TestGame Duel() {
 // Recordings hold these hashes, so one that changes means that old recordings no longer verify.
 // Unless only the game's files have changed, see kRulesVersion.
 TEST(Simulation, EachBundledGameEndsOnItsPinnedHash) {
-  const std::map<std::string, uint64_t> pinned = {{"platformer", 0x45C9F2A2B85A0A44},
+  const std::map<std::string, uint64_t> pinned = {{"platformer", 0xBF0EA5193B5E2588},
                                                   {"dungeon", 0x1342A9EB0178F314},
                                                   {"siege", 0x5702D8E07204C587}};
   for (const auto& [name, hash] : pinned) {

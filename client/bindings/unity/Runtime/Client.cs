@@ -37,6 +37,7 @@ namespace Statecraft
                 Profile = pin(options.Profile), MakePrivate = options.MakePrivate ? 1 : 0,
                 Spectate = options.Spectate ? 1 : 0, ListRooms = options.ListRooms ? 1 : 0,
                 ArtFolder = options.FetchArt ? pin(options.ArtFolder) : IntPtr.Zero,
+                NoPrediction = options.NoPrediction ? 1 : 0,
             };
             try
             {

@@ -21,6 +21,8 @@ namespace Statecraft
         public string Profile;
         /// <summary>Fetch the game's own map and art, for Client.Draw.</summary>
         public bool FetchArt;
+        /// <summary>Show the own character only as the server has it, even in a game that asks for prediction.</summary>
+        public bool NoPrediction;
 
         // These are not serialised, so that no scene or prefab holds a secret.
         [NonSerialized] public string Password;

@@ -34,6 +34,7 @@ namespace Statecraft
             public IntPtr Address, Name, Room, Invite, Password, Token, ServerKey, StateFolder, Profile;
             public int MakePrivate, Spectate, ListRooms;
             public IntPtr ArtFolder;
+            public int NoPrediction;
         }
 
         [StructLayout(LayoutKind.Sequential)]

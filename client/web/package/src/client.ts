@@ -53,10 +53,10 @@ export class Client {
 
   private constructor(module: Module, url: string, cache: ArtCache, options: AllOptions) {
     const { name = '', room = '', invite = '', password = '', token = '', serverKey = '' } = options;
-    const { makePrivate = false, spectate = false, art = true, listsRooms = false } = options;
+    const { makePrivate = false, spectate = false, art = true, predict = true, listsRooms = false } = options;
     const native = new module.Client(
       {
-        name, room, invite, password, token, serverKey, makePrivate, spectate, art, listsRooms,
+        name, room, invite, password, token, serverKey, makePrivate, spectate, art, predict, listsRooms,
         playerKey: options.playerKey || playerKey(name),
         keys: allKeyNames,
       },

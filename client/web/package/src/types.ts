@@ -14,6 +14,8 @@ export interface Options {
   invite?: string;
   /** Watch, with no character. */
   spectate?: boolean;
+  /** False to show the own character only as the server has it, even in a game that asks for prediction. */
+  predict?: boolean;
   password?: string;
   token?: string;
   /** The player's secret, as 64 hex digits. By default the browser keeps one for each name. */

@@ -23,8 +23,9 @@ EventLoop::~EventLoop() {
   close(bell_);
 }
 
-void EventLoop::Start(MHD_Daemon* daemon) {
-  thread_ = std::jthread([this, daemon](const std::stop_token& stop) { Run(daemon, stop); });
+void EventLoop::Start(MHD_Daemon* daemon, TlsRelay* tls) {
+  thread_ =
+      std::jthread([this, daemon, tls](const std::stop_token& stop) { Run(daemon, tls, stop); });
 }
 
 void EventLoop::Close(MHD_UpgradeResponseHandle* connection) {
@@ -40,12 +41,15 @@ void EventLoop::CloseQueued() {
   for (MHD_UpgradeResponseHandle* it : closing) MHD_upgrade_action(it, MHD_UPGRADE_ACTION_CLOSE);
 }
 
-void EventLoop::Run(MHD_Daemon* daemon, const std::stop_token& stop) {
-  std::array<pollfd, 2> watched = {
-      {{MHD_get_daemon_info(daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, POLLIN}, {bell_, POLLIN}}};
+void EventLoop::Run(MHD_Daemon* daemon, TlsRelay* tls, const std::stop_token& stop) {
+  std::array<pollfd, 3> watched = {
+      {{MHD_get_daemon_info(daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, POLLIN},
+       {bell_, POLLIN},
+       {tls != nullptr ? tls->descriptor() : -1, POLLIN}}};
   while (!stop.stop_requested()) {
     const Time began = Clock::now();
     CloseQueued();
+    if (tls != nullptr) tls->Run(daemon);
     MHD_run(daemon);
     // When it asks to be run again at once it may have nothing to do, so it rests for longer than
     // it worked.
@@ -58,6 +62,8 @@ void EventLoop::Run(MHD_Daemon* daemon, const std::stop_token& stop) {
          static_cast<int>(std::clamp(wait_ms, rest_ms, kLongestMs)));
     if (eventfd_t rings = 0; watched[1].revents != 0) eventfd_read(bell_, &rings);
   }
+  // So that goodbyes go out.
+  if (tls != nullptr) tls->Run(daemon);
 }
 
 }  // namespace statecraft

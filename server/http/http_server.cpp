@@ -2,7 +2,6 @@
 
 #include <microhttpd.h>
 #include <netdb.h>
-#include <netinet/tcp.h>
 #include <nlohmann/json.hpp>
 #include <sys/socket.h>
 
@@ -10,6 +9,8 @@
 
 #include "server/http/deadlines.h"
 #include "server/http/event_loop.h"
+#include "server/http/short_queues.h"
+#include "server/http/tls_relay.h"
 #include "shared/base/format.h"
 #include "shared/base/text.h"
 #include "shared/platform/host_names.h"
@@ -51,21 +52,6 @@ std::optional<HttpReply> RefuseBody(const HttpRequest& request) {
   return std::nullopt;
 }
 
-// Sends each write at once, and takes few more than the network does, so that the writer finds out
-// when it is slow. Under TLS, `plain` leads to the library's thread; otherwise the two are one.
-void KeepQueuesShort(int network, int plain) {
-  constexpr int kOn = 1;
-  constexpr int kUnsentBytes = 16'384;
-  setsockopt(network, IPPROTO_TCP, TCP_NODELAY, &kOn, sizeof kOn);
-  setsockopt(network, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kUnsentBytes, sizeof kUnsentBytes);
-  // Or one whose peer has stopped reading would outlive its closing, with the library's last bytes
-  // unsent.
-  constexpr int kPatienceMs = 15'000;
-  setsockopt(network, IPPROTO_TCP, TCP_USER_TIMEOUT, &kPatienceMs, sizeof kPatienceMs);
-  if (plain != network)
-    setsockopt(plain, SOL_SOCKET, SO_SNDBUF, &kUnsentBytes, sizeof kUnsentBytes);
-}
-
 }  // namespace
 
 HttpReply HttpReply::Error(int status, const std::string& why) {
@@ -79,6 +65,8 @@ class HttpServer::Daemon {
       : settings_(std::move(settings)),
         handler_(std::move(handler)),
         deadlines_(settings_.most_waiting, settings_.patience) {
+    if (!settings_.certificate.empty() || !settings_.private_key.empty())
+      tls_ = std::make_unique<TlsRelay>(settings_.certificate, settings_.private_key);
     int fault = Listen(settings_.address.empty() ? "::" : settings_.address);
     // The machine may have no IPv6.
     if (!daemon_ && settings_.address.empty()) fault = Listen("0.0.0.0");
@@ -87,11 +75,12 @@ class HttpServer::Daemon {
           Format("cannot listen on TCP port {}{}: {}", settings_.port,
                  settings_.address.empty() ? "" : " of " + settings_.address,
                  fault != 0 ? gai_strerror(fault) : "it is in use, or not this machine's"));
-    if (!settings_.handler_waits) loop_.Start(daemon_.get());
+    if (!settings_.handler_waits) loop_.Start(daemon_.get(), tls_.get());
   }
 
   uint16_t port() const {
-    return MHD_get_daemon_info(daemon_.get(), MHD_DAEMON_INFO_BIND_PORT)->port;
+    return tls_ ? tls_->port()
+                : MHD_get_daemon_info(daemon_.get(), MHD_DAEMON_INFO_BIND_PORT)->port;
   }
 
  private:
@@ -106,17 +95,13 @@ class HttpServer::Daemon {
   }
 
   void Listen(const addrinfo& address) {
-    const bool secure = !settings_.certificate.empty();
+    if (tls_ && !tls_->Listen(address)) return;
     const unsigned threading = settings_.handler_waits
                                    ? MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD
                                    : MHD_USE_EPOLL | MHD_ALLOW_UPGRADE;
     const unsigned flags = threading | MHD_USE_ITC |
                            (address.ai_family == AF_INET6 ? MHD_USE_DUAL_STACK : 0) |
-                           (secure ? MHD_USE_TLS : 0);
-    const std::array<MHD_OptionItem, 3> tls = {
-        {{secure ? MHD_OPTION_HTTPS_MEM_CERT : MHD_OPTION_END, 0, settings_.certificate.data()},
-         {MHD_OPTION_HTTPS_MEM_KEY, 0, settings_.private_key.data()},
-         {MHD_OPTION_END, 0, nullptr}}};
+                           (tls_ ? MHD_USE_NO_LISTEN_SOCKET : 0);
     daemon_.reset(MHD_start_daemon(
         flags, 0, nullptr, nullptr, OnRequest, this,                                       //
         MHD_OPTION_SOCK_ADDR, address.ai_addr,                                             //
@@ -125,7 +110,7 @@ class HttpServer::Daemon {
         MHD_OPTION_CONNECTION_TIMEOUT, static_cast<unsigned>(settings_.patience.count()),  //
         MHD_OPTION_NOTIFY_CONNECTION, OnConnection, this,                                  //
         MHD_OPTION_NOTIFY_COMPLETED, OnCompleted, nullptr,                                 //
-        MHD_OPTION_ARRAY, tls.data(), MHD_OPTION_END));
+        MHD_OPTION_END));
   }
 
   static void OnConnection(void* self, MHD_Connection* connection, void** /*context*/,
@@ -168,7 +153,7 @@ class HttpServer::Daemon {
     const std::shared_ptr<void> owner(
         handle, [&daemon](MHD_UpgradeResponseHandle* it) { daemon.loop_.Close(it); });
     daemon.deadlines_.Cancel(SocketOf(connection));
-    KeepQueuesShort(SocketOf(connection), socket);
+    KeepQueuesShort(socket);
     Exchange& exchange = *static_cast<Exchange*>(context);
     exchange.request = {};
     std::exchange(exchange.upgrade, nullptr)({socket, {early, early + early_size}, owner});
@@ -204,6 +189,8 @@ class HttpServer::Daemon {
 
   HttpSettings settings_;
   Handler handler_;
+  /// Null without a certificate.
+  std::unique_ptr<TlsRelay> tls_;
   Deadlines deadlines_;
   std::unique_ptr<MHD_Daemon, void (*)(MHD_Daemon*)> daemon_{nullptr, MHD_stop_daemon};
   EventLoop loop_;

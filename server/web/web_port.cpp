@@ -1,10 +1,8 @@
 #include "server/web/web_port.h"
 
-#include <gnutls/gnutls.h>
 #include <nlohmann/json.hpp>
 
 #include <condition_variable>
-#include <stdexcept>
 #include <utility>
 
 #include "server/log/log.h"
@@ -17,28 +15,7 @@ namespace statecraft {
 
 namespace {
 
-// The HTTP library would fail without saying why.
-void CheckCertificate(std::string certificate, std::string private_key) {
-  const auto datum = [](std::string& text) {
-    return gnutls_datum_t{reinterpret_cast<unsigned char*>(text.data()),
-                          static_cast<unsigned>(text.size())};
-  };
-  const gnutls_datum_t chain = datum(certificate);
-  const gnutls_datum_t key = datum(private_key);
-  gnutls_certificate_credentials_t credentials = nullptr;
-  if (gnutls_certificate_allocate_credentials(&credentials) < 0) throw std::bad_alloc();
-  const int fault =
-      gnutls_certificate_set_x509_key_mem(credentials, &chain, &key, GNUTLS_X509_FMT_PEM);
-  gnutls_certificate_free_credentials(credentials);
-  if (fault < 0)
-    throw std::runtime_error(
-        Format("the certificate and its key must be a pair, in PEM, with no passphrase: {}",
-               gnutls_strerror(fault)));
-}
-
 HttpSettings HttpSettingsOf(const WebSettings& settings) {
-  if (!settings.certificate.empty() || !settings.private_key.empty())
-    CheckCertificate(settings.certificate, settings.private_key);
   return {.address = settings.address,
           .port = settings.port,
           // Those that have been cut off take a moment to go.

@@ -23,6 +23,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # Most of a file's time goes on the headers and templates that its neighbours use too.
 set(CMAKE_UNITY_BUILD ${STATECRAFT_UNITY})
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+# Or the units name their files by absolute paths, and checkouts share nothing through ccache.
+set(CMAKE_UNITY_BUILD_RELOCATABLE ON)
 
 add_library(statecraft_options INTERFACE)
 target_compile_features(statecraft_options INTERFACE cxx_std_23)

@@ -73,7 +73,7 @@ TEST(Programs, TheLoadTesterReportsWhatItsBotsSaw) {
   Process load({"statecraft-load", server.address(), "--players", "20", "--seconds", "100",
                 "--json", home.path() / "out.json"},
                home);
-  AwaitPlayers(Http{server.admin_port()}, 20);
+  load.Await(" 20 playing");
   load.Signal(SIGINT);
   const int status = load.Wait();
   ASSERT_THAT(load.out(), HasSubstr("20 connected, 0 failed"));

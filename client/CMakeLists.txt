@@ -18,18 +18,20 @@ endif()
 
 statecraft_module(native PUBLIC core platform PRIVATE key_file statecraft::asio)
 statecraft_interface(client native
-  client/core/asset_store.h client/core/bulletin.h client/core/client.h client/core/ending.h client/core/scene.h
+  client/core/asset_store.h client/core/bulletin.h client/core/client.h client/core/ending.h client/core/menus.h
+  client/core/scene.h
   client/native/disk_assets.h client/native/known_servers.h client/native/profile.h client/native/udp_client.h
   client/replica/catalog.h client/replica/draw_clocks.h client/replica/history.h client/replica/pose.h
   client/replica/prediction_figures.h
   client/replica/replica.h client/replica/scenery.h shared/base/cell.h shared/base/clock.h
-  shared/base/geometry.h shared/base/ip.h shared/base/random.h shared/base/ring.h shared/motion/animation.h
+  shared/base/geometry.h shared/base/ip.h shared/base/named_values.h shared/base/offers.h shared/base/value.h
+  shared/base/random.h shared/base/ring.h shared/motion/animation.h
   shared/motion/input_frame.h shared/motion/segment.h shared/motion/steps.h shared/platform/files.h
   shared/protocol/controls.h shared/protocol/records.h shared/protocol/shapes.h shared/protocol/words.h
   shared/transport/address.h shared/transport/datagram_sink.h shared/transport/keys.h shared/transport/limits.h
   shared/transport/link.h)
 
-add_library(statecraft-c SHARED bindings/c_art.cpp bindings/c_keys.cpp bindings/c_kinds.cpp bindings/c_poses.cpp
+add_library(statecraft-c SHARED bindings/c_art.cpp bindings/c_contents.cpp bindings/c_keys.cpp bindings/c_kinds.cpp bindings/c_poses.cpp
   bindings/c_room.cpp bindings/statecraft.cpp)
 add_library(statecraft::c ALIAS statecraft-c)
 set_target_properties(statecraft-c PROPERTIES OUTPUT_NAME statecraft EXPORT_NAME c DEFINE_SYMBOL SC_BUILDING)

@@ -2,11 +2,15 @@ statecraft_module(log COLD PUBLIC base PRIVATE nlohmann_json::nlohmann_json spdl
 statecraft_module(content PUBLIC data_file motion
   PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::sodium PkgConfig::zstd ZLIB::ZLIB)
 statecraft_module(physics PUBLIC collision PRIVATE box2d::box2d)
-statecraft_module(game PUBLIC content physics prediction)
+statecraft_module(lua PUBLIC data_file PkgConfig::lua)
+statecraft_module(game PUBLIC content lua physics prediction)
 statecraft_module(paths PUBLIC character)
 statecraft_module(world PUBLIC game paths)
 statecraft_module(actions PUBLIC world)
-statecraft_module(replication PUBLIC protocol world PRIVATE ZLIB::ZLIB)
+statecraft_module(scripting PUBLIC world)
+statecraft_module(simulation PUBLIC scripting)
+statecraft_module(game_tests COLD PUBLIC input_script simulation)
+statecraft_module(replication PUBLIC protocol simulation PRIVATE ZLIB::ZLIB)
 statecraft_module(recording PUBLIC replication PRIVATE PkgConfig::zstd)
 
 statecraft_module(access COLD PUBLIC platform transport PRIVATE data_file key_file token nlohmann_json::nlohmann_json)
@@ -33,12 +37,13 @@ add_dependencies(statecraft_generated statecraft_dashboard)
 add_dependencies(statecraft_admin statecraft_dashboard)
 target_sources(statecraft_admin PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/dashboard.cpp)
 
-statecraft_module(app COLD PUBLIC actions admin fleet replay udp web
+statecraft_module(app COLD PUBLIC actions admin fleet game_tests replay udp web
   PRIVATE input_script program token trace statecraft::asio nlohmann_json::nlohmann_json)
 
 statecraft_interface(server app
   server/actions/registry.h server/app/server_main.h server/content/images.h server/content/sheet.h
-  server/content/tile_map.h server/game/game.h server/game/who.h server/physics/loose_bodies.h
+  server/content/tile_map.h server/game/game.h server/game/scripts.h server/game/who.h
+  server/lua/script_function.h shared/base/offers.h shared/base/value.h server/physics/loose_bodies.h
   server/paths/path.h server/physics/solid_index.h server/world/entity.h server/world/entity_parts.h
   shared/base/cell.h shared/base/clip_time.h shared/base/clock.h shared/base/geometry.h shared/base/png.h
   shared/base/random.h shared/base/text.h shared/character/character.h shared/character/input.h

@@ -13,6 +13,8 @@ int RunHeadless(const SessionOptions& options) {
   Bulletin& bulletin = session.client().bulletin();
   while (session.Poll(kStepDuration / 4) && !Interrupted()) {
     while (const std::optional<ChatLine> line = bulletin.TakeChat()) PrintChat(*line);
+    while (const std::optional<ScriptMessage> message = bulletin.TakeMessage())
+      Print(stderr, "message '{}': {}\n", message->name, ToJson(message->value));
     while (const std::optional<CommandAnswer> answer = bulletin.TakeAnswer()) {
       if (!answer->refusal.empty())
         Print(stderr, "'{}' was refused: {}\n", answer->command, answer->refusal);

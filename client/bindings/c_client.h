@@ -32,6 +32,8 @@ struct sc_client {  // NOLINT(readability-identifier-naming)
   statecraft::Vec2 aim_stick;
   /// The texts of the last event.
   statecraft::ChatLine chat;
+  /// The last parameter that was asked for as text.
+  std::string content;
 };
 
 namespace statecraft {

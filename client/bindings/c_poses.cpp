@@ -41,7 +41,7 @@ sc_entity ToC(const EntityPose& pose) noexcept {
           .height = pose.body.size.y,
           .facing = pose.body.facing,
           .hp = pose.hp,
-          .max_hp = entity.kind->max_hp,
+          .max_hp = pose.max_hp,
           .layer_count = static_cast<int32_t>(entity.layers.size()),
           .layer = ToC(pose.layer)};
 }

@@ -6,7 +6,7 @@ using sc::Joined;
 
 namespace {
 
-static_assert(static_cast<int>(sc::Catalog::Command::Takes::kBool) == SC_TAKES_BOOL);
+static_assert(static_cast<int>(sc::Catalog::Command::Takes::kText) == SC_TAKES_TEXT);
 
 const sc::Catalog::Command* CommandAt(const sc_client* client, int32_t index) {
   return Joined(client) != nullptr ? sc::ItemOf(Joined(client)->catalog().commands, index)

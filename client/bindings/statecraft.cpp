@@ -189,7 +189,7 @@ int32_t sc_next_event(sc_client* client, sc_event* out) {
     if (const std::optional<sc::SceneEvent> event = client->events.Next(it)) {
       sc::WriteToCaller(out, client->sizes.event,
                         {event->name->c_str(), "", static_cast<int32_t>(event->type), event->entity,
-                         event->step, event->layer});
+                         event->step, event->layer, event->value});
       found = 1;
     } else if (std::optional<sc::ChatLine> line = it.bulletin().TakeChat()) {
       client->chat = std::move(*line);
@@ -201,6 +201,11 @@ int32_t sc_next_event(sc_client* client, sc_event* out) {
       client->chat = {std::move(answer->command), std::move(answer->refusal)};
       sc::WriteToCaller(out, client->sizes.event,
                         {client->chat.name.c_str(), client->chat.text.c_str(), SC_ANSWER});
+      found = 1;
+    } else if (std::optional<sc::ScriptMessage> message = it.bulletin().TakeMessage()) {
+      client->chat = {std::move(message->name), ToText(message->value)};
+      sc::WriteToCaller(out, client->sizes.event,
+                        {client->chat.name.c_str(), client->chat.text.c_str(), SC_MESSAGE});
       found = 1;
     }
   });

@@ -105,7 +105,9 @@ enum {
   SC_CHAT = 5,
   SC_ANNOUNCEMENT = 6,
   // To a command: `name` is the command, and `text` why it was refused, or "".
-  SC_ANSWER = 7
+  SC_ANSWER = 7,
+  // From a script: `name` is the message's, and `text` its value, as sc_entity_text gives one.
+  SC_MESSAGE = 8
 };
 
 typedef struct sc_event {
@@ -117,6 +119,8 @@ typedef struct sc_event {
   uint32_t entity;
   uint32_t step;
   int32_t layer;
+  // The number that an SC_EVENT carries.
+  double value;
 } sc_event;
 
 enum {
@@ -124,7 +128,8 @@ enum {
   SC_TAKES_CHOICE = 1,
   SC_TAKES_INT = 2,
   SC_TAKES_FLOAT = 3,
-  SC_TAKES_BOOL = 4
+  SC_TAKES_BOOL = 4,
+  SC_TAKES_TEXT = 5
 };
 
 typedef struct sc_command {
@@ -320,6 +325,10 @@ SC_API int32_t sc_entity_layer(const sc_client* client, int32_t index, int32_t l
 SC_API int32_t sc_entity_value(const sc_client* client, int32_t index, const char* name,
                                double* out);
 
+// A shared parameter: text as it is, or a table as JSON. Null if there is none, or it has yet to
+// come. What this call and the other two of its sort give lasts until the next of them.
+SC_API const char* sc_entity_text(sc_client* client, int32_t index, const char* name);
+
 // The game's commands and their choices, by index. Each gives 0 or null past the end.
 SC_API int32_t sc_command_at(const sc_client* client, int32_t index, sc_command* out);
 SC_API const char* sc_command_choice(const sc_client* client, int32_t index, int32_t choice);
@@ -331,11 +340,13 @@ SC_API const char* sc_map(const sc_client* client);
 // The room's own machine, as sc_entity_layer and sc_entity_value give an entity's.
 SC_API int32_t sc_room_layer(const sc_client* client, int32_t layer, sc_layer* out);
 SC_API int32_t sc_room_value(const sc_client* client, const char* name, double* out);
+SC_API const char* sc_room_text(sc_client* client, const char* name);
 // Who is in the room, and the rooms that `list_rooms` asked for. Each gives 0 past the end.
 SC_API int32_t sc_member_at(const sc_client* client, int32_t index, sc_member* out);
 SC_API int32_t sc_listed(const sc_client* client, int32_t index, sc_listed_room* out);
 // A saved parameter, as the server has last confirmed storing it. 0 if it has not.
 SC_API int32_t sc_saved(const sc_client* client, const char* name, double* out);
+SC_API const char* sc_saved_text(sc_client* client, const char* name);
 
 // What the game is made of, by index. Each gives 0 or null past the end.
 SC_API int32_t sc_kind_at(const sc_client* client, int32_t index, sc_kind* out);

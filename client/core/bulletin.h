@@ -7,13 +7,15 @@
 #include <string>
 #include <vector>
 
+#include "shared/base/named_values.h"
+
 namespace statecraft {
 
 /// A notice from the server has no name.
 struct ChatLine {
   std::string name;
   std::string text;
-  /// The game or its host has said it to everyone.
+  /// The game or its host has said it.
   bool announcement = false;
 };
 
@@ -21,6 +23,12 @@ struct CommandAnswer {
   std::string command;
   /// Empty if it was accepted.
   std::string refusal;
+};
+
+/// What a script has sent to this player.
+struct ScriptMessage {
+  std::string name;
+  Value value;
 };
 
 struct RosterMember {
@@ -47,6 +55,17 @@ class Bulletin {
   /// These are for the client to call.
   void Add(ChatLine line);
   void Add(CommandAnswer answer);
+  void Add(ScriptMessage message);
+  /// It is ignored if the server has sent more than a client holds.
+  void SetContent(uint32_t entity, const std::string& name, Value value);
+  void ForgetContents(uint32_t entity);
+  void ForgetContents() {
+    contents_.clear();
+    content_bytes_ = 0;
+  }
+  void set_saved_content(const std::string& name, Value value) {
+    saved_contents_[name] = std::move(value);
+  }
   void set_roster(std::vector<RosterMember> roster) { roster_ = std::move(roster); }
   void set_rooms(std::vector<ListedRoom> rooms) { rooms_ = std::move(rooms); }
   void set_saved(const std::string& name, double value) { saved_[name] = value; }
@@ -54,11 +73,17 @@ class Bulletin {
   /// For a caller that takes none, the oldest give way.
   std::optional<ChatLine> TakeChat();
   std::optional<CommandAnswer> TakeAnswer();
+  std::optional<ScriptMessage> TakeMessage();
 
+  /// An entity's shared text and tables, by the names in its kind's `contents`. They come reliably,
+  /// a moment after the entity does.
+  const NamedValues& ContentsOf(uint32_t entity) const;
   const std::vector<RosterMember>& roster() const { return roster_; }
   const std::optional<std::vector<ListedRoom>>& rooms() const { return rooms_; }
   /// The player's saved parameters that this client has been told are in the store.
   const std::map<std::string, double>& saved() const { return saved_; }
+  /// The same for text and tables.
+  const NamedValues& saved_contents() const { return saved_contents_; }
 
  private:
   std::list<ChatLine> chat_;
@@ -66,6 +91,10 @@ class Bulletin {
   std::vector<RosterMember> roster_;
   std::optional<std::vector<ListedRoom>> rooms_;
   std::map<std::string, double> saved_;
+  NamedValues saved_contents_;
+  std::list<ScriptMessage> messages_;
+  std::map<uint32_t, NamedValues> contents_;
+  size_t content_bytes_ = 0;
 };
 
 }  // namespace statecraft

@@ -28,7 +28,7 @@ void Client::Watch(bool backward) {
 void Client::Command(std::string_view name, std::string_view argument) {
   wire::ClientMessage message;
   message.mutable_command()->set_name(std::string(name.substr(0, 4 * kLongestName)));
-  message.mutable_command()->set_argument(std::string(argument.substr(0, 4 * kLongestName)));
+  message.mutable_command()->set_argument(std::string(argument.substr(0, 2 * kLongestChat)));
   const std::string shown = Printable(name.substr(0, kLongestName));
   if (!state_->uplink.seated())
     return state_->bulletin.Add(CommandAnswer{shown, "there is no connection to a room"});

@@ -127,7 +127,7 @@ class Client {
   void Watch(bool backward);
   /// Sends one of the catalog's commands. Each gets one answer in the bulletin.
   void Command(std::string_view name, std::string_view argument = {});
-  /// Chat, answers, the roster, the list of rooms and saves.
+  /// Chat, answers, messages, shared text and tables, the roster, the list of rooms and saves.
   Bulletin& bulletin();
   const Bulletin& bulletin() const;
 

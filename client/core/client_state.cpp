@@ -162,6 +162,7 @@ void Client::State::OnJoined(const wire::Joined& seat, Time now) {
 }
 
 void Client::State::OnManifest(std::string_view manifest) {
+  bulletin.ForgetContents();
   try {
     next_scene = std::make_unique<Scene>(manifest, manifests++);
     if (options.predicts && !options.spectate && !next_scene->catalog.rules.empty())

@@ -15,8 +15,12 @@ bool OnOwnClock(const Client& client, const RemoteEntity& entity) {
 const Predictor* PredictorOf(const Client& client) { return client.state().scene->predictor.get(); }
 
 EntityPose PoseAt(const RemoteEntity& entity, double step) {
-  return {&entity, step, BodyAt(entity, step), LayerAt(entity, 0, step),
-          entity.HpAt(static_cast<uint32_t>(step))};
+  return {&entity,
+          step,
+          BodyAt(entity, step),
+          LayerAt(entity, 0, step),
+          entity.HpAt(static_cast<uint32_t>(step)),
+          entity.MaxHpAt(static_cast<uint32_t>(step))};
 }
 
 }  // namespace
@@ -60,7 +64,7 @@ void EventQueue::Collect(const Client& client) {
     if (of_machine && predictor != nullptr && it.entity->id == predictor->id()) continue;
     std::deque<SceneEvent>& queue = OnOwnClock(client, *it.entity) ? own_ : others_;
     if (queue.size() == kMostKept) queue.pop_front();
-    queue.push_back({it.type, it.step, it.entity->id, &kind, it.layer, &it.name()});
+    queue.push_back({it.type, it.step, it.entity->id, &kind, it.layer, &it.name(), it.value});
   }
 }
 

@@ -20,6 +20,7 @@ struct EntityPose {
   /// The first layer.
   LayerPose layer;
   int32_t hp = 0;
+  int32_t max_hp = 0;
 };
 
 /// Fills `poses` with every entity that is on show, in no particular order, but for the room's own.

@@ -52,8 +52,7 @@ void AddShape(const Shape& shape, const EntityPose& pose, DrawList& list) {
 }  // namespace
 
 float HealthShare(const EntityPose& pose) {
-  return std::clamp(static_cast<float>(pose.hp) / static_cast<float>(pose.entity->kind->max_hp),
-                    0.0F, 1.0F);
+  return std::clamp(static_cast<float>(pose.hp) / static_cast<float>(pose.max_hp), 0.0F, 1.0F);
 }
 
 void Markings::AddNameplates(std::span<const EntityPose> poses) const {
@@ -61,7 +60,7 @@ void Markings::AddNameplates(std::span<const EntityPose> poses) const {
     const RemoteEntity& entity = *pose.entity;
     if (!view.Grown({2, 2}).Contains(FeetOf(pose))) continue;
     const Vec2 head = art.AboveHead(pose);
-    if (pose.hp > 0 && pose.hp < entity.kind->max_hp) {
+    if (pose.hp > 0 && pose.hp < pose.max_hp) {
       const float width = std::clamp(pose.body.size.x, 0.8F, 3.0F);
       Box bar = Box::Around(head + Vec2{0, 3 * point}, {width / 2, 2 * point});
       list.AddRectangle(bar.Grown({point, point}), WithOpacity(kInk, 0.9F));

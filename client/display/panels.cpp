@@ -18,6 +18,18 @@ std::string ValueText(const Catalog::Value& about, double value) {
   return Format("{}  {:.15g}", about.name, std::round(value * 100) / 100);
 }
 
+// Its shared text that is not empty.
+std::vector<std::string> TextsOf(const Client& client, const RemoteEntity& entity) {
+  const NamedValues& contents = client.bulletin().ContentsOf(entity.id);
+  std::vector<std::string> texts;
+  for (const Catalog::Content& about : entity.kind->contents) {
+    const auto found = about.show == Show::kText ? contents.find(about.name) : contents.end();
+    if (found != contents.end() && !found->second.text().empty())
+      texts.push_back(about.name + "  " + found->second.text());
+  }
+  return texts;
+}
+
 std::vector<ScoreRow> ScoresOf(const Client& client, std::span<const EntityPose> poses) {
   std::map<uint32_t, double> scores;
   std::map<uint32_t, std::string_view> teams;
@@ -86,21 +98,31 @@ void PanelReader::AddGauge(const EntityPose& pose, size_t index, std::vector<Gau
 
 Panels PanelReader::Read(const Client& client, const View& view) {
   const std::optional<Playhead>& playhead = client.playhead();
-  Panels panels{
-      .scores = ScoresOf(client, view.poses()),
-      .shows_commands = !client.catalog().commands.empty() && (playhead || !client.spectating()),
-      .notice = NoticeOf(client)};
+  const auto by_menu = [&](const Catalog::Command& it) {
+    return IsSentByMenu(client.catalog(), it);
+  };
+  Panels panels{.scores = ScoresOf(client, view.poses()),
+                .shows_commands = !std::ranges::all_of(client.catalog().commands, by_menu) &&
+                                  (playhead || !client.spectating()),
+                .notice = NoticeOf(client),
+                .menus = MenusOf(client)};
   if (const EntityPose* focus = view.focus()) {
     const Catalog::Kind& kind = *focus->entity->kind;
     panels.character = (client.spectating() ? "watching " : "") + focus->entity->name;
     if (kind.max_hp > 0)
       panels.gauges.push_back(
-          {Format("{} / {}", focus->hp, kind.max_hp), Gauge::Type::kHealth, HealthShare(*focus)});
+          {Format("{} / {}", focus->hp, focus->max_hp), Gauge::Type::kHealth, HealthShare(*focus)});
     for (size_t index = kScoreValue; index < kind.values.size(); ++index) {
-      if (index != kTeamValue) AddGauge(*focus, index, panels.gauges);
+      if (index != kTeamValue && index != kind.max_hp_value) AddGauge(*focus, index, panels.gauges);
     }
+    for (std::string& text : TextsOf(client, *focus->entity))
+      panels.gauges.push_back({std::move(text)});
   }
-  if (const std::optional<EntityPose> room = SampleRoom(client)) ReadRoom(*room, panels);
+  if (const std::optional<EntityPose> room = SampleRoom(client)) {
+    ReadRoom(*room, panels);
+    for (std::string& text : TextsOf(client, *room->entity))
+      panels.room_values.push_back(std::move(text));
+  }
   if (playhead)
     panels.playhead = Format("{} of {}, at {}x", Minutes(client.clocks().others()),
                              Minutes(playhead->last_step), playhead->speed);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "client/core/menus.h"
 #include "client/display/view.h"
 
 namespace statecraft {
@@ -45,6 +46,7 @@ struct Panels {
   bool shows_commands = false;
   /// What to say over everything, if anything.
   std::string notice;
+  std::vector<Menu> menus;
 };
 
 class PanelReader {

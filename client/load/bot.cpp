@@ -33,7 +33,7 @@ ClientOptions Bot::Hooks(ClientOptions options, uint32_t number) {
 }
 
 void Bot::Play(uint32_t frame) {
-  if (!role_.script) return random_.Play(client_.catalog(), frame, client_.controls());
+  if (!role_.script) return random_.Play(client_, frame);
   // It starts again a second after its last line.
   const uint32_t step = frame % (role_.script->last_step() + kStepsPerSecond);
   if (step == 0) {

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "client/core/menus.h"
+
 namespace statecraft {
 
 Controls::Order RandomPlayer::Choose(const Catalog::Command& command) {
@@ -16,6 +18,8 @@ Controls::Order RandomPlayer::Choose(const Catalog::Command& command) {
       return {command.name, std::to_string(number)};
     case Takes::kBool:
       return {command.name, random_.Chance(0.9) ? "true" : "false"};
+    case Takes::kText:
+      return {command.name, "hello"};
     default:
       return {command.name};
   }
@@ -30,10 +34,22 @@ void RandomPlayer::Play(const Catalog& catalog, uint32_t frame, Controls& contro
     controls.SetStick(random_.Chance(0.2) ? Vec2{}
                                           : FromAngle(turns * 2 * std::numbers::pi_v<float>));
   }
-  if (!catalog.commands.empty() && random_.Chance(kPressesPerSecond / kStepsPerSecond))
-    controls.Command(Choose(catalog.commands[random_.Next() % catalog.commands.size()]));
+  if (!catalog.commands.empty() && random_.Chance(kPressesPerSecond / kStepsPerSecond)) {
+    const Catalog::Command& command = catalog.commands[random_.Next() % catalog.commands.size()];
+    if (!IsSentByMenu(catalog, command)) controls.Command(Choose(command));
+  }
   for (size_t button = 0; button < catalog.buttons.size(); ++button) {
     if (random_.Chance(kPressesPerSecond / kStepsPerSecond)) controls.Tap(button);
+  }
+}
+
+void RandomPlayer::Play(Client& client, uint32_t frame) {
+  Play(client.catalog(), frame, client.controls());
+  if (frame % (2 * kStepsPerSecond) != 0) return;
+  for (const Menu& menu : MenusOf(client)) {
+    if (!menu.command.empty() && !menu.offers.empty())
+      client.controls().Command(
+          {menu.command, menu.offers[random_.Next() % menu.offers.size()].id});
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/replica/catalog.h"
+#include "client/core/client.h"
 #include "shared/base/random.h"
 #include "shared/protocol/controls.h"
 
@@ -15,6 +15,8 @@ class RandomPlayer {
 
   /// Call before each frame.
   void Play(const Catalog& catalog, uint32_t frame, Controls& controls);
+  /// The same, and it also picks from its dialogue and inventories.
+  void Play(Client& client, uint32_t frame);
 
  private:
   Controls::Order Choose(const Catalog::Command& command);

@@ -36,7 +36,7 @@ void Predictor::Tell(Happening happening) {
   happening.entity = replica_.own();
   if (news_.size() == kMostNews) news_.Pop();
   news_.Push({happening.type, happening.step, happening.entity->id, kind_, happening.layer,
-              &happening.name()});
+              &happening.name(), happening.value});
 }
 
 void Predictor::Remember() {

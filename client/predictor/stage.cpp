@@ -150,9 +150,11 @@ void Stage::OnPlayback(Agent& agent, size_t layer, uint16_t fade_steps, bool ret
                            .playback = record.playback});
 }
 
-void Stage::OnEvent(Agent& /*agent*/, uint16_t event) {
-  happenings_.push_back(
-      {.type = Happening::Type::kEvent, .step = step(), .event = kind_->events[event]});
+void Stage::OnEvent(Agent& /*agent*/, uint16_t event, float value) {
+  happenings_.push_back({.type = Happening::Type::kEvent,
+                         .step = step(),
+                         .event = kind_->events[event],
+                         .value = value});
 }
 
 }  // namespace statecraft

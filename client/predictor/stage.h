@@ -45,7 +45,7 @@ class Stage final : public PredictionContext {
   Terrain Gather(const Box& area, Nearby::Sort last);
 
   void OnPlayback(Agent& agent, size_t layer, uint16_t fade_steps, bool retimed) final;
-  void OnEvent(Agent& agent, uint16_t event) final;
+  void OnEvent(Agent& agent, uint16_t event, float value) final;
   double Answer(Agent& /*asker*/, size_t /*query*/) final { return 0; }
   Vec2 OffsetTo(const Character& /*character*/, Bearing /*bearing*/) final { return {}; }
   Terrain GatherTerrain(const Character& character) final {

@@ -112,6 +112,13 @@ Catalog::Kind ReadKind(const wire::Kind& source, bool top_down, size_t sounds) {
   kind.reshapes = kind.values.size() >= kBuiltInValues + kBodyValueNames.size() &&
                   kind.values.back().name == kBodyValueNames.back();
   if (kind.reshapes) kind.values.resize(kind.values.size() - kBodyValueNames.size());
+  kind.max_hp_value = source.max_hp_value();
+  Require(kind.max_hp_value < kind.values.size() && source.contents_size() <= 256, "value");
+  for (const wire::ContentType& it : source.contents()) {
+    const Show show =
+        wire::ContentType::Show_IsValid(it.show()) ? static_cast<Show>(it.show()) : Show::kNothing;
+    kind.contents.push_back({Printable(it.name()), show, Printable(it.command())});
+  }
   return kind;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "shared/base/geometry.h"
+#include "shared/base/offers.h"
 #include "shared/motion/animation.h"
 #include "shared/transport/keys.h"
 
@@ -47,6 +48,13 @@ struct Catalog {
     float ease = 0;
   };
 
+  /// A shared parameter that holds text or a table. The bulletin has the values.
+  struct Content {
+    std::string name;
+    Show show = Show::kNothing;
+    std::string command;
+  };
+
   struct Asset {
     Key hash{};
     uint32_t size = 0;
@@ -69,10 +77,13 @@ struct Catalog {
     std::vector<std::string> events;
     /// By the name of a state or an event: an index into Catalog::sounds.
     std::map<std::string, uint32_t> cues;
+    std::vector<Content> contents;
+    /// If not 0, the index of the value that takes the place of `max_hp`.
+    uint32_t max_hp_value = 0;
   };
 
   struct Command {
-    enum class Takes : uint8_t { kNothing, kChoice, kInt, kFloat, kBool };
+    enum class Takes : uint8_t { kNothing, kChoice, kInt, kFloat, kBool, kText };
     std::string name;
     Takes takes = Takes::kNothing;
     std::vector<std::string> choices;

@@ -85,11 +85,14 @@ void Replica::ApplyBlock(WordReader& in) {
         break;
       }
       case RecordType::kEvent: {
-        const uint32_t event = in.Get();
+        const auto [event, value] = EventRecord::Read(in);
         if (!applies) break;
         valid = event < entity->kind->events.size();
-        happenings_.push_back(
-            {.type = Happening::Type::kEvent, .step = step, .entity = entity, .event = event});
+        happenings_.push_back({.type = Happening::Type::kEvent,
+                               .step = step,
+                               .entity = entity,
+                               .event = event,
+                               .value = value});
         break;
       }
       case RecordType::kOwn:

@@ -46,6 +46,11 @@ struct RemoteEntity {
   int32_t HpAt(uint32_t step) const {
     return static_cast<int32_t>(std::clamp<double>(ValueAt(kHpValue, step), INT32_MIN, INT32_MAX));
   }
+  int32_t MaxHpAt(uint32_t step) const {
+    if (kind->max_hp_value == 0) return kind->max_hp;
+    return static_cast<int32_t>(
+        std::clamp<double>(ValueAt(kind->max_hp_value, step), 1, INT32_MAX));
+  }
 };
 
 /// Something that a snapshot told of. Each is told once.
@@ -59,8 +64,9 @@ struct Happening {
   /// Of kEntered.
   uint8_t layer = 0;
   Playback playback;
-  /// Of kEvent: an index into the kind's events.
+  /// Of kEvent: an index into the kind's events, and the number that it carries.
   uint32_t event = 0;
+  float value = 0;
 
   /// The state that was entered, the event, or else the kind.
   const std::string& name() const;
@@ -75,6 +81,8 @@ struct SceneEvent {
   uint8_t layer = 0;
   /// The state that was entered, the event, or else the kind.
   const std::string* name = nullptr;
+  /// The number that an event carries.
+  float value = 0;
 };
 
 /// A client's copy of the part of a room that it can see.

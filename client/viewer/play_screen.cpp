@@ -3,6 +3,7 @@
 #include <SDL.h>
 
 #include "client/viewer/labels.h"
+#include "client/viewer/menu_panels.h"
 
 namespace statecraft {
 
@@ -29,7 +30,7 @@ bool PlayScreen::OnKey(int scancode) {
   if (scancode == SDL_SCANCODE_ESCAPE) {
     if (!chat_.typing()) client_.Leave();
     chat_.Close();
-  } else if (chat_.typing()) {
+  } else if (chat_.typing() || ImGui::GetIO().WantTextInput) {
     return true;
   } else if (scancode == SDL_SCANCODE_F1) {
     debugging_ = !debugging_;
@@ -40,7 +41,8 @@ bool PlayScreen::OnKey(int scancode) {
     input_.map().ReleaseAll(client_.controls());
     chat_.Open();
   } else {
-    return false;
+    return scancode >= SDL_SCANCODE_1 && scancode <= SDL_SCANCODE_9 &&
+           PickChoice(client_, scancode - SDL_SCANCODE_1);
   }
   return true;
 }
@@ -65,6 +67,7 @@ void PlayScreen::Draw(Time now) {
   if (debugging_) overlay_.Draw(client_, now);
   DrawHud(client_, panels, input_.Help(), !debugging_);
   room_.Draw(client_, panels);
+  DrawMenus(client_, panels.menus);
   chat_.Draw(client_, now);
   Label({window_.size().x / 2, window_.size().y / 2}, panels.notice, IM_COL32_WHITE, 2);
 }

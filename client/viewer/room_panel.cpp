@@ -1,8 +1,10 @@
 #include "client/viewer/room_panel.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "client/viewer/labels.h"
+#include "client/viewer/text_field.h"
 #include "shared/base/format.h"
 
 namespace statecraft {
@@ -22,9 +24,10 @@ void RoomPanel::Draw(Client& client, const Panels& panels) {
     numbers_["seek"] = client.clocks().others() / kStepsPerSecond;
     if (playhead->speed > 0) numbers_["speed"] = playhead->speed;
   }
-  for (size_t index = 0; commands && index < client.catalog().commands.size(); ++index) {
+  for (size_t index = 0, shown = 0; commands && index < client.catalog().commands.size(); ++index) {
     constexpr size_t kPerRow = 4;
-    if (index % kPerRow != 0) ImGui::SameLine(0, 18);
+    if (IsSentByMenu(client.catalog(), client.catalog().commands[index])) continue;
+    if (shown++ % kPerRow != 0) ImGui::SameLine(0, 18);
     ImGui::PushID(static_cast<int>(index));
     DrawCommand(client, client.catalog().commands[index]);
     ImGui::PopID();
@@ -46,6 +49,14 @@ void RoomPanel::DrawCommand(Client& client, const Catalog::Command& command) {
       ImGui::SameLine();
       if (ImGui::Button(Legible(choice))) client.Command(command.name, choice);
     }
+    return;
+  }
+  if (command.takes == Takes::kText) {
+    auto& draft = drafts_[command.name];
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(150);
+    if (TextField("##text", draft, nullptr, ImGuiInputTextFlags_EnterReturnsTrue))
+      client.Command(command.name, std::exchange(draft, {}).data());
     return;
   }
   double& number = numbers_[command.name];

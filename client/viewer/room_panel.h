@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <string>
 
 #include "client/display/panels.h"
+#include "shared/transport/limits.h"
 
 namespace statecraft {
 
@@ -17,6 +19,7 @@ class RoomPanel {
 
   /// What is about to be sent, by command.
   std::map<std::string, double> numbers_;
+  std::map<std::string, std::array<char, kLongestChat + 1>> drafts_;
 };
 
 }  // namespace statecraft

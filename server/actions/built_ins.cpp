@@ -2,6 +2,7 @@
 
 #include "shared/base/text.h"
 #include "shared/character/local_words.h"
+#include "shared/machine_compiler/parameters.h"
 
 namespace statecraft {
 
@@ -15,6 +16,7 @@ Registry BuiltIns() {
   AddEntityActions(registry);
   AddValueActions(registry);
   AddRoomActions(registry);
+  AddScriptWords(registry);
   registry.AllowReplacing();
   return registry;
 }
@@ -70,12 +72,29 @@ std::span<const Vec2> Destination::Objects(const Entity& self) const {
   return WorldOf(self).map().places[index_ - PlaceWords().size()];
 }
 
-Recipients::Recipients(Arguments& args, Who::Type fallback)
+Recipients::Recipients(Arguments& args, Who::Type fallback, bool near)
     : who_(ReadWho(args, fallback)),
+      near_(near),
       to_room_(who_.type == Who::Type::kKind && FindName(args.Names("kind"), "room") == who_.index),
       radius_(args.OptionalNumber("radius")) {
-  if (radius_ && !who_.is_group()) {
+  if (radius_ && !who_.is_group() && !near) {
     args["radius"].Error(R"('radius' needs a group, such as who = "allies")");
+  }
+}
+
+bool Recipients::IsNear(Entity& self, const Entity& other) const {
+  if (other.dead()) return false;
+  if (radius_) return Length(other.body.feet - self.body.feet) <= (*radius_)(self);
+  return self.TouchBox(self.body.feet).Overlaps(other.TouchBox(other.body.feet));
+}
+
+ParameterValue::ParameterValue(Arguments& args, const Field& field, const Parameter& parameter) {
+  using enum Parameter::Type;
+  if (parameter.is_content() || parameter.type == kCooldown) {
+    fixed_ = ReadParameterValue(field, parameter);
+  } else {
+    const bool flag = parameter.type == kBool || parameter.type == kTrigger;
+    worked_out_ = args.Value(field, flag ? ValueType::kBool : ValueType::kNumber);
   }
 }
 

@@ -16,6 +16,7 @@ void AddCombatActions(Registry& registry);
 void AddEntityActions(Registry& registry);
 void AddValueActions(Registry& registry);
 void AddRoomActions(Registry& registry);
+void AddScriptWords(Registry& registry);
 
 /// Reads the key `who`. `if_wrong` should fit whatever other keys there are, and so add no errors.
 Who ReadWho(Arguments& args, Who::Type fallback, Who::Type if_wrong = Who::Type::kEveryone);
@@ -44,7 +45,8 @@ class Destination {
 /// member, even the dead, and can itself be reached from anywhere.
 class Recipients {
  public:
-  Recipients(Arguments& args, Who::Type fallback);
+  /// With `near`, one entity too must be within the radius, or touching.
+  Recipients(Arguments& args, Who::Type fallback, bool near = false);
 
   Who who() const { return who_; }
 
@@ -54,10 +56,13 @@ class Recipients {
     bool any = false;
     const auto each = [&](Entity& other) {
       any = true;
+      if (&other != &self && WorldOf(self).script_host() != nullptr)
+        WorldOf(self).script_host()->OnReached(other);
       visit(other);
     };
     if (!who_.is_group()) {
-      if (Entity* other = WorldOf(self).Find(self, who_)) each(*other);
+      Entity* other = WorldOf(self).Find(self, who_);
+      if (other != nullptr && (!near_ || IsNear(self, *other))) each(*other);
     } else if (to_room_) {
       each(*WorldOf(self).own());
     } else if (self.kind->is_room) {
@@ -89,9 +94,23 @@ class Recipients {
   }
 
  private:
+  bool IsNear(Entity& self, const Entity& other) const;
+
   Who who_;
+  bool near_;
   bool to_room_;
   std::optional<Expression> radius_;
+};
+
+/// A value for a parameter: an expression or, for text and tables, the value itself.
+class ParameterValue {
+ public:
+  ParameterValue(Arguments& args, const Field& field, const Parameter& parameter);
+  Value operator()(Entity& self) const { return worked_out_ ? (*worked_out_)(self) : fixed_; }
+
+ private:
+  std::optional<Expression> worked_out_;
+  Value fixed_;
 };
 
 /// The dead are not healed.

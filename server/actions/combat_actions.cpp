@@ -57,11 +57,12 @@ std::optional<Box> SliceBox(const Entity& self, size_t layer, size_t slice) {
 }
 
 auto HitAction(Arguments& args) {
-  const Expression damage = args.Number("damage");
+  const auto [damage, for_each] = args.NumberForEach("damage");
   if (damage.is_constant() && damage.constant() < 0)
     args["damage"].Expected("0 or more; use heal to give hp");
-  return [strike = std::make_shared<const Strike>(ReadStrike(args)), damage,
-          reach = args.OptionalNumber("reach"), slice = args.Name("slice", "slice"),
+  const auto strike = std::make_shared<Strike>(ReadStrike(args));
+  if (for_each) strike->damage_for_each = damage;
+  return [strike, damage, reach = args.OptionalNumber("reach"), slice = args.Name("slice", "slice"),
           ray = args.OptionalNumber("ray"), toward = Toward(args, Bearing::kFacing),
           layer = args.layer(), began = args.Began()](Entity& self) {
     Hit hit{.strike = strike.get(),
@@ -92,7 +93,8 @@ auto Protect(Arguments& args) {
 
 auto Respawn(Arguments& args) {
   return [moves = args["at_home"].Flag(true)](Entity& self) {
-    self.part<Health>() = {.hp = self.kind->max_hp};
+    self.part<Health>() = {.hp = self.max_hp()};
+    ForgetHistory(self);
     self.click.reset();
     for (const Parameter& parameter : self.behaviour->parameters) {
       if (parameter.type == Parameter::Type::kTrigger) parameter.Set(self, 0);

@@ -13,7 +13,25 @@ class SpawnKeys {
   explicit SpawnKeys(Arguments& args)
       : kind_(ReadKind(args)),
         offset_(args["offset"].Pair({}, {-1000, 1000})),
-        count_(args.Number("count", 1)) {}
+        count_(args.Number("count", 1)) {
+    for (const Field& member : args["params"].Members()) {
+      const Behaviour& behaviour = args.BehaviourOf(kind_);
+      if (const Parameter* parameter = behaviour.FindParameter(member.name())) {
+        parameters_.emplace_back(parameter, ParameterValue(args, member, *parameter));
+      } else {
+        member.Error(UnknownName("parameter", member.name(), NamesOf(behaviour.parameters)));
+      }
+    }
+    static const std::vector<std::string> owners = {"self", "target", "owner", "attacker"};
+    if (const auto owner = args["owner"].Choice("owner", owners))
+      owner_ = Who{static_cast<Who::Type>(*owner)};
+    if (owner_ == Who{Who::Type::kTarget}) args.Need(Feature::kTarget);
+  }
+
+  EntityRef Owner(Entity& self) const {
+    const Entity* owner = owner_ ? WorldOf(self).Find(self, *owner_) : nullptr;
+    return owner != nullptr ? owner->ref() : owner_ ? EntityRef() : self.principal();
+  }
 
   int Count(Entity& self) const {
     return static_cast<int>(count_.Within(self, 0, Room::kMostSpawnsPerStep));
@@ -34,13 +52,19 @@ class SpawnKeys {
         solid ? self.walls().Sweep(shape.Moved(feet), offset, z, {self.id, Walls::kNobody})
               : std::nullopt;
     feet = feet + offset * (wall ? std::max(wall->fraction, 0.0F) : 1);
-    return {.kind = &kind, .feet = feet, .heading = heading, .team = kind.team.value_or(self.team)};
+    Spawn spawn{
+        .kind = &kind, .feet = feet, .heading = heading, .team = kind.team.value_or(self.team)};
+    for (const auto& [parameter, value] : parameters_)
+      spawn.overrides.emplace_back(parameter, value(self));
+    return spawn;
   }
 
  private:
   size_t kind_;
   Vec2 offset_;
   Expression count_;
+  std::vector<std::pair<const Parameter*, ParameterValue>> parameters_;
+  std::optional<Who> owner_;
 };
 
 auto SpawnAction(Arguments& args) {
@@ -57,7 +81,7 @@ auto SpawnAction(Arguments& args) {
     size_t turn = spots.size() > 1 ? self.context().random().Next() % spots.size() : 0;
     for (int left = keys.Count(self); left > 0; --left) {
       if (!spots.empty()) spawn.feet = spots[turn++ % spots.size()];
-      if (!WorldOf(self).Add(spawn, {}, self.principal())) return Status::kFailure;
+      if (!WorldOf(self).Add(spawn, {}, keys.Owner(self))) return Status::kFailure;
     }
     return Status::kSuccess;
   };
@@ -78,7 +102,7 @@ auto Shoot(Arguments& args) {
       const double angle = sign * tilt(self) * kDegree + spread * (i - (count - 1) / 2.0) / gaps;
       const Vec2 direction = Rotate(aim, FromAngle(static_cast<float>(angle)));
       if (!WorldOf(self).Add(keys.For(self, direction, true), direction * speed(self),
-                             self.principal())) {
+                             keys.Owner(self))) {
         return Status::kFailure;
       }
     }
@@ -107,7 +131,7 @@ auto PickUp(Arguments& args) {
   const Parameter* own_trigger =
       trigger ? args.behaviour().FindParameter(args["trigger"].Text()) : nullptr;
   if (trigger && own_trigger == nullptr) args["trigger"].Expected("one of this kind's triggers");
-  return [takers = Recipients(args, Who::Type::kPlayers), heal = args.Number("heal", 0),
+  return [takers = Recipients(args, Who::Type::kPlayers, true), heal = args.Number("heal", 0),
           score = args.Number("score", 0), parameter, amount = args.Number("amount", 1),
           own_trigger](Entity& self) {
     const auto distance = [&](const Entity& other) {

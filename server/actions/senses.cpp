@@ -63,7 +63,7 @@ void AddPlaceSenses(Registry& registry) {
 
 void AddCombatSenses(Registry& registry) {
   registry.AddSense("hp", [](Entity& self) { return self.hp; });
-  registry.AddSense("max_hp", [](Entity& self) { return self.kind->max_hp; });
+  registry.AddSense("max_hp", [](Entity& self) { return self.max_hp(); });
   registry.AddCondition("was_hit", [](Entity& self) { return LastStep(self, self.hurt_step); })
       .locality = Locality::kMomentary;
   registry

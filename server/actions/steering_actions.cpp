@@ -47,7 +47,7 @@ void PaceBackAndForth(Entity& self, float speed) {
 
 auto Patrol(Arguments& args) {
   Steers(args);
-  return [speed = Speed(args)](Entity& self) {
+  return [speed = Speed::Paced(args)](Entity& self) {
     PaceBackAndForth(self, speed(self));
     return Status::kRunning;
   };
@@ -55,7 +55,7 @@ auto Patrol(Arguments& args) {
 
 auto Wander(Arguments& args) {
   Steers(args);
-  return [speed = Speed(args), radius = args.OptionalNumber("radius"), began = args.Began(),
+  return [speed = Speed::Paced(args), radius = args.OptionalNumber("radius"), began = args.Began(),
           until = args.Memory(), angle = args.Memory()](Entity& self) {
     const double now = self.step();
     Random& random = self.context().random();
@@ -106,7 +106,7 @@ Status HeadAcross(Entity& self, float gap, float speed, float slack) {
 // The keys `speed` and `jump`: how a body gets to a place.
 class Gait {
  public:
-  explicit Gait(Arguments& args) : speed_(args) {
+  explicit Gait(Arguments& args) : speed_(Speed::Paced(args)) {
     Steers(args);
     args.Need(Feature::kPaths);
     if (args["jump"]) jump_.emplace(args, "jump");
@@ -173,7 +173,7 @@ auto GoTo(Arguments& args) {
 
 auto FollowPath(Arguments& args) {
   StopOnHalt(args);
-  return [speed = Speed(args), wait = args.Number("wait", 0), leg = args.Memory(),
+  return [speed = Speed::Paced(args), wait = args.Number("wait", 0), leg = args.Memory(),
           until = args.Memory()](Entity& self) {
     if (self.waypoints == nullptr || self.waypoints->points.size() < 2) return Fail(self);
     const std::vector<Vec2>& points = self.waypoints->points;
@@ -197,7 +197,7 @@ auto FollowPath(Arguments& args) {
 auto Flee(Arguments& args) {
   Steers(args);
   args.Need(Feature::kTarget);
-  return [speed = Speed(args)](Entity& self) {
+  return [speed = Speed::Paced(args)](Entity& self) {
     const Entity* target = WorldOf(self).Find(self.target);
     if (target == nullptr) return Fail(self);
     const Vec2 away = Unit(self.body.feet - target->body.feet, self.heading);

@@ -3,6 +3,8 @@
 #include "server/actions/built_ins.h"
 #include "shared/base/format.h"
 #include "shared/base/text.h"
+#include "shared/data/values.h"
+#include "shared/machine_compiler/parameters.h"
 
 namespace statecraft {
 namespace {
@@ -28,8 +30,41 @@ bool IsFlag(Arguments& args) {
   return own->type == Parameter::Type::kBool || own->type == Parameter::Type::kTrigger;
 }
 
-auto Set(Arguments& args) {
+// Whoever has text or a table under that name gets it, if it is of the same type.
+std::function<Status(Entity&)> SetContent(Arguments& args, const Recipients& whom,
+                                          const std::string& name) {
+  args.NeedServer();
+  const Field field = args["value"].Required();
+  const Parameter* own = args.behaviour().FindParameter(name);
+  if (whom.who().type == Who::Type::kSelf && own == nullptr)
+    args["param"].Expected("one of this kind's parameters");
+  const Value value = own != nullptr ? ReadParameterValue(field, *own)
+                      : field        ? ReadSoundValue(field)
+                                     : Value();
+  return [whom, key = Fold(name), value](Entity& self) {
+    return whom.ForEach(self, [&](Entity& other) {
+      const auto parameter = std::ranges::find(other.behaviour->parameters, key, &Parameter::key);
+      if (parameter != other.behaviour->parameters.end() && parameter->Fits(value))
+        other.Write(*parameter, value);
+    });
+  };
+}
+
+// Nothing if it names no text or table.
+std::optional<std::string> ContentNamed(Arguments& args) {
+  const Field field = args["param"];
+  const std::string name(field.Is(Node::Type::kText) ? Trim(field.node().text) : "");
+  const Parameter* own = args.behaviour().FindParameter(name);
+  const bool is_content = own != nullptr ? own->is_content()
+                                         : FindName(args.Names("content"), name) &&
+                                               !FindName(args.Names("parameter"), name);
+  return is_content ? std::optional(name) : std::nullopt;
+}
+
+std::function<Status(Entity&)> Set(Arguments& args) {
   const Recipients whom(args, Who::Type::kSelf);
+  if (const std::optional<std::string> name = ContentNamed(args))
+    return SetContent(args, whom, *name);
   return [whom, name = ReadParameter(args, "param", "parameter", whom.who()),
           value = args.Value("value", IsFlag(args) ? ValueType::kBool : ValueType::kNumber)](
              Entity& self) {
@@ -41,7 +76,7 @@ auto Set(Arguments& args) {
 
 auto Add(Arguments& args) {
   const Recipients whom(args, Who::Type::kSelf);
-  if (IsFlag(args)) args["param"].Expected("an int or a float parameter");
+  if (IsFlag(args) || ContentNamed(args)) args["param"].Expected("an int or a float parameter");
   return [whom, name = ReadParameter(args, "param", "parameter", whom.who()),
           amount = args.Number("amount", 1)](Entity& self) {
     return whom.ForEach(

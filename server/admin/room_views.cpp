@@ -126,6 +126,7 @@ json DescribeLayer(const Entity& entity, size_t layer) {
 }
 
 json ValueOf(const Parameter& parameter, const Entity& entity, uint32_t step) {
+  if (parameter.is_content()) return ToText(entity.Read(parameter));
   const double value = entity.values[parameter.slot];
   if (parameter.type == Parameter::Type::kCooldown)
     return Rounded(std::max(value - step, 0.0) / kStepsPerSecond);
@@ -217,7 +218,7 @@ json ViewEntity(Host& server, uint64_t room, uint32_t entity) {
                {"kind", it.kind->name},
                {"step", setting.step},
                {"hp", it.hp},
-               {"max_hp", it.kind->max_hp},
+               {"max_hp", it.max_hp()},
                {"score", it.score},
                {"team", setting.game->teams[it.team]},
                {"x", Rounded(it.body.feet.x)},

@@ -9,6 +9,7 @@
 
 #include "server/access/bans.h"
 #include "server/actions/registry.h"
+#include "server/game_tests/run_tests.h"
 #include "shared/machine/graph.h"
 
 namespace statecraft {
@@ -28,7 +29,12 @@ std::filesystem::path FindGame(const std::string& game);
 void PrintProblems(const Problems& problems);
 
 /// Loads a game, and prints its problems to standard error. Null if it has an error.
-std::shared_ptr<const Game> OpenGame(const GameChoice& choice, const Registry& registry);
+std::shared_ptr<const Game> OpenGame(const GameChoice& choice, const Registry& registry,
+                                     bool for_tests = false);
+
+int RunTests(const GameChoice& choice, const GameTestOptions& options, const Registry& registry);
+/// Prints definitions for the Lua language server.
+int PrintTypes(const GameChoice& choice, const Registry& registry);
 
 int Check(const GameChoice& choice, const Registry& registry);
 

@@ -1,7 +1,9 @@
 
 #include "server/app/commands.h"
 #include "server/game/load_game.h"
+#include "server/game_tests/test_stage.h"
 #include "server/replication/rules.h"
+#include "server/scripting/type_definitions.h"
 #include "shared/base/format.h"
 #include "shared/base/text.h"
 #include "shared/expression_compiler/scope.h"
@@ -38,12 +40,24 @@ void PrintProblems(const Problems& problems) {
   for (const std::string& line : problems.Lines()) Print(stderr, "{}\n", line);
 }
 
-std::shared_ptr<const Game> OpenGame(const GameChoice& choice, const Registry& registry) {
+std::shared_ptr<const Game> OpenGame(const GameChoice& choice, const Registry& registry,
+                                     bool for_tests) {
   Problems problems;
   std::shared_ptr<const Game> game =
-      LoadGame({FindGame(choice.game), choice.map}, registry, problems);
+      LoadGame({FindGame(choice.game), choice.map, "", for_tests}, registry, problems);
   PrintProblems(problems);
   return game;
+}
+
+int RunTests(const GameChoice& choice, const GameTestOptions& options, const Registry& registry) {
+  const std::shared_ptr<const Game> game = OpenGame(choice, registry, true);
+  return game && RunGameTests(game, FindGame(choice.game), options) ? 0 : 1;
+}
+
+int PrintTypes(const GameChoice& choice, const Registry& registry) {
+  const std::shared_ptr<const Game> game = OpenGame(choice, registry, true);
+  if (game) Print("{}{}", TypeDefinitions(*game), TestStage::TypeDefinitions());
+  return game ? 0 : 1;
 }
 
 int Check(const GameChoice& choice, const Registry& registry) {

@@ -12,10 +12,11 @@ namespace statecraft {
 namespace {
 
 constexpr const char* kExamples = R"(Examples:
-  statecraft-server                        host the bundled platformer (or dungeon, or siege)
+  statecraft-server                        host the bundled platformer (or dungeon, siege, village)
   statecraft-server new my-game            start a game of your own
   statecraft-server my-game --watch        host it, and reload it as you edit
   statecraft-server check my-game          list its mistakes
+  statecraft-server test my-game           run its tests
   statecraft-server siege --record matches
   statecraft-server replay matches/FILE
 
@@ -30,6 +31,7 @@ class Commands {
     AddServeOptions(app_, serve_);
     app_.require_subcommand(0, 1)->footer(kExamples);
     AddForDesigners();
+    AddForScripts();
     AddForMaps();
     AddForHosts();
     AddForSaves();
@@ -101,6 +103,19 @@ class Commands {
     simulate.add_option("--seed", simulation_.seed, "Seeds the room")->capture_default_str();
     simulate.add_flag("--explain", simulation_.explain,
                       "Say which transition fired, and on what values");
+  }
+
+  void AddForScripts() {
+    CLI::App& test = Add("test", "Run a game's own tests, with no network",
+                         [this] { return RunTests(choice_, testing_, registry_); });
+    AddGameOptions(test)->required();
+    test.add_option("--filter", testing_.filter, "Run only the tests with this in their names")
+        ->type_name("TEXT");
+    test.add_option("--seed", testing_.seed, "Seeds each room")->capture_default_str();
+
+    AddGameOptions(Add("types", "Print a game's definitions for the Lua language server", [this] {
+      return PrintTypes(choice_, registry_);
+    }))->required();
   }
 
   void AddForMaps() {
@@ -211,6 +226,7 @@ class Commands {
   std::string kind_;
   std::string format_ = "mermaid";
   SimulateOptions simulation_;
+  GameTestOptions testing_;
   InspectOptions inspection_;
   bool verify_ = false;
   std::string packed_copy_;

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "server/app/commands.h"
-#include "server/world/simulation.h"
+#include "server/simulation/simulation.h"
 #include "shared/base/format.h"
 #include "shared/base/text.h"
 #include "shared/input_script/input_script.h"
@@ -103,6 +103,10 @@ int Simulate(const std::shared_ptr<const Game>& game, const SimulateOptions& opt
     }
     reasons.clear();
     for (const std::string& text : room.announcements()) Tell(room, text);
+    for (const auto& [to, name, value] : room.messages())
+      Tell(room, Format("to {}: {}", room.NameOf(to),
+                        name.empty() ? value.text() : name + " " + ToJson(value)));
+    for (const ScriptNote& note : room.TakeScriptNotes()) Tell(room, Printable(note.text));
     for (const CommandResult& result : room.seats().command_results()) {
       if (!result.refusal.empty())
         Tell(room, Format("'{}' was refused: {}", Printable(result.command), result.refusal));

@@ -49,11 +49,11 @@ std::unique_ptr<WebPort> WebOptions::Open(WebSettings settings,
       throw std::runtime_error(Format("{} is empty", certificate_file));
   }
   for (const std::string& range : proxies) settings.proxies.push_back(AddressRange::Parse(range));
-  // Half of the open files, of which a stream under TLS takes three.
+  // Half of the open files, of which a connection under TLS takes three.
   const uint64_t files = ResourceLimit(RLIMIT_NOFILE) / 2;
-  settings.most_waiting = std::clamp<uint64_t>(files / 8, 4, 2048);
-  settings.most_streams = std::clamp<uint64_t>(
-      (files - files / 4) / (certificate_file.empty() ? 1 : 3), 1, Streams::kMost);
+  const uint64_t each = certificate_file.empty() ? 1 : 3;
+  settings.most_waiting = std::clamp<uint64_t>(files / 8 / each, 4, 2048);
+  settings.most_streams = std::clamp<uint64_t>((files - files / 4) / each, 1, Streams::kMost);
   return std::make_unique<WebPort>(settings, admission);
 }
 

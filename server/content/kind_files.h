@@ -15,6 +15,8 @@ struct KindFile {
   Node root;
   /// The abstract kinds among those that it extends.
   std::vector<std::string> families;
+  /// Its scripts' files, after those of its ancestors, each with where it was named.
+  std::vector<std::pair<std::string, Place>> scripts;
 };
 
 /// Reads every TOML file in a game's `kinds` folder, in order of name, but for the abstract ones.

@@ -26,7 +26,7 @@ void CheckWord(const Field& where, const std::string& word, std::span<const std:
 }
 
 void ReadArgument(Table& table, CommandType& command) {
-  static const std::vector<std::string> types = {"int", "float", "bool"};
+  static const std::vector<std::string> types = {"int", "float", "bool", "text"};
   const Field takes = table["takes"];
   if (takes.Is(Node::Type::kList)) {
     command.takes = Takes::kChoice;
@@ -58,6 +58,8 @@ std::string Wanted(const CommandType& type) {
       return Format("one of {}", Join(type.choices, ", "));
     case Takes::kBool:
       return "true or false";
+    case Takes::kText:
+      return "one line of text";
     default:
       return Format("a {} from {} to {}", type.takes == Takes::kInt ? "whole number" : "number",
                     type.range.least, type.range.most);
@@ -67,6 +69,7 @@ std::string Wanted(const CommandType& type) {
 std::optional<double> ParseArgument(const CommandType& type, std::string_view text) {
   static const std::vector<std::string> truths = {"false", "true"};
   if (type.takes == Takes::kNothing) return text.empty() ? std::optional(0.0) : std::nullopt;
+  if (type.takes == Takes::kText) return IsPlainText(text) ? std::optional(0.0) : std::nullopt;
   if (type.takes == Takes::kChoice || type.takes == Takes::kBool) {
     const std::optional<size_t> index =
         FindName(type.takes == Takes::kBool ? truths : type.choices, text);
@@ -123,7 +126,8 @@ std::expected<Command, std::string> ParseCommand(std::span<const CommandType> ty
   const std::optional<size_t> index = FindName(names, name);
   if (!index) return std::unexpected(UnknownName("command", name, names));
   if (const std::optional<double> argument = ParseArgument(types[*index], Trim(text.argument)))
-    return Command{*index, *argument};
+    return Command{*index, *argument,
+                   types[*index].takes == Takes::kText ? Compose(Trim(text.argument)) : ""};
   return std::unexpected(Format("'{}' takes {}", names[*index], Wanted(types[*index])));
 }
 

@@ -25,6 +25,8 @@ struct Command {
   size_t type = 0;
   /// A choice's index, a number, or 0 or 1.
   double argument = 0;
+  /// Of a command that takes text.
+  std::string text;
 };
 
 /// The command, or else what is wrong with it.

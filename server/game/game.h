@@ -3,6 +3,7 @@
 // A game, checked and compiled. It is read-only, and shared by every room on every thread.
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
 #include <memory>
 #include <optional>
@@ -12,6 +13,7 @@
 
 #include "server/content/images.h"
 #include "server/content/sheet.h"
+#include "server/game/scripts.h"
 #include "server/game/who.h"
 #include "server/physics/loose_bodies.h"
 #include "shared/character/input.h"
@@ -58,13 +60,20 @@ struct Prediction {
   std::vector<std::string> notes;
 };
 
+inline int32_t ToMaxHp(double worked_out) {
+  return static_cast<int32_t>(std::clamp(std::round(worked_out), 1.0, 1e9));
+}
+
 struct Kind : CharacterDefinition {
-  /// 0 for a kind that cannot be hurt.
+  /// 0 for a kind that cannot be hurt. With `hp_formula`, it is what that gives at first.
   int32_t max_hp = 0;
   uint16_t index = 0;
+  /// Works out the most hp from its parameters, and the slot in which clients are told that.
+  std::unique_ptr<const std::pair<Expression, Slot>> hp_formula;
   std::vector<Circle> circles;
-  /// The parameters that clients are told, by Behaviour::parameters index.
+  /// The numbers that clients are told, and the contents, by Behaviour::parameters index.
   std::vector<uint16_t> shared;
+  std::vector<uint16_t> shared_contents;
   Behaviour behaviour;
 
   std::string name;
@@ -96,6 +105,9 @@ struct Kind : CharacterDefinition {
 
   /// Of a kind that takes input, in a game that asks for it.
   std::optional<Prediction> prediction;
+
+  /// Null unless the game has scripts, or is loaded for its tests.
+  const KindScripts* scripts = nullptr;
 
   std::vector<Cue> cues;
   Sheet sheet;
@@ -147,7 +159,7 @@ struct Spawn {
   std::optional<uint8_t> team;
   /// Where a teleport leads.
   std::optional<Vec2> destination;
-  std::vector<std::pair<const Parameter*, double>> overrides;
+  std::vector<std::pair<const Parameter*, Value>> overrides;
   std::shared_ptr<const Waypoints> waypoints;
   /// Where a door leads.
   std::optional<Entrance> exit;
@@ -174,7 +186,7 @@ struct Map {
 
 /// A message that players can send.
 struct CommandType {
-  enum class Takes : uint8_t { kNothing, kChoice, kInt, kFloat, kBool };
+  enum class Takes : uint8_t { kNothing, kChoice, kInt, kFloat, kBool, kText };
 
   std::string name;
   Takes takes = Takes::kNothing;
@@ -212,6 +224,11 @@ struct Game {
   bool predict = false;
   /// Whether any kind changes or freezes one.
   bool changes_bodies = false;
+  /// Whether any kind has a formula for its hp; shares contents; shares them with everyone.
+  bool varies_hp = false;
+  bool shares_contents = false;
+  bool publishes_contents = false;
+  std::shared_ptr<const Scripts> scripts;
   std::vector<Button> buttons;
   std::vector<std::string> teams;
   /// The teams that joining players are shared among; empty for their kind's.

@@ -24,21 +24,31 @@ KindCompiler::KindCompiler(const Field& file, const Vocabulary& vocabulary,
       scope_{{vocabulary.senses(), kind.behaviour, shared_names}, vocabulary} {
   table_["extends"];
   table_["abstract"];
+  table_["script"];
   CompileParameters(table_, scope_);
   if (kind.is_room && std::ranges::any_of(kind.behaviour.parameters, &Parameter::saved))
     table_["params"].Error("only a player's parameters can be saved, and not the room's");
 }
 
+void KindCompiler::UseScripts(KindScripts& scripts, std::vector<std::string> functions) {
+  kind_.scripts = scripts_ = &scripts;
+  scope_.names["function"] = std::move(functions);
+}
+
 void KindCompiler::Finish(const Game& game, const std::filesystem::path& folder,
                           const NameLists& names) {
   scope_.names.insert(names.begin(), names.end());
+  scope_.behaviour_of = [&game](size_t kind) -> const Behaviour& {
+    return game.kinds[kind].behaviour;
+  };
   kind_.pixels_per_metre = game.pixels_per_metre;
   if (kind_.is_room) {
     kind_.mover = {.type = MoverDefinition::Type::kFixed, .top_down = game.top_down};
     // So that what one state spawns is there before the next decides.
     kind_.behaviour.longest_chain = 1;
   } else {
-    kind_.max_hp = table_["hp"].Whole(0, {0, 1e9});
+    ReadHp();
+    ReadNeeds();
     kind_.team = table_["team"].Choice("team", game.teams);
     ReadBody(game);
     ReadCircles();
@@ -53,7 +63,9 @@ void KindCompiler::Finish(const Game& game, const std::filesystem::path& folder,
   if (game.predict && played && runs && table_.field().problems().errors() == 0)
     kind_.prediction = Redact(table_.field().node(), kind_.behaviour, journal,
                               scope_.Names("secret"), game.buttons.size());
+  for (const Field& event : table_["emits"].Items()) InternEvent(kind_.behaviour, event.Text());
   ReadSounds(folder);
+  CheckPanels(game);
   table_.Finish();
 
   if (scope_.needs.contains(Feature::kTarget) &&
@@ -80,12 +92,67 @@ void KindCompiler::Finish(const Game& game, const std::filesystem::path& folder,
   PrepareBody();
   const std::vector<Parameter>& parameters = kind_.behaviour.parameters;
   for (size_t i = 0; i < parameters.size(); ++i) {
-    if (parameters[i].sharing != Parameter::Sharing::kNobody) kind_.shared.push_back(i);
+    if (parameters[i].sharing != Parameter::Sharing::kNobody)
+      (parameters[i].is_content() ? kind_.shared_contents : kind_.shared).push_back(i);
   }
   for (const std::string& name : scope_.Names("parameter")) {
-    kind_.behaviour.named.push_back(kind_.behaviour.FindParameter(name));
+    const Parameter* parameter = kind_.behaviour.FindParameter(name);
+    kind_.behaviour.named.push_back(parameter != nullptr && !parameter->is_content() ? parameter
+                                                                                     : nullptr);
   }
+  if (scripts_ != nullptr) PrepareForScripts();
   scope_.names.clear();
+}
+
+void KindCompiler::ReadHp() {
+  const Field field = table_["hp"];
+  Behaviour& behaviour = kind_.behaviour;
+  const auto told = std::ranges::find(behaviour.parameters, kMaxHpParameter, &Parameter::name);
+  if (told == behaviour.parameters.end()) {
+    kind_.max_hp = field.Whole(0, {0, 1e9});
+    return;
+  }
+  const Expression formula =
+      ReadExpression(field, ValueType::kNumber, scope_).value_or(Expression(1));
+  for (const Expression::Mention& it : formula.mentions()) {
+    if (it.code[0].op != Instruction::Op::kVariable)
+      return field.Error(
+          Format("'hp' can depend only on the kind's parameters, not on '{}'", it.name));
+  }
+  Blackboard first{.values = behaviour.initial_values};
+  kind_.max_hp = ToMaxHp(formula(first));
+  told->initial = behaviour.initial_values[told->slot] = kind_.max_hp;
+  kind_.hp_formula = std::make_unique<const std::pair<Expression, Slot>>(formula, told->slot);
+}
+
+void KindCompiler::ReadNeeds() {
+  for (const Field& item : table_["needs"].Items()) {
+    if (const std::optional<size_t> index = item.Choice("feature", PreparedFeatureNames()))
+      scope_.needs.insert(kPreparedFeatures[*index]);
+  }
+}
+
+void KindCompiler::CheckPanels(const Game& game) {
+  for (const Parameter& parameter : kind_.behaviour.parameters) {
+    if (parameter.command.empty()) continue;
+    const Field field = table_["params"][parameter.key]["command"];
+    const std::optional<size_t> command = field.Choice("command", NamesOf(game.commands));
+    if (command && game.commands[*command].takes != CommandType::Takes::kText)
+      field.Expected(R"(a command with takes = "text")");
+  }
+}
+
+void KindCompiler::PrepareForScripts() {
+  for (const char* sort : {"circle", "cooldown", "probe", "slice"})
+    scripts_->names[sort] = scope_.Names(sort);
+  scripts_->features = scope_.needs;
+  if (std::ranges::any_of(kind_.circles, &Circle::gives_target))
+    scripts_->features.insert(Feature::kTarget);
+  std::vector<double>& values = kind_.behaviour.initial_values;
+  scripts_->first_scratch = values.size();
+  values.resize(values.size() + KindScripts::kScratchSlots);
+  // Any script may freeze it, or change its gravity.
+  kind_.changes_body = kind_.changes_body || (table_["script"] && !kind_.is_room);
 }
 
 void KindCompiler::ReadBody(const Game& game) {
@@ -123,8 +190,8 @@ void KindCompiler::PrepareBody() {
   const auto needs = [&](Feature feature) { return scope_.needs.contains(feature); };
   const bool ghost = kind_.mover.type == MoverDefinition::Type::kGhost;
   kind_.spreads = needs(Feature::kSpreading) && (kind_.mover.collides() || (ghost && !kind_.solid));
-  kind_.changes_body = needs(Feature::kBodyChanges);
   const bool reshapes = needs(Feature::kResizing) || needs(Feature::kOpening);
+  kind_.changes_body = needs(Feature::kBodyChanges) || reshapes;
   if (reshapes && (kind_.mover.loose() || kind_.is_room)) {
     return table_["states"].Error(
         "the action 'body' cannot change the size or solidity of a crate, a ball or the room");

@@ -15,10 +15,18 @@ class KindCompiler {
   KindCompiler(const Field& file, const Vocabulary& vocabulary, SharedNames& shared_names,
                Kind& kind);
 
+  /// In a game with scripts, call between the two. `functions` are those that its machines can
+  /// call.
+  void UseScripts(KindScripts& scripts, std::vector<std::string> functions);
+
   /// The second: everything else. `names` are the game's lists, by sort.
   void Finish(const Game& game, const std::filesystem::path& folder, const NameLists& names);
 
  private:
+  void ReadHp();
+  void ReadNeeds();
+  void CheckPanels(const Game& game);
+  void PrepareForScripts();
   void ReadBody(const Game& game);
   void PrepareBody();
   void ReadProbes();
@@ -30,6 +38,7 @@ class KindCompiler {
   Table table_;
   Kind& kind_;
   MachineScope scope_;
+  KindScripts* scripts_ = nullptr;
 };
 
 }  // namespace statecraft

@@ -4,6 +4,7 @@
 #include "server/game/commands.h"
 #include "server/game/kind_compiler.h"
 #include "server/game/map_compiler.h"
+#include "server/game/script_loader.h"
 #include "server/game/tile_properties.h"
 #include "shared/base/format.h"
 #include "shared/base/text.h"
@@ -135,7 +136,8 @@ NameLists ListNames(const Game& game, const std::vector<NamedMap>& maps) {
   for (const Kind& kind : game.kinds) {
     for (const Parameter& parameter : kind.behaviour.parameters) {
       using enum Parameter::Type;
-      if (parameter.type != kCooldown) add("parameter", parameter.name);
+      if (parameter.type != kCooldown)
+        add(parameter.is_content() ? "content" : "parameter", parameter.name);
       if (parameter.secret) add("secret", parameter.name);
       if (parameter.type == kTrigger) add("trigger", parameter.name);
       if (parameter.type == kTrigger || parameter.type == kBool) add("flag", parameter.name);
@@ -195,6 +197,19 @@ void LinkSharedNames(Game& game, const NameLists& names, Problems& problems) {
   }
 }
 
+void NoteFeatures(Game& game) {
+  for (const Kind& kind : game.kinds) {
+    game.changes_bodies = game.changes_bodies || kind.changes_body;
+    game.varies_hp = game.varies_hp || kind.hp_formula;
+    for (const uint16_t index : kind.shared_contents) {
+      game.shares_contents = true;
+      game.publishes_contents =
+          game.publishes_contents || kind.is_room ||
+          kind.behaviour.parameters[index].sharing == Parameter::Sharing::kEveryone;
+    }
+  }
+}
+
 // A value goes from kind to kind by name, so they must agree on how long it lasts.
 void CheckKeptValues(const Game& game, Place place, Problems& problems) {
   std::map<std::string, std::pair<const Kind*, bool>> first;
@@ -230,6 +245,12 @@ std::shared_ptr<const Game> DraftGame(const GameSource& source, const Vocabulary
   const std::vector<std::string> commands = ReadCommands(table["commands"], *game);
 
   const std::vector<KindFile> files = ReadKindFiles(source.folder, start, problems);
+  std::optional<ScriptLoader> scripts;
+  if (source.for_tests ||
+      std::ranges::any_of(files, [](const KindFile& it) { return !it.scripts.empty(); })) {
+    scripts.emplace(source.folder, start, problems);
+    scripts->scripts().kinds.reserve(files.size());
+  }
   std::deque<KindCompiler> compilers;
   for (const KindFile& file : files) {
     Kind& kind = game->kinds.emplace_back();
@@ -241,8 +262,11 @@ std::shared_ptr<const Game> DraftGame(const GameSource& source, const Vocabulary
     }
     kind.is_room = Fold(kind.name) == "room";
     if (kind.is_room) game->room = &kind;
+    std::vector<std::string> functions =
+        scripts ? scripts->AddKind(file) : std::vector<std::string>();
     if (file.root.type == Node::Type::kNothing) continue;
     compilers.emplace_back(Field(file.root, problems), vocabulary, game->shared_names, kind);
+    if (scripts) compilers.back().UseScripts(scripts->scripts().kinds.back(), std::move(functions));
     game->saves = game->saves || std::ranges::any_of(kind.behaviour.parameters, &Parameter::saved);
   }
   game->player = FindPlayer(table["player"], *game);
@@ -256,7 +280,8 @@ std::shared_ptr<const Game> DraftGame(const GameSource& source, const Vocabulary
   names["command"] = commands;
   game->places = names["object"];
   for (KindCompiler& compiler : compilers) compiler.Finish(*game, source.folder, names);
-  game->changes_bodies = std::ranges::any_of(game->kinds, &Kind::changes_body);
+  if (scripts) game->scripts = scripts->Finish(vocabulary, names);
+  NoteFeatures(*game);
   Behaviour nobodys;
   Scope scope{vocabulary.senses(), nobodys, game->shared_names, names};
   CompileCommands(table["commands"], *game, scope);

@@ -19,6 +19,8 @@ struct GameSource {
   std::filesystem::path map;
   /// If not empty, what a game that gives no name is called, in place of its folder's name.
   std::string name;
+  /// Prepares it for scripts even if it has none, as its tests are scripts.
+  bool for_tests = false;
 };
 
 /// What a game that gives no name is called: its folder's name, once links have been followed.

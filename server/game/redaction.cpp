@@ -221,7 +221,8 @@ class Redactor {
         }
       }
     }
-    constexpr std::array kTypes = {"bool", "int", "float", "trigger"};
+    // By Parameter::Type. Of text or a table, only the slot matters.
+    constexpr std::array kTypes = {"bool", "int", "float", "trigger", "", "float", "float"};
     Node parameters = NodeOf(Node::Type::kTable, "params");
     Node cooldowns = NodeOf(Node::Type::kTable, "cooldowns");
     for (const Parameter& it : behaviour_.parameters) {
@@ -229,11 +230,12 @@ class Redactor {
         cooldowns.children.push_back(NodeOf(Node::Type::kNumber, it.name, it.seconds));
         continue;
       }
-      sent_[it.slot] = sent_[it.target] = needed_.contains(&it);
+      sent_[it.slot] = sent_[it.target] = needed_.contains(&it) || it.scales_speed;
       Node& entry = parameters.children.emplace_back(
           NodeOf(Node::Type::kTable, sent_[it.slot] ? it.name : Format("withheld_{}", it.slot)));
       entry.children = {TextNode("type", kTypes[std::to_underlying(it.type)])};
       if (it.ease > 0) entry.children.push_back(NodeOf(Node::Type::kNumber, "ease", it.ease));
+      if (it.scales_speed) entry.children.push_back(NodeOf(Node::Type::kFlag, "scales_speed", 1));
     }
     root.children.push_back(std::move(parameters));
     root.children.push_back(std::move(cooldowns));

@@ -210,6 +210,8 @@ void HostedRoom::SendNextSnapshot() {
         member.session.stream,
         {character, plays, member.away, member.inputs.applied(), member.inputs.TakeTiming()}, room_,
         feed_, lateness_);
+  if (room_.game().shares_contents)
+    member.session.stream.SendContents(room_, plays ? character : nullptr);
 }
 
 }  // namespace statecraft

@@ -139,7 +139,9 @@ class HostedRoom {
   bool IsPeriodicTurn() const;
   bool WaitsForLoading();
   void FeedInputs();
-  void PassOnResults();
+  void PassOnResults(Time now);
+  /// Null if it has left.
+  Member* MemberPlaying(PlayerId player) const;
   void DoPeriodicWork();
 
   ServerState& server_;
@@ -187,6 +189,7 @@ class HostedRoom {
   std::optional<Listed> listed_ = Listed();
 
   Roster roster_;
+  LimitedLog script_log_;
   uint64_t id_;
   std::string name_;
 };

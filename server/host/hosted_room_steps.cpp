@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "server/host/hosted_room.h"
+#include "server/stream/server_messages.h"
 #include "shared/base/text.h"
 #include "shared/machine/timeline.h"
 
@@ -158,7 +159,7 @@ void HostedRoom::SettleStep(const Simulation::Lap& lap) {
 
 void HostedRoom::EndStep(Time now) {
   entities_ = room_.entities().size();
-  PassOnResults();
+  PassOnResults(now);
   if (room_.scene() == scene_) return;
   wait_until_ = ticks_ + room_.game().load_steps;
   BeginScene(now);
@@ -185,14 +186,25 @@ void HostedRoom::FeedInputs() {
   }
 }
 
-void HostedRoom::PassOnResults() {
+Member* HostedRoom::MemberPlaying(PlayerId player) const {
+  const auto found = std::ranges::find(members_, player, [](const auto& it) { return it->player; });
+  return found != members_.end() ? found->get() : nullptr;
+}
+
+// A member may have left while the room was aside.
+void HostedRoom::PassOnResults(Time now) {
   for (const CommandResult& result : room_.seats().command_results()) {
-    const auto sender =
-        std::ranges::find(members_, result.player, [](const auto& it) { return it->player; });
-    // It may have left while the room was aside.
-    if (sender != members_.end())
-      (*sender)->session.stream.AnswerCommand(result.command, result.refusal);
+    if (Member* sender = MemberPlaying(result.player))
+      sender->session.stream.AnswerCommand(result.command, result.refusal);
   }
+  for (const auto& [to, name, value] : room_.messages()) {
+    if (Member* member = MemberPlaying(to))
+      member->session.stream.SendIfRoom(name.empty() ? ChatMessage("", value.text(), true)
+                                                     : MessageFromScript(name, value));
+  }
+  for (const auto& [failed, text] : room_.TakeScriptNotes())
+    script_log_.Write(now, failed ? LogLevel::kError : LogLevel::kInfo,
+                      "a script in '{room}': {script}", {{"room", name_}, {"script", text}});
   for (const std::string& text : room_.announcements()) Say("", text);
   const Entity* own = room_.own();
   const Listed listed{room_.locked(),

@@ -45,9 +45,9 @@ Verdict TakeCommand(const wire::Command& command, Member& member, HostedRoom& ro
     return Deny(Denial::kCommand, "kicked for sending too many commands");
   if (haste == Haste::kTooFast || std::ssize(member.session.early_commands) == kCommands.burst) {
     member.session.stream.AnswerCommand(command.name(), "you are sending commands too fast");
-  } else if (command.name().size() > kLongestName || command.argument().size() > kLongestName) {
+  } else if (command.name().size() > kLongestName || command.argument().size() > kLongestChat) {
     member.session.stream.AnswerCommand(command.name(),
-                                        "a command and its argument are each at most 64 bytes");
+                                        "a command is at most 64 bytes, and its argument 400");
   } else {
     room.TakeCommand(member, {command.name(), command.argument()});
   }

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "server/host/member.h"
-#include "server/world/simulation.h"
+#include "server/simulation/simulation.h"
 
 namespace statecraft {
 

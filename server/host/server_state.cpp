@@ -16,7 +16,8 @@ uint64_t RoomBytes(const Game& game, size_t entities) {
   size_t values = 0;
   for (const Kind& kind : game.kinds)
     values = std::max(values, kind.behaviour.initial_values.size());
-  return kEmptyRoom + entities * (kBareEntity + values * sizeof(double));
+  return kEmptyRoom + (game.scripts ? kEmptyRoom : 0) +
+         entities * (kBareEntity + values * sizeof(double));
 }
 
 ServerState::ServerState(std::shared_ptr<const GameVersion> game_version,

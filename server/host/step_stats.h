@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include "server/world/simulation.h"
+#include "server/simulation/simulation.h"
 
 namespace statecraft {
 

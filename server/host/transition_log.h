@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "server/world/simulation.h"
+#include "server/simulation/simulation.h"
 #include "shared/machine/transition_explainer.h"
 
 namespace statecraft {

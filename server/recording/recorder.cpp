@@ -4,6 +4,7 @@
 
 #include "proto/recording.pb.h"
 #include "shared/protocol/input_runs.h"
+#include "shared/protocol/values.h"
 
 namespace statecraft {
 namespace {
@@ -35,7 +36,7 @@ void Recorder::OnRoomInput(const RoomInput& input, PlayerId player) {
   it.set_player(player);
   it.set_name(input.text.name);
   it.set_argument(input.text.argument);
-  it.mutable_saved()->insert(input.saved.begin(), input.saved.end());
+  Encode(input.saved, *it.mutable_saved(), *it.mutable_saved_contents());
   inputs_.resize(room_.players().size());
   if (input.type == RoomInput::Type::kJoin) inputs_[player] = {};
 }

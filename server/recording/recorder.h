@@ -5,7 +5,7 @@
 
 #include "server/recording/recording_writer.h"
 #include "server/replication/snapshot_writer.h"
-#include "server/world/room_input.h"
+#include "server/simulation/room_input.h"
 
 namespace statecraft {
 

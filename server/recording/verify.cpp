@@ -9,6 +9,7 @@
 #include "shared/base/format.h"
 #include "shared/platform/temp_folder.h"
 #include "shared/protocol/input_runs.h"
+#include "shared/protocol/values.h"
 
 namespace statecraft {
 namespace {
@@ -77,10 +78,15 @@ class Rerun {
     const bool joins = it.type() == wire::RoomInput::JOIN;
     Require(wire::RoomInput::Type_IsValid(it.type()) && it.player() < kMostPlayers &&
             (joins || IsSeated(it.player())));
-    const RoomInput input{static_cast<RoomInput::Type>(it.type()),
-                          it.player(),
-                          {it.name(), it.argument()},
-                          {it.saved().begin(), it.saved().end()}};
+    RoomInput input{static_cast<RoomInput::Type>(it.type()),
+                    it.player(),
+                    {it.name(), it.argument()},
+                    {it.saved().begin(), it.saved().end()}};
+    for (const auto& [name, datum] : it.saved_contents()) {
+      const std::optional<Value> value = Decode(datum);
+      Require(value.has_value());
+      input.saved[name] = *value;
+    }
     Require(input.GiveTo(room_) == it.player());
     inputs_.resize(room_.players().size());
     if (joins) inputs_[it.player()] = {};

@@ -1,10 +1,9 @@
 // How saved progress is kept in Redis, as the Lua that changes it. Each script takes the same first
 // arguments as those of scripts.h. PLAYER is a hash of the player's id.
 //
-//   saved:PLAYER  a hash of saved values
-//   about:PLAYER  a hash of the record's `id`, `changed`, `cleared` and last `writer`. Release
-//   0.1.0
-//                 wrote none.
+//   saved:PLAYER  a hash of saved values, each as JSON
+//   about:PLAYER  a hash of the record's `format`, `id`, `changed`, `cleared` and last `writer`.
+//                 Without it the format is 1, which has only numbers.
 //   lease:PLAYER  the id of the one server that may write those
 //   writer:ID     there while that server is alive. It expires.
 //   writers       those ids, by when they expire
@@ -65,7 +64,8 @@ inline const std::string& TakeSaves() {
       return {}
     end
     if ARGV[4] ~= 'read' then redis.call('SET', prefix .. 'lease:' .. ARGV[3], self, 'EX', 86400) end
-    local about = redis.call('HMGET', prefix .. 'about:' .. ARGV[3], 'id', 'changed', 'cleared')
+    local about = redis.call('HMGET', prefix .. 'about:' .. ARGV[3], 'id', 'changed', 'cleared', 'format')
+    if (tonumber(about[4]) or 1) > 2 then return redis.error_reply('ERR these saves are from a newer server') end
     if ARGV[4] ~= 'read' and about[2] then redis.call('HSET', prefix .. 'about:' .. ARGV[3], 'writer', self) end
     local answer = {about[1] or '', about[2] or '0', about[3] or '0'}
     for _, word in ipairs(redis.call('HGETALL', prefix .. 'saved:' .. ARGV[3])) do answer[#answer + 1] = word end
@@ -90,7 +90,7 @@ inline const std::string& WriteSaves() {
     for _, name in ipairs(redis.call('HKEYS', saved)) do
       if not named[name] then redis.call('HDEL', saved, name) end
     end
-    redis.call('HSET', about, 'changed', ARGV[5], 'cleared', ARGV[6], 'writer', self)
+    redis.call('HSET', about, 'changed', ARGV[5], 'cleared', ARGV[6], 'writer', self, 'format', 2)
     if #ARGV == 6 then
       redis.call('HDEL', about, 'id')
     elseif ARGV[4] ~= '' then

@@ -69,7 +69,7 @@ void Feed::Take(const Change& change) {
     }
     case Change::Type::kEvent: {
       WordWriter body;
-      body.Put(change.event);
+      EventRecord{change.event, change.value}.Write(body);
       return log_.Append(change.slot, room_.step(), RecordType::kEvent, 0, body);
     }
     case Change::Type::kRemoved: {

@@ -6,7 +6,7 @@
 #include "server/physics/point_grid.h"
 #include "server/replication/change_log.h"
 #include "server/replication/fog.h"
-#include "server/world/simulation.h"
+#include "server/simulation/simulation.h"
 
 namespace statecraft {
 

@@ -58,8 +58,17 @@ void DescribeValues(const Kind& kind, wire::Kind& out) {
                                  wire::Value::BOOL, wire::Value::COOLDOWN};
   for (const uint16_t index : kind.shared) {
     const Parameter& parameter = kind.behaviour.parameters[index];
+    if (kind.hp_formula && kind.hp_formula->second == parameter.slot)
+      out.set_max_hp_value(out.values_size());
     add(parameter.name, kTypes[static_cast<size_t>(parameter.type)],
         kind.behaviour.initial_values[parameter.slot], parameter.ease);
+  }
+  for (const uint16_t index : kind.shared_contents) {
+    const Parameter& parameter = kind.behaviour.parameters[index];
+    wire::ContentType& it = *out.add_contents();
+    it.set_name(parameter.name);
+    it.set_show(static_cast<wire::ContentType::Show>(parameter.show));
+    it.set_command(parameter.command);
   }
   if (!kind.reshapes) return;
   for (const char* name : kBodyValueNames) add(name, wire::Value::FLOAT, 0, 0);

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "server/world/simulation.h"
+#include "server/simulation/simulation.h"
 #include "shared/protocol/shapes.h"
 
 namespace statecraft {

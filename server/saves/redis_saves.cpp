@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "server/redis/save_scripts.h"
+#include "server/saves/stored_values.h"
 #include "shared/base/format.h"
 #include "shared/base/text.h"
 #include "shared/transport/keys.h"
@@ -24,8 +25,10 @@ SaveRecord RecordIn(const Redis::Texts& answer) {
     return static_cast<int64_t>(std::clamp(NumberIn(answer.at(index), name), 0.0, 0x1p53));
   };
   SaveRecord record{.changed = time(1, "changed"), .cleared = time(2, "cleared")};
-  for (size_t i = kFirstValue; i + 1 < answer.size(); i += 2)
-    record.values[answer[i]] = NumberIn(answer[i + 1], answer[i]);
+  for (size_t i = kFirstValue; i + 1 < answer.size(); i += 2) {
+    const std::optional<Value> value = ParseStoredValue(answer[i + 1]);
+    record.values[answer[i]] = value ? *value : NumberIn(answer[i + 1], answer[i]);
+  }
   return record;
 }
 
@@ -75,8 +78,7 @@ SaveBackend::Players RedisSaves::Write(const SaveRecords& records) {
     Redis::Texts& call = calls.emplace_back(
         Redis::Texts{prefix_, writer_, PlayerHash(id), IsStandIn(id) ? "" : id,
                      std::to_string(record.changed), std::to_string(record.cleared)});
-    for (const auto& [name, value] : record.values)
-      call.insert(call.end(), {name, Format("{}", value)});
+    for (const auto& [name, value] : record.values) call.insert(call.end(), {name, ToJson(value)});
   }
   Players taken;
   auto player = records.begin();

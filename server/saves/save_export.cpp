@@ -3,9 +3,10 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <ranges>
+#include <utility>
 
+#include "server/saves/stored_values.h"
 #include "shared/base/format.h"
 #include "shared/base/text.h"
 #include "shared/transport/keys.h"
@@ -16,6 +17,8 @@ namespace {
 using nlohmann::ordered_json;
 
 constexpr int kExportFormat = 1;
+constexpr const char* kWhatAValueIs =
+    "each value must be a number, text or a table, within the limits of a parameter";
 
 void RequireOfLine(bool holds, const char* what) {
   if (!holds) throw std::runtime_error(what);
@@ -36,10 +39,10 @@ int64_t TimeIn(const ordered_json& line, const char* key, int64_t fallback) {
 }
 
 void ReadLine(std::string_view text, GameSaves& saves) {
-  // Nothing here is nested deeper, and copying what is recurses.
+  // Copying what is nested recurses.
   const auto shallow = [](int depth, ordered_json::parse_event_t /*event*/,
                           ordered_json& /*parsed*/) {
-    RequireOfLine(depth <= 2, "each value must be a number");
+    RequireOfLine(std::cmp_less_equal(depth, 2 + Value::kDeepest), kWhatAValueIs);
     return true;
   };
   const ordered_json line = ordered_json::parse(text, shallow, false);
@@ -63,10 +66,10 @@ void ReadLine(std::string_view text, GameSaves& saves) {
   SaveRecord record{.changed = TimeIn(line, "changed", SaveRecord().With({}).changed),
                     .cleared = TimeIn(line, "cleared", 0)};
   for (const auto& [name, value] : line["values"].items()) {
-    RequireOfLine(value.is_number() || value.is_boolean(), "each value must be a number");
+    const std::optional<Value> sound = ValueFromJson(value);
+    RequireOfLine(sound.has_value(), kWhatAValueIs);
     RequireOfLine(IsPlainText(name), "each value's name must be one line of text");
-    record.values[Fold(name)] =
-        value.is_boolean() ? static_cast<double>(value.get<bool>()) : value.get<double>();
+    record.values[Fold(name)] = *sound;
   }
   RequireOfLine(saves[game].try_emplace(player.empty() ? StandInFor(hash) : player, record).second,
                 "an earlier line has this player");
@@ -85,10 +88,8 @@ std::string ExportLine(const std::string& game, const std::string& player_id,
   line["changed"] = record.changed;
   if (record.cleared != 0) line["cleared"] = record.cleared;
   ordered_json& values = line["values"] = ordered_json::object();
-  for (const auto& [name, value] : record.values) {
-    const bool whole = value == std::trunc(value) && std::abs(value) <= 0x1p53;
-    values[name] = whole ? ordered_json(static_cast<int64_t>(value)) : ordered_json(value);
-  }
+  for (const auto& [name, value] : record.values)
+    values[name] = ordered_json::parse(ToJson(value), nullptr, false);
   return line.dump(-1, ' ', false, ordered_json::error_handler_t::replace);
 }
 

@@ -1,6 +1,7 @@
 #include "server/saves/save_file.h"
 
 #include "server/saves/save_backend.h"
+#include "server/saves/stored_values.h"
 #include "shared/base/format.h"
 #include "shared/base/text.h"
 #include "shared/platform/files.h"
@@ -13,7 +14,16 @@ namespace fs = std::filesystem;
 // "Stcr".
 constexpr int kApplicationId = 0x53746372;
 // Tables may be added within a version, as a server ignores those that it does not know.
-constexpr int kSchemaVersion = 1;
+// A file stays at the first version until it holds text or a table, which that one would read as 0.
+constexpr int kNumbersVersion = 1;
+constexpr int kContentsVersion = 2;
+
+Value ValueIn(Sqlite& database, const Sqlite::Row& row, int column) {
+  if (!row.IsText(column)) return row.Number(column);
+  const std::optional<Value> value = ParseStoredValue(row.Text(column));
+  if (!value) database.Fail(Format("the value of '{}' is damaged", row.Text(column - 1)));
+  return *value;
+}
 
 // SQLite would take a missing or empty file for a new one, and delete its log.
 fs::path Existing(const fs::path& file) {
@@ -36,7 +46,8 @@ void AddTables(Sqlite& database) {
   database.Run(
       "CREATE TABLE IF NOT EXISTS fleets (game TEXT PRIMARY KEY, redis TEXT) WITHOUT ROWID");
   database.Run(Format("PRAGMA application_id = {}", kApplicationId));
-  database.Run(Format("PRAGMA user_version = {}", kSchemaVersion));
+  if (database.Ask("PRAGMA user_version") == "0")
+    database.Run(Format("PRAGMA user_version = {}", kNumbersVersion));
 }
 
 // A record under a stand-in is from Redis, and so newer than a like one under the real id.
@@ -56,7 +67,8 @@ SaveTables::SaveTables(const fs::path& file) : database_(Existing(file)) {
     throw DamagedSaves(Format("{}: it is damaged: {}", file.string(), Printable(fault)));
   if (database_.Ask("PRAGMA application_id") != std::to_string(kApplicationId))
     throw DamagedSaves(file.string() + ": it is not a file of saved progress");
-  if (database_.Ask("PRAGMA user_version") != std::to_string(kSchemaVersion))
+  const std::string version = database_.Ask("PRAGMA user_version");
+  if (version != std::to_string(kNumbersVersion) && version != std::to_string(kContentsVersion))
     database_.Fail("it is from a newer server");
   database_.Trust();
 }
@@ -84,8 +96,9 @@ void SaveTables::Upgrade() {
 
 SaveRecord SaveTables::Read(const std::string& game, const std::string& player_id) {
   SaveRecord record;
-  database_.Run("SELECT name, value FROM saved WHERE game = ? AND player = ?", {game, player_id},
-                [&](const Sqlite::Row& row) { record.values[row.Text(0)] = row.Number(1); });
+  database_.Run(
+      "SELECT name, value FROM saved WHERE game = ? AND player = ?", {game, player_id},
+      [&](const Sqlite::Row& row) { record.values[row.Text(0)] = ValueIn(database_, row, 1); });
   database_.Run("SELECT changed, cleared FROM players WHERE game = ? AND player = ?",
                 {game, player_id}, [&](const Sqlite::Row& row) {
                   record.changed = row.Whole(0);
@@ -103,8 +116,13 @@ void SaveTables::Write(const std::string& game, const std::string& player_id,
                     {game, player_id, name});
   }
   for (const auto& [name, value] : record.values) {
-    if (const auto old = before.find(name); old == before.end() || old->second != value)
-      database_.Run("REPLACE INTO saved VALUES (?, ?, ?, ?)", {game, player_id, name, value});
+    if (const auto old = before.find(name); old != before.end() && old->second == value) continue;
+    const std::string json = value.is_scalar() ? "" : ToJson(value);
+    database_.Run("REPLACE INTO saved VALUES (?, ?, ?, ?)",
+                  {game, player_id, name,
+                   json.empty() ? Sqlite::Value(value.number()) : Sqlite::Value(json)});
+    if (!json.empty() && database_.Ask("PRAGMA user_version") == std::to_string(kNumbersVersion))
+      database_.Run(Format("PRAGMA user_version = {}", kContentsVersion));
   }
   database_.Run(R"(INSERT INTO players (game, player, changed, cleared) VALUES (?1, ?2, ?3, ?4)
                    ON CONFLICT DO UPDATE SET changed = ?3, cleared = ?4)",
@@ -125,7 +143,8 @@ GameSaves SaveTables::ReadAll(const std::string& game) {
   database_.Transact("BEGIN", [&] {
     database_.Run("SELECT game, player, name, value FROM saved WHERE ? IN ('', game)", {game},
                   [&](const Sqlite::Row& row) {
-                    saves[row.Text(0)][row.Text(1)].values[row.Text(2)] = row.Number(3);
+                    saves[row.Text(0)][row.Text(1)].values[row.Text(2)] =
+                        ValueIn(database_, row, 3);
                   });
     if (!HasTable(database_, "players")) return;
     database_.Run(

@@ -77,7 +77,8 @@ class FleetSaves final : public SaveBackend {
       std::string digest;
       for (const auto& [id, record] : *to_move_) {
         digest += Format("{} {}", id, record.changed);
-        for (const auto& [name, value] : record.values) digest += Format(" {} {}", name, value);
+        for (const auto& [name, value] : record.values)
+          digest += Format(" {} {}", name, ToJson(value));
         digest = ToHex(HashOf(digest));
       }
       moved_flag_ = "moved " + digest;

@@ -28,6 +28,10 @@ std::string Sqlite::Row::Text(int column) const {
   return text != nullptr ? text : "";
 }
 
+bool Sqlite::Row::IsText(int column) const {
+  return sqlite3_column_type(statement_, column) == SQLITE_TEXT;
+}
+
 int64_t Sqlite::Row::Whole(int column) const { return sqlite3_column_int64(statement_, column); }
 
 double Sqlite::Row::Number(int column) const { return sqlite3_column_double(statement_, column); }

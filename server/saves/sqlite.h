@@ -24,6 +24,7 @@ class Sqlite {
    public:
     explicit Row(sqlite3_stmt* statement) : statement_(statement) {}
 
+    bool IsText(int column) const;
     std::string Text(int column) const;
     int64_t Whole(int column) const;
     double Number(int column) const;

@@ -2,6 +2,7 @@
 
 #include "proto/connection.pb.h"
 #include "shared/base/text.h"
+#include "shared/protocol/values.h"
 
 namespace statecraft {
 
@@ -15,7 +16,15 @@ SharedMessage ChatMessage(std::string_view name, std::string_view text, bool ann
 
 SharedMessage SavedMessage(const NamedValues& values) {
   wire::ServerMessage message;
-  message.mutable_saved()->mutable_values()->insert(values.begin(), values.end());
+  wire::Saved& saved = *message.mutable_saved();
+  Encode(values, *saved.mutable_values(), *saved.mutable_contents());
+  return Share(message);
+}
+
+SharedMessage MessageFromScript(const std::string& name, const Value& value) {
+  wire::ServerMessage message;
+  message.mutable_script_message()->set_name(name);
+  Encode(value, *message.mutable_script_message()->mutable_value());
   return Share(message);
 }
 

@@ -11,6 +11,7 @@ namespace statecraft {
 /// With no name, a notice from the server.
 SharedMessage ChatMessage(std::string_view name, std::string_view text, bool announcement = false);
 SharedMessage SavedMessage(const NamedValues& values);
+SharedMessage MessageFromScript(const std::string& name, const Value& value);
 /// `refusal` is empty if the command was accepted.
 SharedMessage AnswerMessage(std::string_view command, std::string_view refusal);
 

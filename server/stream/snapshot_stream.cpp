@@ -19,6 +19,7 @@ void SnapshotStream::SendManifest(std::shared_ptr<const MapPackage> package, Tim
   downloaded_.clear();
   viewpoint_ = {};
   own_view_ = {};
+  contents_ = {};
   window_ = {};
   connection_->link.SendReliably(package_->manifest);
 }
@@ -54,6 +55,16 @@ void SnapshotStream::Acknowledge(const wire::Input& input) {
 void SnapshotStream::SendIfRoom(const SharedMessage& message) {
   if (backlog() >= kLongestBacklog) return counters_->Count(Denial::kBacklog);
   connection_->link.SendReliably(message);
+}
+
+void SnapshotStream::SendContents(const Room& room, const Entity* own) {
+  constexpr size_t kBusyBacklog = 8;
+  // Looking at all that is in view takes longer, so it is done in one turn of four.
+  const bool with_others =
+      room.game().publishes_contents && room.step() / kStepsPerSnapshot % 4 == 0;
+  if (backlog() > kBusyBacklog) return;
+  if (const SharedMessage news = contents_.Update(room, own, with_others ? &viewpoint_ : nullptr))
+    connection_->link.SendReliably(news);
 }
 
 void SnapshotStream::Notify(std::string_view text) { SendIfRoom(ChatMessage("", text)); }

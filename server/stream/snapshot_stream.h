@@ -8,6 +8,7 @@
 #include "server/replication/game_version.h"
 #include "server/replication/own_state_writer.h"
 #include "server/replication/viewpoint.h"
+#include "server/stream/content_view.h"
 #include "server/stream/flight_window.h"
 #include "server/stream/pacer.h"
 
@@ -64,6 +65,8 @@ class SnapshotStream {
   Pacer& pacer() { return pacer_; }
   const Pacer& pacer() const { return pacer_; }
 
+  /// Sends what has changed of shared text and tables, unless the link is behind.
+  void SendContents(const Room& room, const Entity* own);
   /// Queues a message unless the backlog is full, and counts it if so.
   void SendIfRoom(const SharedMessage& message);
   void Notify(std::string_view text);
@@ -87,6 +90,7 @@ class SnapshotStream {
   std::shared_ptr<const MapPackage> package_;
   Time load_deadline_;
   OwnView own_view_;
+  ContentView contents_;
   /// Only for a WebSocket.
   FlightWindow window_;
   /// Which of the package's assets the client has asked for.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 namespace statecraft {
 namespace {
@@ -59,10 +60,21 @@ void KnockBack(const Entity& attacker, Vec2 speed, Entity& target, uint32_t now)
   target.driven_step = now + 1;
 }
 
-void Wound(const Hit& hit, Entity& attacker, Entity& target) {
+double DamageTo(const Entity& target, const Hit& hit, Entity& attacker) {
+  if (!hit.strike->damage_for_each) return hit.damage;
+  const EntityRef sensed = std::exchange(attacker.target, target.ref());
+  const double damage = (*hit.strike->damage_for_each)(attacker);
+  attacker.target = sensed;
+  return std::max(damage, 0.0);
+}
+
+void Wound(const Hit& hit, Entity& attacker, Entity& target, ScriptHost* scripts) {
   const uint32_t now = attacker.step();
+  std::optional<double> damage = DamageTo(target, hit, attacker);
+  if (scripts != nullptr) damage = scripts->OnHit(attacker, target, *damage);
+  if (!damage) return;
   target.damage_taken =
-      (target.hurt_step == now ? target.damage_taken : 0) - target.AddHp(-hit.damage);
+      (target.hurt_step == now ? target.damage_taken : 0) - target.AddHp(-*damage);
   target.hurt_step = attacker.landed_hit_step = now;
   target.attacker = attacker.principal();
   if (hit.strike->invulnerable_steps > 0) {
@@ -110,16 +122,20 @@ Combat::Pose Combat::PoseOf(const Entity& entity, uint32_t step, uint32_t now) c
   return past_[step % past_.size()].poses[entity.slot];
 }
 
-void Combat::Resolve(Population& population, Neighbours& neighbours, uint32_t now) {
-  for (Hit& hit : hits_) {
+void Combat::Resolve(Population& population, Neighbours& neighbours, ScriptHost* scripts,
+                     uint32_t now) {
+  std::vector<Hit>& hits = recent_[now % recent_.size()];
+  if (std::exchange(resolved_step_, now) != now) hits.clear();
+  const size_t first = hits.size();
+  hits.append_range(hits_);
+  hits_.clear();
+  for (Hit& hit : std::span(hits).subspan(first)) {
     Entity* attacker = population.Find(hit.attacker);
     if (attacker == nullptr) continue;
     if (hit.ray && !hit.strike->through_walls) hit.ray = RayUpToWall(hit, *hit.ray, *attacker);
     FindTouched(hit, *attacker, population, neighbours);
-    if (!touched_.empty()) StrikeTouched(hit, *attacker, population);
+    if (!touched_.empty()) StrikeTouched(hit, *attacker, population, scripts);
   }
-  hits_.swap(recent_[now % recent_.size()]);
-  hits_.clear();
 }
 
 void Combat::FindTouched(const Hit& hit, Entity& attacker, Population& population,
@@ -156,7 +172,8 @@ void Combat::FindTouched(const Hit& hit, Entity& attacker, Population& populatio
 }
 
 // Wounds those that this swing has not hit already, nearest first, and as many as it may.
-void Combat::StrikeTouched(const Hit& hit, Entity& attacker, Population& population) {
+void Combat::StrikeTouched(const Hit& hit, Entity& attacker, Population& population,
+                           ScriptHost* scripts) {
   const Strike& strike = *hit.strike;
   const uint32_t now = attacker.step();
   std::vector<Struck>& struck = attacker.struck;
@@ -178,7 +195,7 @@ void Combat::StrikeTouched(const Hit& hit, Entity& attacker, Population& populat
     if (std::binary_search(struck.begin(), struck.begin() + known, note, InOrder)) continue;
     struck.push_back(note);
     ++count;
-    Wound(hit, attacker, target);
+    Wound(hit, attacker, target, scripts);
   }
   std::ranges::sort(struck.begin() + known, struck.end(), InOrder);
   std::ranges::inplace_merge(struck, struck.begin() + known, InOrder);

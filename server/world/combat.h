@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "server/world/neighbours.h"
+#include "server/world/script_host.h"
 
 namespace statecraft {
 
@@ -30,6 +31,8 @@ struct Strike {
   /// How long a hit that lands holds the attacker and the target still.
   uint32_t freeze_steps = 0;
   bool through_walls = false;
+  /// In place of Hit::damage, if it asks about the target.
+  std::optional<Expression> damage_for_each;
 };
 
 /// A strike in one step.
@@ -65,7 +68,10 @@ class Combat {
   void Remember(const Population& population, uint32_t now);
   void NoteGap(uint32_t steps) { remembering_ = remembering_ || steps > 0; }
 
-  void Resolve(Population& population, Neighbours& neighbours, uint32_t now);
+  /// Whether any are queued. `scripts` may queue more during Resolve, which can then be called
+  /// again.
+  bool pending() const { return !hits_.empty(); }
+  void Resolve(Population& population, Neighbours& neighbours, ScriptHost* scripts, uint32_t now);
   /// The hits of the last kStepsPerSnapshot steps, whether or not they landed.
   const std::array<std::vector<Hit>, kStepsPerSnapshot>& recent() const { return recent_; }
 
@@ -83,13 +89,14 @@ class Combat {
 
   void FindTouched(const Hit& hit, Entity& attacker, Population& population,
                    Neighbours& neighbours);
-  void StrikeTouched(const Hit& hit, Entity& attacker, Population& population);
+  void StrikeTouched(const Hit& hit, Entity& attacker, Population& population, ScriptHost* scripts);
   Pose PoseOf(const Entity& entity, uint32_t step, uint32_t now) const;
 
   std::vector<Hit> hits_;
   std::array<std::vector<Hit>, kStepsPerSnapshot> recent_;
   std::vector<std::pair<float, uint32_t>> touched_;
   bool remembering_ = false;
+  uint32_t resolved_step_ = 0;
   /// The first step that was remembered, or 0.
   uint32_t first_step_ = 0;
   std::array<Moment, kLongestRewindSteps + 1> past_;

@@ -15,8 +15,28 @@ double TakeWhole(double& spare, double amount) {
 
 int32_t Entity::AddHp(double amount) {
   const int32_t before = hp;
-  hp = static_cast<int32_t>(std::clamp<double>(hp + TakeWhole(spare_hp, amount), 0, kind->max_hp));
+  hp = static_cast<int32_t>(std::clamp<double>(hp + TakeWhole(spare_hp, amount), 0, max_hp()));
   return hp - before;
+}
+
+int32_t Entity::WorkOutMaxHp() const {
+  // Evaluating changes nothing.
+  return ToMaxHp(kind->hp_formula->first(const_cast<Entity&>(*this)));
+}
+
+Value Entity::Read(const Parameter& parameter) const {
+  if (!parameter.is_content()) return values[parameter.target];
+  const bool written =
+      parameter.content < contents.size() && !contents[parameter.content].is_scalar();
+  return written ? contents[parameter.content] : parameter.initial;
+}
+
+void Entity::Write(const Parameter& parameter, const Value& value) {
+  const Value held = parameter.Convert(value);
+  values[parameter.slot] = values[parameter.target] = held.number();
+  if (!parameter.is_content()) return;
+  if (contents.size() <= parameter.content) contents.resize(parameter.content + 1);
+  contents[parameter.content] = held;
 }
 
 void Entity::AddScore(double amount) {
@@ -26,11 +46,12 @@ void Entity::AddScore(double amount) {
 
 double Entity::Get(std::string_view parameter) const {
   const Parameter* found = behaviour->FindParameter(parameter);
-  return found != nullptr ? values[found->slot] : 0;
+  return found != nullptr && !found->is_content() ? values[found->slot] : 0;
 }
 
 void Entity::Set(std::string_view parameter, double value) {
-  if (const Parameter* found = behaviour->FindParameter(parameter)) found->Set(*this, value);
+  const Parameter* found = behaviour->FindParameter(parameter);
+  if (found != nullptr && !found->is_content()) found->Set(*this, value);
 }
 
 }  // namespace statecraft

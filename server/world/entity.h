@@ -29,6 +29,8 @@ struct Entity : Character, Makeup, Identity, Perception, Health, Experience, Sce
     return body.shape.Moved(feet).Grown(kind->solid ? kTouchMargin : Vec2{});
   }
 
+  /// The most hp that it can have now.
+  int32_t max_hp() const { return kind->hp_formula ? WorkOutMaxHp() : kind->max_hp; }
   /// Changes hp, within its range, and returns by how much. Fractions add up over calls.
   int32_t AddHp(double amount);
   void AddScore(double amount);
@@ -37,11 +39,19 @@ struct Entity : Character, Makeup, Identity, Perception, Health, Experience, Sce
   double Get(std::string_view parameter) const;
   void Set(std::string_view parameter, double value);
 
+  /// One of its kind's parameters, of any type. One that eases gives what it is set to, and goes
+  /// there at once.
+  Value Read(const Parameter& parameter) const;
+  void Write(const Parameter& parameter, const Value& value);
+
   /// One of its parts, to replace or copy whole.
   template <typename Part>
   Part& part() {
     return *this;
   }
+
+ private:
+  int32_t WorkOutMaxHp() const;
 };
 
 /// Whether an entity belongs to a group, even if it is dead or is the one that asks. The asker is
@@ -112,6 +122,9 @@ class Room : public CharacterContext {
   virtual void Travel(const Entrance& to, bool keep) = 0;
   /// False if there have been too many lately.
   virtual bool Announce(std::string text) = 0;
+  /// Sends one player a message or, with no name, an announcement. False if there have been too
+  /// many lately.
+  virtual bool Send(PlayerId to, std::string name, Value value) = 0;
   /// A locked room takes no new players.
   virtual bool locked() const = 0;
   virtual void set_locked(bool locked) = 0;

@@ -130,6 +130,8 @@ struct SceneState {
   /// The kind that it is about to become.
   const Kind* next_kind = nullptr;
   bool leaving = false;
+  /// Its text and tables, by Parameter::content, as far as they have been written.
+  std::vector<Value> contents;
 };
 
 }  // namespace statecraft

@@ -12,6 +12,14 @@ std::optional<size_t> KindCounted(const Game& game, const GroupQuery& query) {
   return who.index;
 }
 
+Entity* Subject(const Entity& asker, GroupQuery::Type type, Population& population) {
+  using enum GroupQuery::Type;
+  if (type == kRoom) return population.own();
+  return population.Find(type == kAttacker ? asker.attacker
+                         : type == kTarget ? asker.target
+                                           : asker.owner);
+}
+
 }  // namespace
 
 void GroupTotals::Tally::Add(const Tally& more) {
@@ -25,7 +33,7 @@ void GroupTotals::Take(const Game& game, Population& population) {
   tallies_.resize(game.shared_names.group_queries.size());
   for (size_t index = 0; index < tallies_.size(); ++index) {
     const GroupQuery& query = game.shared_names.group_queries[index];
-    if (query.type == GroupQuery::Type::kRoom || KindCounted(game, query)) continue;
+    if (GroupQuery::IsOfOne(query.type) || KindCounted(game, query)) continue;
     Who group = game.Group(query.group);
     // Which teams those are depends on who asks.
     if (group.type == Who::Type::kEnemies || group.type == Who::Type::kAllies)
@@ -43,7 +51,10 @@ void GroupTotals::Take(const Game& game, Population& population) {
 double GroupTotals::Answer(Entity& asker, size_t query, const Game& game,
                            Population& population) const {
   const GroupQuery& it = game.shared_names.group_queries[query];
-  if (it.type == GroupQuery::Type::kRoom) return (*it.value)(*population.own());
+  if (GroupQuery::IsOfOne(it.type)) {
+    Entity* other = Subject(asker, it.type, population);
+    return other != nullptr ? (*it.value)(*other) : 0;
+  }
   if (const std::optional<size_t> kind = KindCounted(game, it)) return population.CountOf(*kind);
   const Who::Type group = game.Group(it.group).type;
   Tally all;

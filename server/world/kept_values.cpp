@@ -31,11 +31,11 @@ void KeptValues::TakeFrom(const Entity& entity) {
   score_ = entity.score;
   for (const Parameter& parameter : entity.behaviour->parameters) {
     if (!parameter.kept) continue;
-    const double value = entity.values[parameter.target];
-    double& kept =
+    const Value value = entity.Read(parameter);
+    Value& kept =
         (parameter.saved ? carried_ : kept_).try_emplace(parameter.key, value).first->second;
     // What has only been rounded to a new type stays as it was.
-    if (parameter.Coerce(kept) != value) kept = value;
+    if (parameter.Convert(kept) != value) kept = value;
   }
 }
 
@@ -47,9 +47,7 @@ void KeptValues::GiveTo(Entity& entity) {
     const auto* saved = parameter.saved ? SourceOf(saved_, parameter) : nullptr;
     const auto* source =
         saved != nullptr ? saved : SourceOf(parameter.saved ? carried_ : kept_, parameter);
-    if (source != nullptr)
-      entity.values[parameter.slot] = entity.values[parameter.target] =
-          parameter.Coerce(source->second);
+    if (source != nullptr) entity.Write(parameter, source->second);
     if (!parameter.saved) continue;
     // With nothing saved, whatever the next visit would not start with counts as a change.
     watched_.push_back({&parameter, parameter.target,
@@ -73,8 +71,9 @@ void KeptValues::NoteRenaming(const Parameter& parameter, const Behaviour& behav
 
 void KeptValues::NoteChanges(const Entity& character) {
   for (Watched& it : watched_) {
-    if (character.values[it.slot] != it.value)
-      saved_[it.parameter->key] = it.value = character.values[it.slot];
+    if (character.values[it.slot] == it.value) continue;
+    it.value = character.values[it.slot];
+    saved_[it.parameter->key] = character.Read(*it.parameter);
   }
 }
 
@@ -86,7 +85,7 @@ void KeptValues::Restore(const NamedValues& stored, Entity* character) {
     carried_.clear();
     for (size_t i = 0; character != nullptr && i < character->behaviour->parameters.size(); ++i) {
       const Parameter& it = character->behaviour->parameters[i];
-      if (it.saved) carried_[it.key] = character->behaviour->initial_values[it.slot];
+      if (it.saved) carried_[it.key] = it.initial;
     }
   }
   if (character != nullptr) GiveTo(*character);
@@ -103,7 +102,7 @@ bool KeptValues::HasSaved(const Parameter& parameter) const {
 
 NamedValues KeptValues::Unsaved(const Entity* character, const NamedValues& stored) const {
   NamedValues changes;
-  const auto note = [&](const std::string& key, double value) {
+  const auto note = [&](const std::string& key, const Value& value) {
     if (const auto found = stored.find(key); found != stored.end() && found->second == value) {
       changes.erase(key);
     } else {
@@ -113,7 +112,7 @@ NamedValues KeptValues::Unsaved(const Entity* character, const NamedValues& stor
   for (const auto& [key, value] : saved_) note(key, value);
   for (const Watched& it : watched_) {
     if (character != nullptr && character->values[it.slot] != it.value)
-      note(it.parameter->key, character->values[it.slot]);
+      note(it.parameter->key, character->Read(*it.parameter));
   }
   return changes;
 }

@@ -54,6 +54,7 @@ class Population {
   void RemoveCharacter(PlayerId player, EntityRef character);
   void Become(Entity& entity, const Kind& kind);
 
+  size_t queued() const { return births_.size(); }
   size_t births() const { return births_.size() + becoming_.size(); }
   /// Whether any of those is waiting.
   bool unsettled() const {

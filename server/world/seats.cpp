@@ -4,7 +4,27 @@
 #include <ranges>
 #include <utility>
 
+#include "shared/base/text.h"
+
 namespace statecraft {
+
+namespace {
+
+// A command that picks from a dialogue or an inventory can name only what is there.
+bool IsOnOffer(const Entity& character, const CommandType& type, const std::string& text) {
+  const std::string command = Fold(type.name);
+  bool picks = false;
+  for (const Parameter& parameter : character.behaviour->parameters) {
+    if (parameter.command != command) continue;
+    picks = true;
+    if (std::ranges::contains(OffersOf(parameter.show, character.Read(parameter)), text,
+                              &Offer::id))
+      return true;
+  }
+  return !picks;
+}
+
+}  // namespace
 
 PlayerId Seats::Add(std::string name) {
   const auto id =
@@ -60,7 +80,7 @@ void Seats::ApplyInputs(const InputRules& rules) {
   }
 }
 
-void Seats::TakeWaitingCommands(const Game& game) {
+void Seats::TakeWaitingCommands(const Game& game, ScriptHost* scripts) {
   commands_.clear();
   command_results_.clear();
   for (PlayerId id = 0; id < players_.size(); ++id) {
@@ -76,6 +96,11 @@ void Seats::TakeWaitingCommands(const Game& game) {
     if (command) {
       const CommandType& type = game.commands[command->type];
       if (type.when && (*type.when)(*character) == 0) result.refusal = type.refusal;
+      if (result.refusal.empty() && type.takes == CommandType::Takes::kText &&
+          !IsOnOffer(*character, type, command->text))
+        result.refusal = "that is not on offer";
+      if (result.refusal.empty() && scripts != nullptr)
+        result.refusal = scripts->OnCommand(*character, *command);
       if (result.refusal.empty()) commands_.emplace_back(character->id, *command);
     } else {
       result.refusal = command.error();

@@ -7,6 +7,7 @@
 #include "server/game/commands.h"
 #include "server/world/kept_values.h"
 #include "server/world/population.h"
+#include "server/world/script_host.h"
 
 namespace statecraft {
 
@@ -16,6 +17,20 @@ struct CommandResult {
   std::string command;
   /// Empty if it was accepted.
   std::string refusal;
+};
+
+/// Limits a rate, by the room's own clock.
+class StepAllowance {
+ public:
+  /// Takes one, unless more than `burst` have come faster than one each `steps_each`.
+  bool Take(uint32_t now, uint32_t steps_each, uint32_t burst) {
+    if (paid_by_ >= now + burst * steps_each) return false;
+    paid_by_ = std::max(paid_by_, now) + steps_each;
+    return true;
+  }
+
+ private:
+  uint32_t paid_by_ = 0;
 };
 
 /// A room's players: their input, their commands, and what they keep from one character to the
@@ -53,13 +68,14 @@ class Seats {
   /// Notes what the step has changed of each player's saved values.
   void NoteSavedValues();
   /// Takes one command from each player that has any.
-  void TakeCommands(const Game& game) {
-    if (commands_waiting_ > 0 || !command_results_.empty()) TakeWaitingCommands(game);
+  void TakeCommands(const Game& game, ScriptHost* scripts) {
+    if (commands_waiting_ > 0 || !command_results_.empty()) TakeWaitingCommands(game, scripts);
   }
   /// Where and what a player's next character is. `entrance` may be empty, for the map's starts.
   Spawn StartFor(PlayerId id, const Game& game, const Map& map,
                  std::span<const Vec2> entrance) const;
   KeptValues& KeptBy(PlayerId id) { return records_[id].kept_values; }
+  StepAllowance& MessagesTo(PlayerId id) { return records_[id].messages; }
   void SetCharacter(PlayerId id, EntityRef character) { players_[id].character = character; }
   /// Asks for a character for each player who has none.
   void ReplaceCharacters();
@@ -77,9 +93,10 @@ class Seats {
     const Kind* kind = nullptr;
     std::optional<uint8_t> team;
     Ring<CommandText> commands;
+    StepAllowance messages;
   };
 
-  void TakeWaitingCommands(const Game& game);
+  void TakeWaitingCommands(const Game& game, ScriptHost* scripts);
 
   Population& population_;
   std::vector<Player> players_;

@@ -21,11 +21,15 @@ void World::ForEachAt(const Entity& self, Who group, const Box& area,
 }
 
 bool World::Announce(std::string text) {
-  constexpr uint32_t kStepsEach = kStepsPerSecond / 2;
-  constexpr uint32_t kBurst = 16;
-  if (announced_until_ >= step() + kBurst * kStepsEach) return false;
-  announced_until_ = std::max(announced_until_, step()) + kStepsEach;
+  if (!announcing_.Take(step(), kStepsPerSecond / 2, 16)) return false;
   announcements_.push_back(std::move(text));
+  return true;
+}
+
+bool World::Send(PlayerId to, std::string name, Value value) {
+  if (to == kNoPlayer || !seats_.MessagesTo(to).Take(step(), kStepsPerSecond / 10, 32))
+    return false;
+  messages_.push_back({to, std::move(name), std::move(value)});
   return true;
 }
 
@@ -50,9 +54,11 @@ void World::OnPlayback(Agent& agent, size_t layer, uint16_t fade_steps, bool ret
                       .playback = agent.layers[layer].playback});
 }
 
-void World::OnEvent(Agent& agent, uint16_t event) {
-  changes_.push_back(
-      {.type = Change::Type::kEvent, .event = event, .slot = static_cast<Entity&>(agent).slot});
+void World::OnEvent(Agent& agent, uint16_t event, float value) {
+  changes_.push_back({.type = Change::Type::kEvent,
+                      .event = event,
+                      .slot = static_cast<Entity&>(agent).slot,
+                      .value = value});
 }
 
 double World::Answer(Agent& asker, size_t query) {

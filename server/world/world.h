@@ -24,6 +24,15 @@ struct Change {
   uint16_t event = 0;
   uint32_t slot = 0;
   Playback playback;
+  /// Of an event.
+  float value = 0;
+};
+
+/// What Room::Send was given.
+struct PrivateMessage {
+  PlayerId to = kNoPlayer;
+  std::string name;
+  Value value;
 };
 
 /// The Room, as the built-in actions see it: with the systems that they give work to.
@@ -35,6 +44,8 @@ class World : public Room {
   Neighbours& neighbours() { return scene_->neighbours; }
   Combat& combat() { return scene_->combat; }
   Navigator& navigator() { return scene_->navigator; }
+  /// Null unless the game has scripts.
+  ScriptHost* script_host() { return script_host_; }
 
   const Game& game() const final { return *game_; }
   const Map& map() const final { return scene_->map; }
@@ -60,6 +71,7 @@ class World : public Room {
   void SetTeam(Entity& entity, uint8_t team) final;
   void Travel(const Entrance& to, bool keep) final { map_change_ = {to, keep}; }
   bool Announce(std::string text) final;
+  bool Send(PlayerId to, std::string name, Value value) final;
   bool locked() const final { return locked_; }
   void set_locked(bool locked) final { locked_ = locked; }
 
@@ -96,6 +108,8 @@ class World : public Room {
   Seats seats_{population_};
   std::vector<Change> changes_;
   std::vector<std::string> announcements_;
+  std::vector<PrivateMessage> messages_;
+  ScriptHost* script_host_ = nullptr;
   std::optional<MapChange> map_change_;
   /// Never empty.
   std::optional<Scene> scene_;
@@ -106,7 +120,7 @@ class World : public Room {
     return population_.Add(spawn, velocity, owner);
   }
   void OnPlayback(Agent& agent, size_t layer, uint16_t fade_steps, bool retimed) final;
-  void OnEvent(Agent& agent, uint16_t event) final;
+  void OnEvent(Agent& agent, uint16_t event, float value) final;
   double Answer(Agent& asker, size_t query) final;
   Terrain GatherTerrain(const Character& character) final;
   Terrain GatherProps(const Character& character, const Box& area) final;
@@ -114,8 +128,7 @@ class World : public Room {
 
   uint32_t scene_number_ = 0;
   bool locked_ = false;
-  /// The step by which the announcements so far will have been paid for.
-  uint32_t announced_until_ = 0;
+  StepAllowance announcing_;
 };
 
 inline World& WorldOf(const Entity& entity) { return static_cast<World&>(entity.room()); }

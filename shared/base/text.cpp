@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <memory>
+#include <ranges>
 #include <vector>
 
 #include "shared/base/format.h"
@@ -107,6 +108,11 @@ std::string UnknownName(std::string_view what, std::string_view name,
 }
 
 bool IsPlainText(std::string_view text) { return Printable(text) == text; }
+
+bool IsPlainLines(std::string_view text) {
+  return std::ranges::all_of(std::views::split(text, '\n'),
+                             [](const auto& line) { return IsPlainText(std::string_view(line)); });
+}
 
 std::string Printable(std::string_view text) {
   std::string safe;

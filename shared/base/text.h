@@ -37,6 +37,9 @@ std::string UnknownName(std::string_view what, std::string_view name,
 /// Whether `text` is UTF-8 with no control characters or line breaks.
 bool IsPlainText(std::string_view text);
 
+/// The same, but it may have several lines.
+bool IsPlainLines(std::string_view text);
+
 /// `text` with "?" in place of whatever IsPlainText refuses, so that it is safe in a terminal.
 std::string Printable(std::string_view text);
 

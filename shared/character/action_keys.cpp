@@ -7,6 +7,14 @@ Speed::Speed(Arguments& args, std::string_view key) : value_(args.Number(key)) {
     args[key].Expected("0 or more; use set_velocity to go down or back");
 }
 
+Speed Speed::Paced(Arguments& args) {
+  Speed speed(args);
+  for (const Parameter& parameter : args.behaviour().parameters) {
+    if (parameter.scales_speed) speed.factors_.push_back(parameter.slot);
+  }
+  return speed;
+}
+
 void StopOnHalt(Arguments& args) {
   args.OnHalt([](Agent& agent) {
     auto& self = static_cast<Character&>(agent);

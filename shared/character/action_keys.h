@@ -12,10 +12,18 @@ inline Status SuccessIf(bool done) { return done ? Status::kSuccess : Status::kF
 class Speed {
  public:
   explicit Speed(Arguments& args, std::string_view key = "speed");
-  float operator()(Character& self) const { return value_.Within(self, 0, kTopSpeed); }
+  /// One at which the entity itself moves along, so that its parameters may scale it.
+  static Speed Paced(Arguments& args);
+
+  float operator()(Character& self) const {
+    double speed = value_(self);
+    for (const Slot factor : factors_) speed = std::min(speed * self.values[factor], kLargestValue);
+    return speed > 0 ? static_cast<float>(std::min<double>(speed, kTopSpeed)) : 0;
+  }
 
  private:
   Expression value_;
+  std::vector<Slot> factors_;
 };
 
 /// For an action that keeps a body moving: when a tree halts it, the body stops, unless something

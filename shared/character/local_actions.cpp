@@ -17,7 +17,7 @@ void Accelerate(Character& self, Vec2 wanted, const std::optional<Expression>& r
 auto Move(Arguments& args) {
   args.Need(Feature::kInput);
   StopOnHalt(args);
-  return [speed = Speed(args), rate = args.OptionalNumber("acceleration"),
+  return [speed = Speed::Paced(args), rate = args.OptionalNumber("acceleration"),
           turns = args["turn"].Flag(true)](Character& self) {
     Accelerate(self, self.input.stick * speed(self), rate);
     if (turns) self.Turn(self.input.stick);
@@ -50,7 +50,7 @@ auto LimitRise(Arguments& args) {
 }
 
 auto Climb(Arguments& args) {
-  return [speed = Speed(args)](Character& self) {
+  return [speed = Speed::Paced(args)](Character& self) {
     if (self.roams() ||
         !(OnLadder(self.body, self.level()) || OverLadder(self.body, self.level()))) {
       return Status::kFailure;
@@ -74,7 +74,7 @@ auto Drop(Arguments& /*args*/) {
 
 auto Dash(Arguments& args) {
   return
-      [speed = Speed(args), toward = Toward(args, Bearing::kFacing),
+      [speed = Speed::Paced(args), toward = Toward(args, Bearing::kFacing),
        turns = args["turn"].Flag(true), free = args["any_direction"].Flag(false)](Character& self) {
         Vec2 direction = toward(self);
         const bool upright = direction.x == 0 && !self.body.grounded;
@@ -101,8 +101,9 @@ auto StartCooldown(Arguments& args) {
 }
 
 auto Emit(Arguments& args) {
-  return [event = args.Event(args["name"].Required().Text())](Character& self) {
-    self.context().OnEvent(self, event);
+  return [event = args.Event(args["name"].Required().Text()),
+          value = args.Number("value", 0)](Character& self) {
+    self.context().OnEvent(self, event, static_cast<float>(value(self)));
   };
 }
 

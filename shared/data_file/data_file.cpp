@@ -1,5 +1,7 @@
 #include "shared/data_file/data_file.h"
 
+#include "shared/base/format.h"
+#include "shared/base/text.h"
 #include "shared/platform/files.h"
 
 namespace statecraft {
@@ -19,6 +21,27 @@ std::optional<std::string> ReadContentFile(const std::filesystem::path& path, si
     problems.Error(named_at, error.what());
     return std::nullopt;
   }
+}
+
+std::map<std::string, std::filesystem::path> ListFiles(const std::filesystem::path& folder,
+                                                       std::string_view extension, Place named_at,
+                                                       Problems& problems) {
+  std::map<std::string, std::filesystem::path> files;
+  std::error_code missing;
+  problems.paths().insert(folder);
+  for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
+    const std::string name = entry.path().stem().string();
+    // Editors and macOS leave hidden files beside the real ones.
+    if (name.starts_with('.') || Fold(entry.path().extension().string()) != extension) continue;
+    const std::string where = folder.filename().string();
+    if (!IsPlainText(name)) {
+      problems.Error(named_at, Format("the name of '{}' in {} is not UTF-8 text", name, where));
+    } else if (!files.emplace(Fold(name), entry.path()).second) {
+      problems.Error(named_at, Format("two {} are called '{}'; letter case does not count",
+                                      where == "kinds" ? where : "files in " + where, name));
+    }
+  }
+  return files;
 }
 
 }  // namespace statecraft

@@ -11,10 +11,21 @@
 
 namespace statecraft {
 
-/// A question about a whole group, such as `any(players, hp > 0)`, or about the room.
+/// A question about a whole group, such as `any(players, hp > 0)`, or about one other entity.
 struct GroupQuery {
   /// In the order of GroupQueryWords.
-  enum class Type : uint8_t { kCount, kAny, kAll, kSum, kHighest, kRoom };
+  enum class Type : uint8_t {
+    kCount,
+    kAny,
+    kAll,
+    kSum,
+    kHighest,
+    kRoom,
+    kAttacker,
+    kTarget,
+    kOwner
+  };
+  static bool IsOfOne(Type type) { return type >= Type::kRoom; }
 
   Type type = Type::kCount;
   /// An index into the names of the sort "group".

@@ -66,6 +66,11 @@ Mention Sense(std::string text, ValueType type, SenseFunction read, int argument
   return {std::move(text), type, {Instruction::Sense(read, argument)}, false, nullptr, locality};
 }
 
+[[noreturn]] void RefuseContent(std::string_view name) {
+  throw SyntaxError(
+      Format("'{}' holds text or a table; ask a script about it, with call(...)", name));
+}
+
 std::string Argument(Tokens& tokens, std::string_view name, std::string_view sort) {
   if (!tokens.Take("(")) throw SyntaxError(Format("'{0}' takes a name: {0}({1})", name, sort));
   return tokens.TakeArgument();
@@ -73,7 +78,7 @@ std::string Argument(Tokens& tokens, std::string_view name, std::string_view sor
 
 }  // namespace
 
-Names Names::About(size_t group) const {
+Names Names::About(std::optional<size_t> group) const {
   Names inner(scope_, place_, true);
   inner.group_ = group;
   return inner;
@@ -86,7 +91,7 @@ size_t Names::Group(std::string_view name) const {
 }
 
 size_t Names::IndexOf(std::string_view argument, std::string_view sort) const {
-  if (foreign_ && (sort == "circle" || sort == "cooldown" || sort == "probe"))
+  if (foreign_ && (sort == "circle" || sort == "cooldown" || sort == "probe" || sort == "function"))
     throw SyntaxError(
         Format("another entity's {} cannot be named here; have it set a parameter", sort));
   const std::optional<size_t> index = FindName(scope_.Names(sort), argument);
@@ -147,6 +152,7 @@ std::optional<Mention> Names::ResolveParameter(const std::string& name) const {
   using Type = Parameter::Type;
   if (foreign_) {
     const std::optional<size_t> index = FindName(scope_.Names("parameter"), name);
+    if (!index && FindName(scope_.Names("content"), name)) RefuseContent(name);
     if (!index) return std::nullopt;
     return Sense(name, FindName(scope_.Names("flag"), name) ? kBool : kNumber, ReadNamedParameter,
                  NoteUse(false, *index));
@@ -155,6 +161,7 @@ std::optional<Mention> Names::ResolveParameter(const std::string& name) const {
   if (parameter == nullptr) return std::nullopt;
   if (parameter->type == Type::kCooldown)
     throw SyntaxError(Format("'{0}' is a cooldown; write ready({0})", parameter->name));
+  if (parameter->is_content()) RefuseContent(name);
   const bool trigger = parameter->type == Type::kTrigger;
   return Mention{parameter->name,
                  trigger || parameter->type == Type::kBool ? kBool : kNumber,
@@ -163,6 +170,7 @@ std::optional<Mention> Names::ResolveParameter(const std::string& name) const {
 }
 
 Mention Names::Add(GroupQuery query, ValueType type) const {
+  if (query.type == GroupQuery::Type::kTarget && !foreign_) scope_.needs.insert(Feature::kTarget);
   std::deque<GroupQuery>& group_queries = scope_.shared_names.group_queries;
   const auto index = static_cast<int>(
       std::ranges::find(group_queries, query.text, &GroupQuery::text) - group_queries.begin());
@@ -199,6 +207,7 @@ std::vector<std::string> Names::KnownNames() const {
   for (const auto& sense : scope_.senses) known.push_back(sense.name);
   for (const auto* words : {&ExpressionWords(), &GroupQueryWords()})
     known.insert(known.end(), words->begin(), words->end());
+  known.insert(known.end(), {"if", "clamp", "sqrt", "pow"});
   return known;
 }
 

@@ -16,8 +16,8 @@ class Names {
   Names(Scope& scope, Place place, bool foreign)
       : scope_(scope), place_(place), foreign_(foreign) {}
 
-  /// For an expression about the members of a group.
-  Names About(size_t group) const;
+  /// For an expression about the members of a group or, without one, about any character.
+  Names About(std::optional<size_t> group) const;
   size_t Group(std::string_view name) const;
 
   /// Takes a name, with its argument if it needs one.

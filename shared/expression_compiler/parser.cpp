@@ -50,7 +50,7 @@ class Parser {
       throw SyntaxError("this divides by zero");
     }
     instruction.size = 1 + left.size + right.size;
-    if (left.op == Op::kConstant && right.op == Op::kConstant) {
+    if (left.op == Op::kConstant && right.op == Op::kConstant && op != Op::kBranches) {
       code_.resize(code_.size() - left.size - right.size);
       instruction = Instruction::Constant(Apply(instruction, left.constant, right.constant));
     }
@@ -158,8 +158,13 @@ class Parser {
       if (tokens_.Take(function.token)) return Call(function);
     }
     if (!tokens_.AtName()) tokens_.Expected("a number or a name");
+    for (const Operator& function : {Operator{"sqrt", Op::kSqrt}, Operator{"pow", Op::kPow}}) {
+      if (TakeBefore(function.token, "(")) return Call(function);
+    }
+    if (TakeBefore("if", "(")) return Conditional();
+    if (TakeBefore("clamp", "(")) return Clamp();
     const std::string_view from = tokens_.left();
-    const std::optional<GroupQuery::Type> query = TakeSurveyWord();
+    const std::optional<GroupQuery::Type> query = TakeQueryWord();
     const Expression::Mention mention = query ? Ask(*query, from) : names_.Resolve(tokens_);
     code_.insert(code_.end(), mention.code.begin(), mention.code.end());
     uses_.push_back({text_.size() - from.size(), text_.size() - tokens_.left().size(), mention});
@@ -186,33 +191,72 @@ class Parser {
     return kNumber;
   }
 
-  // Any other use of these words is left for a parameter to have.
-  std::optional<GroupQuery::Type> TakeSurveyWord() {
+  ValueType Conditional() {
+    tokens_.Expect("(");
+    Require(Nested(&Parser::Or), kBool, "if");
+    tokens_.Expect(",");
+    const ValueType type = Nested(&Parser::Or);
+    tokens_.Expect(",");
+    if (Nested(&Parser::Or) != type)
+      throw SyntaxError("the two values of 'if' must both be numbers, or both true or false");
+    tokens_.Expect(")");
+    Emit(Op::kBranches);
+    Emit(Op::kIf);
+    return type;
+  }
+
+  ValueType Clamp() {
+    tokens_.Expect("(");
+    Require(Nested(&Parser::Or), kNumber, "clamp");
+    for (const Op bound : {Op::kMax, Op::kMin}) {
+      tokens_.Expect(",");
+      Require(Nested(&Parser::Or), kNumber, "clamp");
+      Emit(bound);
+    }
+    tokens_.Expect(")");
+    return kNumber;
+  }
+
+  // Takes `word` if `next` follows it. Any other use of the word is left for a parameter to have.
+  bool TakeBefore(std::string_view word, std::string_view next) {
+    Tokens ahead = tokens_;
+    if (!ahead.Take(word) || !ahead.left().starts_with(next)) return false;
+    tokens_ = ahead;
+    return true;
+  }
+
+  std::optional<GroupQuery::Type> TakeQueryWord() {
     for (size_t index = 0; index < GroupQueryWords().size(); ++index) {
-      Tokens ahead = tokens_;
-      if (!ahead.Take(GroupQueryWords()[index]) || !ahead.Take("(")) continue;
-      tokens_ = ahead;
-      return static_cast<GroupQuery::Type>(index);
+      const auto type = static_cast<GroupQuery::Type>(index);
+      const std::string& word = GroupQueryWords()[index];
+      if (TakeBefore(word, "(") || (GroupQuery::IsOfOne(type) && TakeBefore(word, ".")))
+        return type;
     }
     return std::nullopt;
   }
 
+  // `room.wave` is short for `room(wave)`.
   Expression::Mention Ask(GroupQuery::Type type, std::string_view from) {
     using enum GroupQuery::Type;
     const std::string& word = GroupQueryWords()[static_cast<size_t>(type)];
-    GroupQuery query{type, names_.Group(type == kRoom ? "room" : tokens_.TakeUntil(",)"))};
+    const bool dotted = !tokens_.Take("(") && tokens_.Take(".");
+    const bool of_one = GroupQuery::IsOfOne(type);
+    std::optional<size_t> group;
+    if (type <= kRoom) group = names_.Group(type == kRoom ? "room" : tokens_.TakeUntil(",)"));
+    GroupQuery query{type, group.value_or(0)};
     ValueType result = type == kAny || type == kAll ? kBool : kNumber;
-    if (type != kCount && type != kRoom) tokens_.Expect(",");
+    if (type != kCount && !of_one) tokens_.Expect(",");
     if (type != kCount || tokens_.Take(",")) {
-      Parser inner(tokens_.left(), names_.About(query.group));
+      if (dotted && !tokens_.AtName()) tokens_.Expected("a name");
+      Parser inner(tokens_.left(), names_.About(group));
       inner.depth_ = depth_;
-      const ValueType found = inner.Nested(&Parser::Or);
-      if (type == kRoom) result = found;
+      const ValueType found = inner.Nested(dotted ? &Parser::Atom : &Parser::Or);
+      if (of_one) result = found;
       Require(found, type <= kAll ? kBool : result, word);
       tokens_ = inner.tokens_;
       query.value.emplace(std::move(inner.code_), "", std::move(inner.mentions_));
     }
-    tokens_.Expect(")");
+    if (!dotted) tokens_.Expect(")");
     query.text = ReadSince(from);
     return names_.Add(std::move(query), result);
   }
@@ -232,10 +276,18 @@ std::optional<Expression> ReadExpression(const Field& field, ValueType type, Sco
                                          Subject subject) {
   if (!field) return std::nullopt;
   if (field.Is(type == kBool ? Node::Type::kFlag : Node::Type::kNumber)) {
-    const double value = type == kBool ? field.node().number : field.Number(0);
+    const double value =
+        type == kBool
+            ? field.node().number
+            : field.Number(0, scope.for_script() ? Range{-kLargestValue, kLargestValue} : Range());
+    if (const auto slot = scope.lift && type == kNumber ? scope.lift(field.node()) : std::nullopt)
+      return Expression({Instruction::Variable(*slot)}, {}, {});
     const std::string text = type == kBool ? Format("{}", value != 0) : Format("{}", value);
     return Expression({Instruction::Constant(value)}, text, {});
   }
+  // What a script gives may come from a player, and so is never code.
+  if (scope.for_script())
+    return Expression(type == kBool ? static_cast<double>(field.Flag(false)) : field.Seconds(0));
   if (!field.Is(Node::Type::kText)) {
     field.Expected(Format("{}, or an expression in quotes", Describe(type)));
     return std::nullopt;
@@ -285,7 +337,8 @@ const std::vector<std::string>& ExpressionWords() {
 }
 
 const std::vector<std::string>& GroupQueryWords() {
-  static const std::vector<std::string> words = {"count", "any", "all", "sum", "highest", "room"};
+  static const std::vector<std::string> words = {"count", "any",      "all",    "sum",  "highest",
+                                                 "room",  "attacker", "target", "owner"};
   return words;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <set>
 #include <span>
@@ -52,6 +53,13 @@ struct Scope {
   int draws = 0;
 
   const std::vector<std::string>& Names(std::string_view sort) { return names[std::string(sort)]; }
+
+  /// The parameters of a kind, by its index.
+  std::function<const Behaviour&(size_t kind)> behaviour_of;
+  /// Set for an action that a script asks for. It may give a slot that will hold a number, so that
+  /// the action need not be compiled again for another.
+  std::function<std::optional<Slot>(const Node& number)> lift;
+  bool for_script() const { return static_cast<bool>(lift); }
 
   /// Null unless the game asks for prediction.
   Journal* journal = nullptr;

@@ -54,9 +54,9 @@ InputScript::Line InputScript::ParseLine(std::span<const std::string> words, int
 
   Line line{.number = number, .step = ToSteps(seconds), .verb = static_cast<Verb>(*verb)};
   if (line.verb == Verb::kCommand) {
-    if (words.size() != 3 && words.size() != 4)
+    if (words.size() < 3)
       Fail(number, "command takes a name and, if the command needs one, an argument");
-    line.order = {words[2], words.size() == 4 ? words[3] : ""};
+    line.order = {words[2], Join(words.subspan(3), " ")};
   } else if (line.verb < Verb::kClick) {
     if (words.size() != 3) Fail(number, verbs[*verb] + " takes one direction or button");
     line.name = words[2];
@@ -84,6 +84,19 @@ void InputScript::Bind(std::span<const std::string> buttons) {
 void InputScript::Play(uint32_t step, Controls& controls) {
   for (const size_t direction : tapped_) Hold(direction, false, controls);
   tapped_.clear();
+  DoDue(step, controls);
+}
+
+void InputScript::Do(std::vector<std::string> words, std::span<const std::string> buttons,
+                     Controls& controls) {
+  words.insert(words.begin(), "0");
+  lines_ = {ParseLine(words, 0)};
+  next_ = 0;
+  Bind(buttons);
+  DoDue(0, controls);
+}
+
+void InputScript::DoDue(uint32_t step, Controls& controls) {
   for (; next_ < lines_.size() && lines_[next_].step <= step; ++next_) {
     const Line& line = lines_[next_];
     switch (line.verb) {
@@ -123,7 +136,8 @@ void InputScript::Hold(size_t control, bool down, Controls& controls) {
 }
 
 void InputScript::Fail(int line, std::string_view message) const {
-  throw std::runtime_error(Format("{}:{}: {}", file_name_, line, message));
+  throw std::runtime_error(line == 0 ? std::string(message)
+                                     : Format("{}:{}: {}", file_name_, line, message));
 }
 
 }  // namespace statecraft

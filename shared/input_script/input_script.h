@@ -24,6 +24,9 @@ class InputScript {
   /// Does whatever is due by `step`, counted from 0 at joining.
   void Play(uint32_t step, Controls& controls);
 
+  /// Does a line at once, given its words but for the time. It takes the place of the rest.
+  void Do(std::vector<std::string> words, std::span<const std::string> buttons, Controls& controls);
+
   /// The step of the last line.
   uint32_t last_step() const { return lines_.empty() ? 0 : lines_.back().step; }
 
@@ -42,6 +45,7 @@ class InputScript {
   };
 
   Line ParseLine(std::span<const std::string> words, int number) const;
+  void DoDue(uint32_t step, Controls& controls);
   void Hold(size_t control, bool down, Controls& controls);
   [[noreturn]] void Fail(int line, std::string_view message) const;
 

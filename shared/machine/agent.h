@@ -63,7 +63,7 @@ class AgentContext : public StepClock {
   /// The layer's playback has changed: it entered a state or, if `retimed`, got a new blend target.
   virtual void OnPlayback(Agent& agent, size_t layer, uint16_t fade_steps, bool retimed) = 0;
   /// `event` indexes Behaviour::events.
-  virtual void OnEvent(Agent& agent, uint16_t event) = 0;
+  virtual void OnEvent(Agent& agent, uint16_t event, float value = 0) = 0;
   /// `query` indexes SharedNames::group_queries.
   virtual double Answer(Agent& asker, size_t query) = 0;
 

@@ -13,11 +13,23 @@ double Parameter::Coerce(double value) const {
     case Type::kInt:
       return std::round(std::clamp(value, -kLargestValue, kLargestValue));
     case Type::kCooldown:
+    case Type::kText:
+    case Type::kTable:
       return std::round(std::clamp<double>(value, -INT32_MAX, INT32_MAX));
     case Type::kFloat:
       break;
   }
   return std::clamp(value, -kLargestValue, kLargestValue);
+}
+
+bool Parameter::Fits(const Value& value) const {
+  if (type == Type::kText) return value.type() == Value::Type::kText;
+  return type == Type::kTable ? value.has_items() : value.is_scalar();
+}
+
+Value Parameter::Convert(const Value& value) const {
+  if (!Fits(value)) return initial;
+  return is_content() ? value : Coerce(value.number());
 }
 
 const Parameter* Behaviour::FindParameter(std::string_view name) const {

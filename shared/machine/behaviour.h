@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "shared/base/clip_time.h"
+#include "shared/base/offers.h"
+#include "shared/base/value.h"
 #include "shared/machine/expression.h"
 #include "shared/motion/animation.h"
 
@@ -37,7 +39,7 @@ struct Action {
 using Hook = std::vector<const Action*>;
 
 struct Parameter {
-  enum class Type : uint8_t { kBool, kInt, kFloat, kTrigger, kCooldown };
+  enum class Type : uint8_t { kBool, kInt, kFloat, kTrigger, kCooldown, kText, kTable };
   enum class Sharing : uint8_t { kNobody, kOwner, kEveryone };
 
   std::string name;
@@ -60,8 +62,23 @@ struct Parameter {
   /// Its file says outright that it is shared with nobody, so not even prediction tells it.
   bool secret = false;
 
+  /// The speeds at which the entity moves are multiplied by it.
+  bool scales_speed = false;
+  Value initial;
+  /// Text and tables are an entity's contents, and this is its place among them. Its slot has the
+  /// Value::number.
+  uint16_t content = 0;
+  Show show = Show::kNothing;
+  /// Folded: the command that picks from what is shown.
+  std::string command;
+
+  bool is_content() const { return type == Type::kText || type == Type::kTable; }
   /// `value` as this type holds it.
   double Coerce(double value) const;
+  /// The same for any type. What does not fit gives the initial value.
+  Value Convert(const Value& value) const;
+  bool Fits(const Value& value) const;
+  /// These two are not for contents.
   void Set(Blackboard& board, double value) const { board.values[target] = Coerce(value); }
   void Add(Blackboard& board, double amount) const { Set(board, board.values[target] + amount); }
 };
@@ -194,6 +211,8 @@ struct State {
   Expression select;
   /// C++ asks for it, so no transition need lead to it.
   bool external = false;
+  /// Of a parent that resumes: holds the innermost state that it was last in, or 0.
+  std::optional<Slot> history;
 
   uint16_t index() const { return lineage.back(); }
   bool innermost() const { return end == index() + 1; }
@@ -231,6 +250,7 @@ struct Behaviour {
 
   std::vector<Parameter> parameters;
   /// For each of the game's parameter names, this kind's parameter of that name or null.
+  /// Contents are not among them.
   std::vector<const Parameter*> named;
   /// The same for SharedNames::states.
   std::vector<std::optional<StateRef>> named_states;

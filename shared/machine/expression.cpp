@@ -20,6 +20,12 @@ double Apply(const Instruction& instruction, double left, double right) {
       return std::abs(right);
     case Op::kFloor:
       return std::floor(right);
+    case Op::kSqrt:
+      return std::sqrt(std::max(right, 0.0));
+    case Op::kPow: {
+      const double power = std::pow(left, right);
+      return std::isnan(power) || (left == 0 && right < 0) ? 0 : bounded(power);
+    }
     case Op::kAnd:
       return truth(left != 0 && right != 0);
     case Op::kOr:
@@ -50,6 +56,8 @@ double EvaluateOperator(const Instruction& root, Blackboard& board) {
   const double left = root.op >= Op::kAnd ? Evaluate(root.left(), board) : 0;
   if (root.op == Op::kAnd && left == 0) return 0;
   if (root.op == Op::kOr && left != 0) return 1;
+  if (root.op == Op::kIf)
+    return Evaluate(left != 0 ? root.right().left() : root.right().right(), board);
   return Apply(root, left, Evaluate(root.right(), board));
 }
 

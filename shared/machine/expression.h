@@ -43,6 +43,7 @@ struct Instruction {
     kNegate,
     kAbs,
     kFloor,
+    kSqrt,
     kAnd,
     kOr,
     kCompare,
@@ -53,6 +54,10 @@ struct Instruction {
     kModulo,
     kMin,
     kMax,
+    kPow,
+    /// Its right operand is a kBranches, which holds the values for true and for false.
+    kIf,
+    kBranches,
   };
 
   /// The outcomes that a comparison accepts.

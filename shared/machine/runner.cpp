@@ -63,7 +63,9 @@ class LayerStep {
         machine_(agent.behaviour->layers[layer]),
         triggers_(triggers) {}
 
-  void Start() { Enter(machine_.states[machine_.initial], 0, nullptr, 0, 0); }
+  void Start() {
+    Enter(machine_.states[machine_.states[machine_.initial].initial], 0, nullptr, 0, 0);
+  }
 
   void Resume(uint16_t index, const Agent& before, size_t old_layer) {
     const State& innermost = machine_.states[machine_.states[index].initial];
@@ -81,6 +83,7 @@ class LayerStep {
       const double entered =
           before.values[old_states[old_lineage[std::min(depth, old_lineage.size() - 1)]].entered];
       agent_.values[state.entered] = entered;
+      if (state.history) agent_.values[*state.history] = innermost.index();
       StartTimers(state.transitions, entered);
     }
     StartTimers(machine_.any_state, old.playback.since);
@@ -106,13 +109,27 @@ class LayerStep {
  private:
   const State& state() const { return machine_.states[agent_.layers[layer_].playback.state]; }
 
+  // The innermost state that entering `target` leads to. A restart resumes nothing.
+  const State& InnermostOf(const State& target, const Transition* by) const {
+    const State& usual = machine_.states[target.initial];
+    if (by != nullptr && by->restart) return usual;
+    for (const uint16_t index : std::span(usual.lineage).subspan(target.lineage.size() - 1)) {
+      const State& parent = machine_.states[index];
+      // A client has this number from its server.
+      const double last = parent.history ? agent_.values[*parent.history] : 0;
+      if (last > index && last < parent.end)
+        return machine_.states[machine_.states[static_cast<size_t>(last)].initial];
+    }
+    return usual;
+  }
+
   void Follow(uint16_t decision) {
     for (; decision != Branch::kStay; decision = Decide(state(), agent_)) {
       const Transition& transition = agent_.behaviour->transitions[decision - Branch::kFire];
       const State& target = machine_.states[transition.to];
       const auto entered = std::span(entered_).first(chain_);
       if (chain_ >= agent_.behaviour->longest_chain ||
-          std::ranges::count(entered, target.initial) != 0)
+          std::ranges::count(entered, InnermostOf(target, &transition).index()) != 0)
         return;
       if (MachineObserver* observer = agent_.context().observer()) {
         observer->OnTransition(agent_, layer_, transition);
@@ -143,7 +160,7 @@ class LayerStep {
   }
 
   void Change(const State& target, const Transition* by, uint16_t fade_steps) {
-    if (chain_ < kLongestChain) entered_[chain_++] = target.initial;
+    if (chain_ < kLongestChain) entered_[chain_++] = InnermostOf(target, by).index();
     const std::vector<uint16_t>& old = state().lineage;
     // Only the target's parents can stay, so a change to the present state restarts it.
     const auto parents = std::span(target.lineage).first(target.lineage.size() - 1);
@@ -158,12 +175,15 @@ class LayerStep {
       if (left.tree != nullptr) HaltTree(*left.tree, agent_);
       Run(left.exit, agent_);
     }
-    Enter(target, kept, by, fade_steps, phase);
+    Enter(InnermostOf(target, by), kept, by, fade_steps, phase);
   }
 
-  void Enter(const State& target, size_t kept, const Transition* by, uint16_t fade_steps,
+  void Enter(const State& innermost, size_t kept, const Transition* by, uint16_t fade_steps,
              double old_phase) {
-    const State& innermost = machine_.states[target.initial];
+    for (const uint16_t index : innermost.lineage) {
+      if (const std::optional<Slot> history = machine_.states[index].history)
+        agent_.values[*history] = innermost.index();
+    }
     const uint32_t now = agent_.step();
     // Enter hooks see the new state, and may set the parameters that choose its clip and speed.
     StartPlayback(agent_, layer_, innermost, by, old_phase);
@@ -268,6 +288,14 @@ void StepMachines(Agent& agent) {
     }
     triggers.Reclaim(agent);
     ++layer;
+  }
+}
+
+void ForgetHistory(Agent& agent) {
+  for (const Machine& machine : agent.behaviour->layers) {
+    for (const State& state : machine.states) {
+      if (state.history) agent.values[*state.history] = 0;
+    }
   }
 }
 

@@ -31,6 +31,9 @@ void ResumeMachines(Agent& agent, const Agent& before, const StateMap& map);
 /// One step of every layer: update hooks, transitions, trees, timeline events, step hooks.
 void StepMachines(Agent& agent);
 
+/// Has each parent that resumes begin at its initial state, the next time that it is entered.
+void ForgetHistory(Agent& agent);
+
 /// Asks for a change to the state with this name or path, at the start of the agent's next step.
 /// Asking for the present state does nothing. False if no layer has such a state.
 bool RequestState(Agent& agent, std::string_view state, double blend_seconds = 0);

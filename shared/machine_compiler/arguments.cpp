@@ -16,7 +16,25 @@ std::optional<Expression> Arguments::OptionalNumber(std::string_view key) {
 }
 
 Expression Arguments::Value(std::string_view key, ValueType type) {
-  return ReadExpression(table_[key].Required(), type, scope_).value_or(Expression());
+  return Value(table_[key].Required(), type);
+}
+
+Expression Arguments::Value(const Field& field, ValueType type) {
+  return ReadExpression(field, type, scope_).value_or(Expression());
+}
+
+std::pair<Expression, bool> Arguments::NumberForEach(std::string_view key) {
+  const bool needed = scope_.needs.contains(Feature::kTarget);
+  Expression number = Number(key);
+  const auto asks = [&](const Expression::Mention& it) {
+    return std::ranges::any_of(scope_.shared_names.group_queries, [&](const GroupQuery& query) {
+      return query.type == GroupQuery::Type::kTarget && query.text == it.name;
+    });
+  };
+  const bool for_each = std::ranges::any_of(number.mentions(), asks);
+  // It needs no circle to find that one.
+  if (for_each && !needed) scope_.needs.erase(Feature::kTarget);
+  return {std::move(number), for_each};
 }
 
 Expression Arguments::NumberIn(std::string_view key, const std::string& text) {

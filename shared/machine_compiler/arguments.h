@@ -24,6 +24,12 @@ class Arguments {
   std::optional<Expression> OptionalNumber(std::string_view key);
   Expression Value(std::string_view key, ValueType type);
 
+  /// The same for a member of a table that is among the keys.
+  Expression Value(const Field& field, ValueType type);
+  /// A number in which `target` is whoever the action turns out to be done to. The flag says
+  /// whether it asks about that one.
+  std::pair<Expression, bool> NumberForEach(std::string_view key);
+
   /// A number that `text`, a part of the key's value, works out.
   Expression NumberIn(std::string_view key, const std::string& text);
 
@@ -34,6 +40,11 @@ class Arguments {
 
   /// What has been compiled of the kind so far, which includes its parameters.
   const Behaviour& behaviour() const;
+
+  /// The parameters of one of the game's kinds.
+  const Behaviour& BehaviourOf(size_t kind) const { return scope_.behaviour_of(kind); }
+  /// Whether a script has asked for the action. Its text is then only text.
+  bool for_script() const { return scope_.for_script(); }
 
   /// The layer whose state this is in.
   size_t layer() const;

@@ -64,7 +64,7 @@ class DecisionBuilder {
       case Op::kCompare:
         return Add(Operand(root.left()), Operand(root.right()), root.argument, yes, no);
       default:
-        return Truth(root, yes, no);
+        return Truth(Operand(root), yes, no);
     }
   }
 

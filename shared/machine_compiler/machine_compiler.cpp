@@ -24,8 +24,8 @@ bool IsInnerState(const Field& member) {
   static const std::vector<std::string> tables = {"enter", "update",     "step",       "exit",
                                                   "tree",  "events",     "blend_tree", "variants",
                                                   "with",  "transitions"};
-  static const std::vector<std::string> others = {"clip",    "speed", "loop",    "select",
-                                                  "initial", "class", "external"};
+  static const std::vector<std::string> others = {"clip",    "speed", "loop",     "select",
+                                                  "initial", "class", "external", "history"};
   if (!member.Is(Node::Type::kTable) || FindName(tables, member.node().key)) return false;
   const std::vector<Node>& keys = member.node().children;
   return keys.empty() || !IsSlipFor(member.node().key, tables) ||
@@ -129,6 +129,11 @@ class LayerCompiler {
     table["initial"];
     scope_.entered = state.entered;
     state.external = table["external"].Flag(false);
+    if (!IsInnerState(table.field()["history"]) && table["history"].Flag(false)) {
+      if (state.innermost())
+        table["history"].Error("'history' is for a state with states inside it");
+      state.history = scope_.NewSlot(table.field());
+    }
     const std::array<Hook*, 4> hooks = {&state.enter, &state.update, &state.step, &state.exit};
     const std::array<Field, 4> lists = {table["enter"], table["update"], table["step"],
                                         table["exit"]};

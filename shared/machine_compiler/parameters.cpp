@@ -2,6 +2,7 @@
 
 #include "shared/base/format.h"
 #include "shared/base/text.h"
+#include "shared/data/values.h"
 #include "shared/expression_compiler/parser.h"
 
 namespace statecraft {
@@ -25,10 +26,10 @@ Parameter::Sharing ReadSharing(const Field& field, Parameter::Sharing fallback) 
   return index ? static_cast<Parameter::Sharing>(*index) : fallback;
 }
 
-void Add(const Field& field, Parameter parameter, double initial, Scope& scope) {
+void Add(const Field& field, Parameter parameter, Value initial, Scope& scope) {
   static const std::vector<std::string> stats = {"hp", "score", "team"};
   Behaviour& behaviour = scope.behaviour;
-  if (!IsIdentifier(parameter.name)) {
+  if (!IsIdentifier(parameter.name) && field.name() == parameter.name) {
     return field.Error(Format("'{}' must be made of letters, digits and _, and start with a letter",
                               parameter.name));
   }
@@ -53,25 +54,47 @@ void Add(const Field& field, Parameter parameter, double initial, Scope& scope) 
     return field.Error(Format("'{}' is already a parameter", parameter.name));
   }
   parameter.key = Fold(parameter.name);
-  parameter.target = parameter.slot = scope.NewSlot(field, initial);
+  parameter.content = std::ranges::count_if(behaviour.parameters, &Parameter::is_content);
+  parameter.initial = std::move(initial);
+  parameter.target = parameter.slot = scope.NewSlot(field, parameter.initial.number());
   if (parameter.ease > 0) {
-    parameter.target = scope.NewSlot(field, initial);
+    parameter.target = scope.NewSlot(field, parameter.initial.number());
     behaviour.easing.push_back(behaviour.parameters.size());
   }
   behaviour.parameters.push_back(std::move(parameter));
 }
 
+std::optional<Parameter::Type> ReadType(const Field& field) {
+  using enum Parameter::Type;
+  static const std::vector<std::string> names = {"bool",    "int",  "float",
+                                                 "trigger", "text", "table"};
+  constexpr std::array kTypes = {kBool, kInt, kFloat, kTrigger, kText, kTable};
+  const std::optional<size_t> index = field.Choice("type", names);
+  return index ? std::optional(kTypes[*index]) : std::nullopt;
+}
+
+void ReadShow(Table& table, Parameter& parameter) {
+  static const std::vector<std::string> panels = {"dialogue", "inventory"};
+  const std::optional<size_t> panel = table["show"].Choice("panel", panels);
+  if (parameter.type == Parameter::Type::kText) parameter.show = Show::kText;
+  if (panel) parameter.show = *panel == 0 ? Show::kDialogue : Show::kInventory;
+  if (panel && (parameter.type != Parameter::Type::kTable || parameter.secret))
+    table["show"].Error("only a table that its owner is told of can be shown");
+  if (panel && !table["share"]) parameter.sharing = Parameter::Sharing::kOwner;
+  parameter.command = Fold(Trim(table["command"].Text()));
+  if (table["command"] && !table["show"]) table["command"].Error("'command' needs 'show'");
+}
+
 void ReadParameter(const Field& field, Scope& scope) {
-  static const std::vector<std::string> types = {"bool", "int", "float", "trigger"};
   Parameter parameter{.name = field.name(), .type = TypeOf(field)};
   if (!field.Is(Node::Type::kTable)) {
-    const double initial =
-        parameter.type == Parameter::Type::kTrigger ? 0 : ReadParameterValue(field, parameter);
+    const Value initial = parameter.type == Parameter::Type::kTrigger
+                              ? Value()
+                              : ReadParameterValue(field, parameter);
     return Add(field, parameter, initial, scope);
   }
   Table table(field);
-  const std::optional<size_t> type = table["type"].Choice("type", types);
-  parameter.type = type ? static_cast<Parameter::Type>(*type) : TypeOf(table["value"]);
+  parameter.type = ReadType(table["type"]).value_or(TypeOf(table["value"]));
   parameter.sharing = ReadSharing(table["share"], Parameter::Sharing::kNobody);
   parameter.secret = table["share"] && parameter.sharing == Parameter::Sharing::kNobody;
   parameter.ease = static_cast<float>(table["ease"].Number(0, {kSlowestEase, kFastestEase}));
@@ -82,6 +105,12 @@ void ReadParameter(const Field& field, Scope& scope) {
       parameter.sharing != Parameter::Sharing::kNobody) {
     table["share"].Error("a trigger cannot be shared; use an event");
   }
+  ReadShow(table, parameter);
+  parameter.scales_speed = table["scales_speed"].Flag(false);
+  if (parameter.scales_speed && parameter.type != Parameter::Type::kFloat)
+    table["scales_speed"].Error("only a float can scale speeds");
+  if (parameter.scales_speed && parameter.secret)
+    table["share"].Error("what scales a character's speed cannot be kept from its own client");
   parameter.saved = table["save"].Flag(false);
   parameter.kept = table["keep"].Flag(false) || parameter.saved;
   for (const Field& former : table["renamed_from"].Items())
@@ -106,7 +135,7 @@ void ReadCooldown(const Field& field, Scope& scope) {
 
 }  // namespace
 
-double ReadParameterValue(const Field& field, const Parameter& parameter) {
+Value ReadParameterValue(const Field& field, const Parameter& parameter) {
   switch (parameter.type) {
     case Parameter::Type::kBool:
     case Parameter::Type::kTrigger:
@@ -116,6 +145,14 @@ double ReadParameterValue(const Field& field, const Parameter& parameter) {
     case Parameter::Type::kCooldown:
       field.Error(Format("'{}' is a cooldown, which a map cannot change", parameter.name));
       return 0;
+    case Parameter::Type::kText:
+    case Parameter::Type::kTable: {
+      const bool text = parameter.type == Parameter::Type::kText;
+      if (Value value = field ? ReadSoundValue(field) : Value(); parameter.Fits(value))
+        return value;
+      if (field) field.Expected(text ? "text in quotes" : "a table or a list");
+      return text ? Value::Text("") : Value::Table({});
+    }
     case Parameter::Type::kFloat:
       break;
   }
@@ -125,6 +162,9 @@ double ReadParameterValue(const Field& field, const Parameter& parameter) {
 
 void CompileParameters(Table& kind, Scope& scope) {
   for (const Field& field : kind["params"].Members()) ReadParameter(field, scope);
+  if (const Field hp = kind.field()["hp"];
+      hp.Is(Node::Type::kText) && !ParseNumber(Trim(hp.node().text)))
+    Add(hp, {kMaxHpParameter, Parameter::Type::kInt, Parameter::Sharing::kEveryone}, 0, scope);
   for (const Field& field : kind["cooldowns"].Members()) ReadCooldown(field, scope);
 }
 

@@ -8,6 +8,9 @@ namespace statecraft {
 void CompileParameters(Table& kind, Scope& scope);
 
 /// A starting value for `parameter`, from a kind's file or a map object's properties.
-double ReadParameterValue(const Field& field, const Parameter& parameter);
+Value ReadParameterValue(const Field& field, const Parameter& parameter);
+
+/// The parameter that CompileParameters adds, to tell clients, if `hp` is an expression.
+inline constexpr const char* kMaxHpParameter = "hp.max";
 
 }  // namespace statecraft

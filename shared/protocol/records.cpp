@@ -5,6 +5,8 @@
 namespace statecraft {
 namespace {
 
+constexpr uint32_t kEventHasValue = 1 << 16;
+
 // The usual fields come first, so that their flags fit in one byte.
 constexpr std::array<uint32_t, 3> kShift = {1, 2, 128};
 constexpr std::array<uint32_t, 3> kVelocity = {4, 8, 256};
@@ -177,6 +179,16 @@ ValueRecord ValueRecord::Read(uint32_t step, WordReader& in) {
     record.value.step -= in.Get(step);
   }
   return record;
+}
+
+void EventRecord::Write(WordWriter& out) const {
+  out.Put(event | (value != 0 ? kEventHasValue : 0));
+  if (value != 0) out.PutFloat(value);
+}
+
+EventRecord EventRecord::Read(WordReader& in) {
+  const uint32_t first = in.Get(kEventHasValue | UINT16_MAX);
+  return {static_cast<uint16_t>(first), (first & kEventHasValue) != 0 ? in.GetFloat() : 0};
 }
 
 void AppearRecord::Write(WordWriter& out) const {

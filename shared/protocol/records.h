@@ -98,6 +98,15 @@ struct ValueRecord {
   static ValueRecord Read(uint32_t step, WordReader& in);
 };
 
+struct EventRecord {
+  /// Into the kind's events.
+  uint16_t event = 0;
+  float value = 0;
+
+  void Write(WordWriter& out) const;
+  static EventRecord Read(WordReader& in);
+};
+
 struct AppearRecord {
   uint32_t id = 0;
   uint32_t kind = 0;

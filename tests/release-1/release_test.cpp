@@ -50,7 +50,7 @@ TEST(Release1, ItsGameIsSoundAndAPlayerGetsTheirSavesBack) {
            mallory.client().ending();
   });
   const RemoteEntity& own = *ada.client().replica().own();
-  std::map<std::string, double> values;
+  NamedValues values;
   for (size_t index = kBuiltInValues; index < own.values.size(); ++index)
     values[own.kind->values[index].name] = own.ValueAt(index, ada.client().replica().step());
   EXPECT_EQ(values, (NamedValues{{"gold", 41}, {"ratio", 0.25}, {"seen", 1}}));

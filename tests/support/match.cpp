@@ -38,6 +38,15 @@ void TestClient::Take(const Route& /*route*/, std::vector<uint8_t> datagram) {
   if (!passes || passes(last_sent)) up.Send(last_sent, now_);
 }
 
+std::shared_ptr<const GameVersion> VersionOf(const std::filesystem::path& folder,
+                                             const Registry& registry) {
+  Problems problems;
+  problems.contents().emplace();
+  std::shared_ptr<const Game> game = LoadGame({folder}, registry, problems);
+  problems.ThrowIfAny();
+  return std::make_shared<const GameVersion>(game, Sources{{folder}, *problems.contents()});
+}
+
 std::shared_ptr<const Game> RoomsOf(int seats) {
   return TestGame{.settings = "room_size = " + std::to_string(seats)}.Load();
 }

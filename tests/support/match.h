@@ -12,6 +12,7 @@
 #include "shared/transport/link.h"
 #include "tests/support/arena.h"
 #include "tests/support/copying_sink.h"
+#include "tests/support/test_game.h"
 
 namespace statecraft {
 
@@ -64,6 +65,10 @@ class TestClient final : public CopyingSink {
 
 /// A `before_frame` that plays as the load tester's bots do.
 std::function<void(Client&, uint32_t frame)> RandomPlay(uint64_t seed);
+
+/// A game with its files, as a recording needs it.
+std::shared_ptr<const GameVersion> VersionOf(const std::filesystem::path& folder,
+                                             const Registry& registry = BuiltIns());
 
 /// A plain game whose rooms have so many seats.
 std::shared_ptr<const Game> RoomsOf(int seats);

@@ -7,7 +7,7 @@
 
 #include "server/actions/registry.h"
 #include "server/game/load_game.h"
-#include "server/world/simulation.h"
+#include "server/simulation/simulation.h"
 #include "tests/support/folders.h"
 
 namespace statecraft {

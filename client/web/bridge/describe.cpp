@@ -32,12 +32,25 @@ Js KindOf(const Catalog::Kind& kind) {
                    {"events", ArrayOf(kind.events)}});
 }
 
-Js CommandOf(const Catalog::Command& it) {
-  return ObjectOf({{"name", it.name},
-                   {"takes", NameOf(it.takes, {"nothing", "choice", "int", "float", "bool"})},
-                   {"choices", ArrayOf(it.choices)},
-                   {"least", it.least},
-                   {"most", it.most}});
+Js CommandOf(const Catalog& catalog, const Catalog::Command& it) {
+  return ObjectOf(
+      {{"name", it.name},
+       {"takes", NameOf(it.takes, {"nothing", "choice", "int", "float", "bool", "text"})},
+       {"byMenu", IsSentByMenu(catalog, it)},
+       {"choices", ArrayOf(it.choices)},
+       {"least", it.least},
+       {"most", it.most}});
+}
+
+Js MenuOf(const Menu& menu) {
+  const auto offer = [](const Offer& it) {
+    return ObjectOf({{"text", it.text}, {"id", it.id}, {"detail", it.detail}});
+  };
+  return ObjectOf({{"type", std::string(menu.type == Show::kDialogue ? "dialogue" : "inventory")},
+                   {"title", menu.title},
+                   {"text", menu.text},
+                   {"command", menu.command},
+                   {"offers", ArrayOf(menu.offers, offer)}});
 }
 
 }  // namespace
@@ -50,7 +63,8 @@ Js Describe(const Catalog& catalog) {
                    {"buttons", ArrayOf(catalog.buttons)},
                    {"teams", ArrayOf(catalog.teams)},
                    {"kinds", ArrayOf(catalog.kinds, KindOf)},
-                   {"commands", ArrayOf(catalog.commands, CommandOf)},
+                   {"commands", ArrayOf(catalog.commands,
+                                        [&](const auto& it) { return CommandOf(catalog, it); })},
                    {"usesAim", catalog.uses_aim},
                    {"usesClicks", catalog.uses_clicks},
                    {"images", catalog.images},
@@ -83,7 +97,8 @@ Js Describe(const Panels& panels) {
                    {"roomValues", ArrayOf(panels.room_values)},
                    {"playhead", panels.playhead},
                    {"showsCommands", panels.shows_commands},
-                   {"notice", panels.notice}});
+                   {"notice", panels.notice},
+                   {"menus", ArrayOf(panels.menus, MenuOf)}});
 }
 
 Js Describe(const LinkGraphs& graphs) {
@@ -134,6 +149,7 @@ Js Describe(const SceneEvent& event, const Replica& replica) {
        {"kind", event.kind->name},
        {"layer", event.layer},
        {"name", *event.name},
+       {"value", event.value},
        {"sound", sounds ? Js(cue->second) : Js::undefined()},
        {"at", at}});
 }

@@ -24,6 +24,17 @@ Js TakeAnswer(WebClient& it) {
                 : Js::undefined();
 }
 
+// Values go as JSON, which the page parses far sooner than they could be built from here.
+Js TakeMessage(WebClient& it) {
+  const std::optional<ScriptMessage> message = it.client().bulletin().TakeMessage();
+  return message ? ObjectOf({{"name", message->name}, {"json", ToJson(message->value)}})
+                 : Js::undefined();
+}
+
+std::string JsonOf(const NamedValues& values) {
+  return ToJson(Value::Table({values.begin(), values.end()}));
+}
+
 Js Rooms(WebClient& it) {
   const std::optional<std::vector<ListedRoom>>& rooms = it.client().bulletin().rooms();
   return rooms ? DescribeAll(*rooms) : Js::undefined();
@@ -70,6 +81,15 @@ EMSCRIPTEN_BINDINGS(statecraft) {
       .function("graphs", &WebClient::Graphs)
       .function("takeChat", TakeChat)
       .function("takeAnswer", TakeAnswer)
+      .function("takeMessage", TakeMessage)
+      .function(
+          "contents",
+          +[](WebClient& it, uint32_t entity) {
+            return JsonOf(it.client().bulletin().ContentsOf(entity));
+          })
+      .function(
+          "savedContents",
+          +[](WebClient& it) { return JsonOf(it.client().bulletin().saved_contents()); })
       .function("rooms", Rooms)
       .function("saved", Saved)
       .function("playhead", PlayheadOf)

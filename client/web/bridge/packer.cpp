@@ -45,7 +45,7 @@ Js Packer::Pack(const Catalog& catalog, std::span<const EntityPose> poses) {
     const Catalog::Kind& kind = *entity.kind;
     Put(&kind - catalog.kinds.data(), entity.id, entity.own, pose.body.feet[0], pose.body.feet[1],
         pose.body.feet[2], pose.body.size.x, pose.body.size.y, AngleOfFacing(pose.body.facing),
-        pose.body.angle, pose.hp);
+        pose.body.angle, pose.hp, pose.max_hp);
     PutText(entity.name);
     PutText(TeamAt(catalog, entity, pose.step));
     for (size_t index = 0; index < kind.layers.size(); ++index) {

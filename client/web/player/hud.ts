@@ -58,7 +58,7 @@ export class Hud {
   #showScene({ catalog, help }: Scene): void {
     const { spectating } = this.#client;
     byId('next').hidden = !spectating;
-    byId('commands').replaceChildren(...catalog.commands.map((command) => this.#control(command)));
+    byId('commands').replaceChildren(...catalog.commands.filter(({ byMenu }) => !byMenu).map((command) => this.#control(command)));
     const keys = [...(spectating ? [{ action: 'next player', key: 'Tab' }] : help), { action: 'chat', key: 'Enter' }];
     byId('help').replaceChildren(...keys.map(({ action, key }) => make('span', {}, make('kbd', {}, key), action)));
   }
@@ -68,6 +68,16 @@ export class Hud {
     if (takes === 'nothing') return button(name);
     if (takes === 'choice' || takes === 'bool')
       return make('span', {}, name, ...(takes === 'bool' ? ['true', 'false'] : choices).map((choice) => button(choice, choice)));
+    if (takes === 'text') {
+      const line = make('input', { maxLength: 400, enterKeyHint: 'send', dir: 'auto' });
+      const send = (event: Event) => {
+        event.preventDefault();
+        this.#client.command(name, line.value.toWellFormed());
+        line.value = '';
+        line.blur();
+      };
+      return make('form', { onsubmit: send }, make('label', {}, name, line));
+    }
     const slider = make('input', { type: 'range', name, min: String(least), max: String(most), step: takes === 'int' ? '1' : 'any' });
     const shown = make('output');
     slider.oninput = () => setText(shown, String(Number(slider.valueAsNumber.toFixed(2))));

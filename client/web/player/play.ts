@@ -2,6 +2,7 @@ import { type Client, Controls } from 'statecraft-client';
 import { startChat } from './chat.ts';
 import { DebugPanel } from './debug_panel.ts';
 import { byId } from './dom.ts';
+import { GameMenus } from './game_menus.ts';
 import { Hud } from './hud.ts';
 import { showLabels } from './labels.ts';
 import { startMenu } from './menu.ts';
@@ -15,10 +16,11 @@ const panelPeriodMs = 100;
 export function play(client: Client, painter: Painter, speaker: Speaker): void {
   const ended = new AbortController();
   const { signal } = ended;
-  // These two come first, as their keys are not the game's.
+  // These come first, as their keys are not the game's.
   startChat(client, signal);
   const debug = new DebugPanel(client, signal);
   startMenu(client, speaker, debug, signal);
+  const menus = new GameMenus(client, signal);
   const controls = new Controls(client, byId('canvas'));
   startTouch(client, controls, painter, signal);
   const hud = new Hud(client, signal);
@@ -39,7 +41,9 @@ export function play(client: Client, painter: Painter, speaker: Speaker): void {
     if (!frame) return;
     if (now - panelsAt >= panelPeriodMs) {
       panelsAt = now;
-      hud.show(client.panels());
+      const panels = client.panels();
+      hud.show(panels);
+      if (panels) menus.show(panels.menus);
       debug.show();
     }
     painter.paint(frame);

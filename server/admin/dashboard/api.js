@@ -11,7 +11,7 @@ import { byId } from "./dom.js";
  * @typedef {{label: string, running: boolean, children: TreeNode[]}} TreeNode
  * @typedef {{name: string, path: string, active: boolean, initial: number, parent: number | null, tree?: TreeNode}} State
  * @typedef {{name: string, initial: number, states: State[], transitions: {from: number | null, to: number, label: string}[]}} Layer
- * @typedef {{id: number, kind: string, hp: number, max_hp: number, score: number, team: string, parameters: Record<string, number | boolean>, layers: Layer[], transitions: {step: number, state: string, why: string}[]}} Entity
+ * @typedef {{id: number, kind: string, hp: number, max_hp: number, score: number, team: string, parameters: Record<string, string | number | boolean>, layers: Layer[], transitions: {step: number, state: string, why: string}[]}} Entity
  * @typedef {{address?: string, player?: string, reason: string}} Ban
  * @typedef {{address: string, version: string, players: number, capacity: number, rooms: number, draining: boolean, self: boolean}} Member
  */

@@ -224,5 +224,48 @@ TEST(CApi, GivesReversedAndPingPongTagsAsUnityImportsThem) {
   sc_close(client);
 }
 
+TEST(CApi, GivesTextTablesMessagesAndTheValuesOfEvents) {
+  const TempFolder home;
+  TestGame{
+      .settings = "commands.say.takes = 'text'",
+      .kinds =
+          {{"player",
+            "script = 'p.lua'\nemits = ['ding']\nparams.bag = { type = 'table', share = 'owner', "
+            "save = true }"},
+           {"room",
+            "params.motto = { type = 'text', value = 'Onward', share = 'everyone' }\n[states.a]"}},
+      .files = {{"p.lua", R"(return { on_command = function(self, command)
+             self.bag = { command.argument }
+             self:send("echo", command.argument)
+             self:emit{ name = "ding", value = 7 }
+           end })"}}}
+      .WriteTo(home);
+  const ServerProcess server({home.path(), "--threads", "1"}, home);
+  const std::string address = server.address();
+  const sc_options options{.address = address.c_str(), .state_folder = home.path().c_str()};
+  sc_client* client = sc_connect(&options);
+  const auto is = [](const char* text, std::string_view wanted) {
+    return text != nullptr && text == wanted;
+  };
+  ASSERT_TRUE(PollUntil(client, [&] {
+    return is(sc_entity_text(client, 0, "Bag"), "{}") &&
+           is(sc_room_text(client, "motto"), "Onward");
+  }));
+  sc_send_command(client, "say", "a \"b\"");
+  std::string echo;
+  double value = 0;
+  EXPECT_TRUE(PollUntil(client, [&] {
+    for (sc_event event; sc_next_event(client, &event) != 0;) {
+      if (event.type == SC_MESSAGE) echo = std::string(event.name) + event.text;
+      if (event.type == SC_EVENT) value = event.value;
+    }
+    return value != 0 && is(sc_saved_text(client, "bag"), R"(["a \"b\""])");
+  }));
+  EXPECT_EQ(echo, "echoa \"b\"");
+  EXPECT_EQ(value, 7);
+  EXPECT_EQ(sc_entity_text(client, 0, "none"), nullptr);
+  sc_close(client);
+}
+
 }  // namespace
 }  // namespace statecraft

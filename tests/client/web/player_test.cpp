@@ -195,6 +195,72 @@ INSTANTIATE_TEST_SUITE_P(WebPlayer, WebPlayerInEachGame,
                          testing::Values("platformer", "dungeon", "siege"),
                          [](const auto& it) { return it.param; });
 
+class WebPlayerInTheVillage : public WebPlayer {
+ public:
+  WebPlayerInTheVillage() : WebPlayer(false) {}
+
+  /// Walks there and stops, hitting whatever is in the way if `fights`.
+  void WalkTo(double x, bool fights = false) {
+    browser.Run(Format(R"js(window.arrived = false;
+      let still = 0;
+      const walk = setInterval(() => {{
+        const gap = {} - {}.x;
+        const foe = {} && statecraft.entities().some(it => it.kind.name === 'slime' && it.hp > 0 && (it.x - {}.x) * Math.sign(gap) > 0 && Math.abs(it.x - {}.x) < 1.9);
+        statecraft.setButton('attack', foe && Math.abs(gap) >= 0.6 && performance.now() % 200 < 100);
+        statecraft.setStick(foe || Math.abs(gap) < 0.6 ? 0 : Math.sign(gap) * Math.min(1, 0.2 + Math.abs(gap) / 4), 0);
+        still = Math.abs(gap) < 0.6 ? still + 1 : 0;
+        if (still > 15) {{ clearInterval(walk); window.arrived = true; }}
+      }}, 16))js",
+                       x, kOwn, fights, kOwn, kOwn));
+    Await("window.arrived");
+  }
+  void Pick(const std::string& panel, const std::string& text) {
+    Until(text,
+          [&] { return browser.Click(Format("//*[@id='{}']//button[bdi='{}']", panel, text)); });
+  }
+};
+
+TEST_F(WebPlayerInTheVillage, TakesAQuestShopsFightsAndComesBackToItsBag) {
+  Serve({"village", "--seed", "1"});
+  browser.Open(link + "?name=%3Ci%3EAda");
+  AwaitPlay();
+  AwaitText("#inventory", "Potion");
+  WalkTo(6.5);
+  browser.Press("KeyE");
+  AwaitText("#dialogue", "Goblins have camped");
+  browser.Screenshot("village-quest");
+  browser.Press("Digit1");
+  AwaitText("#character", "0 of 3 goblins");
+
+  WalkTo(18.5);
+  Await("document.getElementById('dialogue').hidden");
+  browser.Press("KeyE");
+  AwaitText("#dialogue", "Welcome, <i>Ada!");
+  Pick("dialogue", "Show me your wares");
+  Pick("dialogue", "Antidote");
+  AwaitText("#inventory", "Antidote");
+  Pick("dialogue", "Iron sword");
+  AwaitText("#lines", "that costs 40 gold, and you have 9");
+  browser.Screenshot("village-shop");
+  browser.SetScreen(390, 760, true);
+  browser.Screenshot("village-phone");
+  browser.SetScreen(1280, 720, false);
+  Pick("dialogue", "Goodbye");
+  Pick("inventory", "Antidote");
+  AwaitText("#lines", "you are not poisoned");
+
+  WalkTo(30, true);
+  browser.Screenshot("village-field");
+  Await("statecraft.savedContents.bag?.Antidote === 1");
+  Click("Menu");
+  Click("Leave");
+  Click("Play");
+  AwaitPlay();
+  Await("statecraft.contents(statecraft.focus).bag?.Antidote === 1");
+  AwaitText("#character", "0 of 3 goblins");
+  EXPECT_THAT(browser.TakeErrors(), IsEmpty());
+}
+
 class WebPlayerOnEachScreen : public WebPlayer, public testing::WithParamInterface<std::string> {
  public:
   WebPlayerOnEachScreen() : WebPlayer(false) {}

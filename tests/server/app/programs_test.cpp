@@ -129,7 +129,7 @@ TEST(Programs, AFullAnUnreachableOrAChangedServerIsOneClearLine) {
 
 TEST(Programs, CheckPassesTheBundledGamesAndFailsOnAnyProblem) {
   const TempFolder home;
-  for (const std::string game : {"platformer", "dungeon", "siege"})
+  for (const std::string game : {"platformer", "dungeon", "siege", "village"})
     EXPECT_EQ(Process({"statecraft-server", "check", game}, home).Wait(), 0) << game;
   TestGame{.kinds = {{"ogre", "[states.a]\n[states.b]"}}}.WriteTo(home);
   Process check({"statecraft-server", "check", home.path()}, home);

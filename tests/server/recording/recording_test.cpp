@@ -24,15 +24,6 @@ using std::chrono::milliseconds;
 using testing::HasSubstr;
 using Fault = ChunkReader::Fault;
 
-std::shared_ptr<const GameVersion> VersionOf(const fs::path& folder,
-                                             const Registry& registry = BuiltIns()) {
-  Problems problems;
-  problems.contents().emplace();
-  std::shared_ptr<const Game> game = LoadGame({folder}, registry, problems);
-  problems.ThrowIfAny();
-  return std::make_shared<const GameVersion>(game, Sources{{folder}, *problems.contents()});
-}
-
 fs::path OnlyFileIn(const fs::path& folder) { return fs::directory_iterator(folder)->path(); }
 
 // A match of `siege` with churn, outages and a reload halfway.

@@ -47,7 +47,7 @@ struct Declaration {
   std::optional<double> StoredIn(const NamedValues& model) const {
     for (size_t i = renamings + 1; i > 0; --i) {
       if (const auto found = model.find(kNameHistories[parameter][i - 1]); found != model.end())
-        return found->second;
+        return found->second.number();
     }
     return std::nullopt;
   }
@@ -185,7 +185,7 @@ class SaveSeries {
   }
 
   bool IsConfirmed(const std::pair<std::string, double>& change) {
-    const NamedValues& confirmed = server_->clients.at(player_)->client().bulletin().saved();
+    const auto& confirmed = server_->clients.at(player_)->client().bulletin().saved();
     return confirmed.contains(change.first) && confirmed.at(change.first) == change.second;
   }
 

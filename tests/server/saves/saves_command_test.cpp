@@ -33,7 +33,7 @@ class SavesCommand : public testing::Test {
               });
   }
   double Gold(const std::string& player) const {
-    return SqliteSaves(state, "test").Read({player})[player].values["gold"];
+    return SqliteSaves(state, "test").Read({player})[player].values["gold"].number();
   }
 
   /// Joins a real server, earns a coin, and gives the total that it confirms.

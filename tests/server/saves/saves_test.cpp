@@ -290,7 +290,7 @@ TEST_F(Saves, ADamagedOrForeignFileStopsTheServerAndIsLeftUntouched) {
   std::string scribbled = sound;
   scribbled.replace(4096, 16, 16, '\x7F');
   std::string newer = sound;
-  newer[63] = 2;
+  newer[63] = 3;
   Saving("best = { save = true }").WriteTo(folder);
   for (const std::string& content :
        {scribbled, newer, sound.substr(0, 4096 + 99), std::string(9000, 'x'), std::string()}) {

@@ -66,11 +66,13 @@ TEST(Reference, NamesEveryKey) {
   Problems problems;
   for (const auto& game :
        {folder.path(), SourceFolder() / "shared/games/dungeon",
-        SourceFolder() / "shared/games/platformer", SourceFolder() / "shared/games/siege"}) {
+        SourceFolder() / "shared/games/platformer", SourceFolder() / "shared/games/siege",
+        SourceFolder() / "shared/games/village"}) {
     ASSERT_TRUE(LoadGame({game}, BuiltIns(), problems));
   }
   const std::string page = Page() + ReadFile(SourceFolder() / "docs/maps.md", 1 << 20) +
-                           ReadFile(SourceFolder() / "docs/matches.md", 1 << 20);
+                           ReadFile(SourceFolder() / "docs/matches.md", 1 << 20) +
+                           ReadFile(SourceFolder() / "docs/scripts.md", 1 << 20);
   for (const std::string& key : problems.known_keys()) {
     EXPECT_TRUE(page.contains("`" + key + "`") || page.contains("`" + key + " = ")) << key;
   }

@@ -26,7 +26,7 @@ class LevelAlone final : public CharacterContext {
  private:
   void OnPlayback(Agent& /*agent*/, size_t /*layer*/, uint16_t /*fade_steps*/,
                   bool /*retimed*/) override {}
-  void OnEvent(Agent& /*agent*/, uint16_t /*event*/) override {}
+  void OnEvent(Agent& /*agent*/, uint16_t /*event*/, float /*value*/) override {}
   double Answer(Agent& /*asker*/, size_t /*query*/) override { return 0; }
   Terrain GatherTerrain(const Character& /*character*/) override { return level(); }
   Vec2 OffsetTo(const Character& /*character*/, Bearing /*bearing*/) override { return {}; }

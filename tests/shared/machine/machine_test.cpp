@@ -150,20 +150,28 @@ TEST(Machine, ChainsAreCappedAndCyclesCannotHang) {
 }
 
 TEST(Machine, ConditionsAreTypedExpressions) {
-  const std::vector<std::pair<std::string, bool>> cases = {{"n + 2 * 3 == 11", true},
-                                                           {"(n + 2) * 3 == 11", false},
-                                                           {"not on or n < 0", false},
-                                                           {"on and not (n != 5)", true},
-                                                           {"-n < -4.5 AND N >= 5.0", true},
-                                                           {"n / zero == 0", true},
-                                                           {"n mod 3 == 2", true},
-                                                           {"min(n, 2) + max(n, 2) == 7", true},
-                                                           {"abs(1 - n) == floor(4.9)", true},
-                                                           {"hp <= max_hp * 50%", false},
-                                                           {"500ms == 0.5s", true},
-                                                           {"(n > 1) == on", true},
-                                                           {"whole == 3", true},
-                                                           {"grounded && !moving", true}};
+  const std::vector<std::pair<std::string, bool>> cases = {
+      {"n + 2 * 3 == 11", true},
+      {"(n + 2) * 3 == 11", false},
+      {"not on or n < 0", false},
+      {"on and not (n != 5)", true},
+      {"-n < -4.5 AND N >= 5.0", true},
+      {"n / zero == 0", true},
+      {"n mod 3 == 2", true},
+      {"min(n, 2) + max(n, 2) == 7", true},
+      {"abs(1 - n) == floor(4.9)", true},
+      {"hp <= max_hp * 50%", false},
+      {"500ms == 0.5s", true},
+      {"(n > 1) == on", true},
+      {"whole == 3", true},
+      {"if(on, n, 1) + if(not on, 1, 2) == 7", true},
+      {"if(n > 9, true, not on)", false},
+      {"if(true, on, false)", true},
+      {"clamp(n, 1, 3) + clamp(n, 6, 9) == 9", true},
+      {"sqrt(n + 4) + sqrt(-n) == 3", true},
+      {"pow(n, 2) + pow(-n, 0.5) + pow(zero, -1) == 25", true},
+      {"attacker.n + owner(n + 1) == 0", true},
+      {"grounded && !moving", true}};
   for (const auto& [condition, holds] : cases) {
     Arena arena(With(Format(R"(
       hp = 10

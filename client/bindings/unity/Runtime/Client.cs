@@ -139,6 +139,10 @@ namespace Statecraft
             return Open && Native.sc_entity_value(handle, index, text.Encode(name), out value) != 0;
         }
 
+        /// <summary>A shared parameter: text as it is, or a table as JSON. Null until it has come. It makes garbage.</summary>
+        public string GetText(int index, string name) =>
+            Open ? Marshal.PtrToStringUTF8(Native.sc_entity_text(handle, index, text.Encode(name))) : null;
+
         /// <summary>Takes the next happening whose moment has come on screen.</summary>
         public bool TryGetHappening(out Happening happening)
         {
@@ -148,7 +152,7 @@ namespace Statecraft
             bool chat = type >= HappeningType.Chat;
             happening = new Happening
             {
-                Type = type, Entity = it.Entity, Step = it.Step, Layer = it.Layer,
+                Type = type, Entity = it.Entity, Step = it.Step, Layer = it.Layer, Value = it.Value,
                 Name = chat ? text.Decode(it.Name) : text.Name(it.Name),
                 Text = chat ? Marshal.PtrToStringUTF8(it.Text) : "",
             };

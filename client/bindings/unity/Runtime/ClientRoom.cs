@@ -1,8 +1,9 @@
 using System.Collections.Generic;
+using System.Runtime.InteropServices;
 
 namespace Statecraft
 {
-    public enum Takes { Nothing, Choice, Int, Float, Bool }
+    public enum Takes { Nothing, Choice, Int, Float, Bool, Text }
 
     public struct CommandInfo
     {
@@ -50,6 +51,10 @@ namespace Statecraft
             value = 0;
             return Open && Native.sc_saved(handle, text.Encode(name), out value) != 0;
         }
+
+        /// <summary>These two are as GetText, for the room's parameters and for saved ones.</summary>
+        public string GetRoomText(string name) => Open ? Marshal.PtrToStringUTF8(Native.sc_room_text(handle, text.Encode(name))) : null;
+        public string GetSavedText(string name) => Open ? Marshal.PtrToStringUTF8(Native.sc_saved_text(handle, text.Encode(name))) : null;
 
         /// <summary>A happening of the type Answer follows, whose Text is empty if it was accepted.</summary>
         public void SendCommand(string name, string argument = null)

@@ -91,6 +91,7 @@ namespace Statecraft
             public int Type;
             public uint Entity, Step;
             public int Layer;
+            public double Value;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -187,6 +188,9 @@ namespace Statecraft
         [DllImport(Library, CallingConvention = C)] internal static extern int sc_entities(Handle client, [Out] Entity[] entities, int capacity);
         [DllImport(Library, CallingConvention = C)] internal static extern int sc_entity_layer(Handle client, int index, int layer, out Layer result);
         [DllImport(Library, CallingConvention = C)] internal static extern int sc_entity_value(Handle client, int index, byte[] name, out double result);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr sc_entity_text(Handle client, int index, byte[] name);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr sc_room_text(Handle client, byte[] name);
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr sc_saved_text(Handle client, byte[] name);
         [DllImport(Library, CallingConvention = C)] internal static extern int sc_next_event(Handle client, out Event result);
         [DllImport(Library, CallingConvention = C)] internal static extern int sc_command_at(Handle client, int index, out Command result);
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr sc_command_choice(Handle client, int index, int choice);

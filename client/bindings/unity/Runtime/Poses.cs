@@ -58,7 +58,7 @@ namespace Statecraft
         public string Action;
     }
 
-    public enum HappeningType { Appeared, Entered, Event, Removed, OutOfView, Chat, Announcement, Answer }
+    public enum HappeningType { Appeared, Entered, Event, Removed, OutOfView, Chat, Announcement, Answer, Message }
 
     public struct Happening
     {
@@ -67,6 +67,9 @@ namespace Statecraft
         public int Layer;
         /// <summary>The state that was entered, the event, the chat's speaker, or else the kind.</summary>
         public string Name;
+        /// <summary>A line of chat, a refusal, or a message's value: text as it is, and a table as JSON.</summary>
         public string Text;
+        /// <summary>The number that an event carries.</summary>
+        public double Value;
     }
 }

@@ -28,7 +28,7 @@ type AllOptions = types.Options & { listsRooms?: boolean };
  * after a cut. Once it has ended, its calls do nothing.
  */
 export class Client {
-  readonly #listeners: Listeners = { scene: new Set(), event: new Set(), chat: new Set(), answer: new Set(), ended: new Set() };
+  readonly #listeners: Listeners = { scene: new Set(), event: new Set(), chat: new Set(), answer: new Set(), message: new Set(), ended: new Set() };
   readonly #sockets = new Sockets((message) => this.#receive(message), () => this.#keepUp());
   readonly #cache: ArtCache;
   readonly #timer: number;
@@ -123,6 +123,16 @@ export class Client {
   /** The player's saved parameters that the server has confirmed are in its store. */
   get saved(): Map<string, number> {
     return new Map(this.#native?.saved());
+  }
+
+  /** The same for text and tables. */
+  get savedContents(): Record<string, types.Value> {
+    return JSON.parse(this.#native?.savedContents() ?? '{}') as Record<string, types.Value>;
+  }
+
+  /** An entity's shared text and tables, by name. They come a moment after the entity does. */
+  contents(entity: number): Record<string, types.Value> {
+    return JSON.parse(this.#native?.contents(entity) ?? '{}') as Record<string, types.Value>;
   }
 
   /** Only while the server is showing a recording. */
@@ -259,6 +269,7 @@ export class Client {
     for (const event of native.takeEvents()) this.#emit('event', event);
     for (let line; (line = native.takeChat()); ) this.#emit('chat', line);
     for (let answer; (answer = native.takeAnswer()); ) this.#emit('answer', answer);
+    for (let it; (it = native.takeMessage()); ) this.#emit('message', { name: it.name, value: JSON.parse(it.json) as types.Value });
   }
 
   #beginScene(native: Native): void {

@@ -47,6 +47,10 @@ export interface Native {
   takeEvents(): types.GameEvent[];
   takeChat(): types.ChatLine | undefined;
   takeAnswer(): types.Answer | undefined;
+  takeMessage(): { name: string; json: string } | undefined;
+  /** These two give JSON. */
+  contents(entity: number): string;
+  savedContents(): string;
   entities(): Packed | undefined;
   room(): Packed | undefined;
   draw(width: number, height: number, density: number, overlay: types.Overlay, now: number): Packed | undefined;

@@ -56,7 +56,9 @@ export interface Kind {
 
 export interface Command {
   name: string;
-  takes: 'nothing' | 'choice' | 'int' | 'float' | 'bool';
+  takes: 'nothing' | 'choice' | 'int' | 'float' | 'bool' | 'text';
+  /** It is sent by picking from a menu, and needs no control of its own. */
+  byMenu: boolean;
   choices: string[];
   least: number;
   most: number;
@@ -134,6 +136,7 @@ export interface Entity {
   facing: number;
   angle: number;
   hp: number;
+  maxHp: number;
   /** Its player's, if it has one. */
   name: string;
   team: string;
@@ -150,6 +153,8 @@ export interface GameEvent {
   layer: number;
   /** The state that was entered, the event, or else the kind. */
   name: string;
+  /** The number that an event carries. */
+  value: number;
   /** An index into the scene's sounds. */
   sound: number | undefined;
   /** Missing for the room's own machine, and for an entity that has gone. */
@@ -222,6 +227,26 @@ export interface Panels {
   playhead: string;
   showsCommands: boolean;
   notice: string;
+  menus: Menu[];
+}
+
+/** A dialogue or an inventory of the player's character. */
+export interface Menu {
+  type: 'dialogue' | 'inventory';
+  title: string;
+  text: string;
+  /** To send with the id of the offer that is picked. If it is empty, they are only to look at. */
+  command: string;
+  offers: { text: string; id: string; detail: string }[];
+}
+
+/** What a parameter or a message holds. */
+export type Value = number | boolean | string | Value[] | { [key: string]: Value };
+
+/** What a script has sent to this player. */
+export interface Message {
+  name: string;
+  value: Value;
 }
 
 /** The last 15 s of the link, oldest first. */
@@ -278,5 +303,6 @@ export interface Events {
   event: GameEvent;
   chat: ChatLine;
   answer: Answer;
+  message: Message;
   ended: Ending;
 }

@@ -109,6 +109,7 @@ export function unpackEntities(packed: Packed, catalog: Catalog): Entity[] {
       facing: from.number(),
       angle: from.number(),
       hp: from.number(),
+      maxHp: from.number(),
       name: from.text(),
       team: from.text(),
       layers: kind.layers.map((layer) => ({

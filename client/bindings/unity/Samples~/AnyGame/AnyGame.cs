@@ -63,7 +63,7 @@ namespace Statecraft.Samples
 
         private void Note(Happening it)
         {
-            if (it.Type < HappeningType.Chat || it.Text == "") return;
+            if (it.Type < HappeningType.Chat || it.Type == HappeningType.Message || it.Text == "") return;
             lines.Add(it.Name == "" ? it.Text : it.Name + ": " + it.Text);
             if (lines.Count > MostLines) lines.RemoveAt(0);
             log = string.Join("\n", lines);

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "server/world/simulation.h"
+#include "server/simulation/simulation.h"
 #include "shared/collision/growth.h"
 #include "shared/machine/runner.h"
 
@@ -40,8 +40,7 @@ void Simulation::ApplySpawn(Entity& entity, const Spawn& spawn) {
   entity.definition = &kind;
   entity.clock = this;
   entity.values = kind.behaviour.initial_values;
-  for (const auto& [parameter, value] : spawn.overrides)
-    entity.values[parameter->slot] = entity.values[parameter->target] = value;
+  for (const auto& [parameter, value] : spawn.overrides) entity.Write(*parameter, value);
   entity.kind = &kind;
   entity.present = true;
   entity.hp = kind.max_hp;
@@ -74,10 +73,12 @@ void Simulation::Make(const Birth& birth) {
     entity.home = At(*birth.heir_to).home;
   }
   if (played || birth.heir_to) kept_values.GiveTo(entity);
+  entity.hp = entity.max_hp();
   if (played) seats_.SetCharacter(birth.player, entity.ref());
   scene_->obstacles.Add(entity);
   changes_.push_back({.type = Change::Type::kSpawned, .slot = entity.slot});
   StartMachines(entity);
+  if (scripts_) scripts_->OnSpawn(entity);
 }
 
 void Simulation::ChangeMap(const MapChange& change) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include "server/scripting/room_scripts.h"
 #include "server/world/checksum.h"
 #include "server/world/world.h"
 
@@ -45,6 +46,8 @@ class Simulation final : public World {
   void Play(const Lap& lap);
   size_t arrivals() const;
   void Settle(const Lap& lap);
+  /// How many entities have been asked for, and are yet to be made.
+  size_t births() const { return population_.queued(); }
   size_t loose_bodies() const { return scene_->obstacles.loose_bodies(); }
   /// Since the last call.
   BudgetCounts TakeExhausted() { return std::exchange(exhausted_, {}); }
@@ -55,12 +58,23 @@ class Simulation final : public World {
   /// Of the last step, in order. They do not say how a new scene has come about.
   std::span<const Change> changes() const { return changes_; }
   std::span<const std::string> announcements() const { return announcements_; }
+  std::span<const PrivateMessage> messages() const { return messages_; }
+  /// Null unless the game has scripts.
+  RoomScripts* scripts() { return scripts_.get(); }
+  std::vector<ScriptNote> TakeScriptNotes() {
+    return scripts_ ? scripts_->TakeNotes() : std::vector<ScriptNote>();
+  }
 
  private:
   struct ReloadMap;
 
+  /// For the present version of the game.
+  void StartScripts();
+  /// Keeps hp within a most that has changed, and has clients told.
+  void FollowMaxHp();
   void Sense();
   void Decide();
+  void RunHandlers();
   void NoteBudget(Budgeted work, bool ran_out) {
     exhausted_[std::to_underlying(work)] += ran_out ? 1 : 0;
   }
@@ -81,6 +95,7 @@ class Simulation final : public World {
   /// Where players begin, if not at the map's starts.
   std::vector<Vec2> entrance_;
   BudgetCounts exhausted_{};
+  std::unique_ptr<RoomScripts> scripts_;
 };
 
 /// The seed of the room `name`, on a server with the seed `server_seed`.

@@ -4,7 +4,7 @@
 #include <tuple>
 #include <utility>
 
-#include "server/world/simulation.h"
+#include "server/simulation/simulation.h"
 #include "shared/base/text.h"
 #include "shared/machine/runner.h"
 
@@ -13,12 +13,12 @@ namespace {
 
 const Spawn kNoSpawn;
 
-// What a parameter of this kind starts as, in an entity from this spawn.
-double InitialValue(const Kind& kind, const Spawn* origin, const Parameter& parameter) {
+// What a parameter starts as, in an entity from this spawn.
+Value InitialValue(const Spawn* origin, const Parameter& parameter) {
   for (const auto& [overridden, value] : (origin != nullptr ? *origin : kNoSpawn).overrides) {
     if (overridden == &parameter) return value;
   }
-  return kind.behaviour.initial_values[parameter.slot];
+  return parameter.initial;
 }
 
 // Where it is going, and what has befallen it.
@@ -36,8 +36,6 @@ void CarryOver(const Entity& old, Entity& entity) {
   entity.part<Health>() = old;
   // Recordings of reloads depend on these being dropped.
   entity.spare_hp = entity.spare_score = 0;
-  const bool whole = old.hp == old.kind->max_hp;
-  entity.hp = whole ? entity.kind->max_hp : std::min(old.hp, entity.kind->max_hp);
 }
 
 }  // namespace
@@ -79,9 +77,15 @@ struct Simulation::ReloadMap {
     }
     if (!birth.by_action) return false;
     const Spawn& old = birth.spawn;
-    birth.spawn = {kinds[old.kind->index], old.feet, old.heading, old.size,
-                   old.team ? teams[*old.team] : std::nullopt};
-    return birth.spawn.kind != nullptr;
+    Spawn spawn{kinds[old.kind->index], old.feet, old.heading, old.size,
+                old.team ? teams[*old.team] : std::nullopt};
+    if (spawn.kind == nullptr) return false;
+    for (const auto& [before, value] : old.overrides) {
+      if (const Parameter* parameter = spawn.kind->behaviour.FindParameter(before->name))
+        spawn.overrides.emplace_back(parameter, value);
+    }
+    birth.spawn = std::move(spawn);
+    return true;
   }
 
   struct Lineage {
@@ -156,14 +160,16 @@ bool Simulation::Renew(Entity& entity, ReloadMap& mapping) {
       continue;
     }
     // One that still has its first value is a setting, and takes the new file's.
-    if (old.values[before->target] == InitialValue(*old.kind, old.origin, *before)) {
-      entity.values[parameter.slot] = entity.values[parameter.target] =
-          InitialValue(*kind, entity.origin, parameter);
+    if (old.Read(*before) == InitialValue(old.origin, *before)) {
+      entity.Write(parameter, InitialValue(entity.origin, parameter));
+    } else if (parameter.is_content() || before->is_content()) {
+      entity.Write(parameter, old.Read(*before));
     } else {
       entity.values[parameter.slot] = parameter.Coerce(old.values[before->slot]);
       entity.values[parameter.target] = parameter.Coerce(old.values[before->target]);
     }
   }
+  entity.hp = old.hp == old.max_hp() ? entity.max_hp() : std::min(old.hp, entity.max_hp());
   scene_->obstacles.Add(entity);
   return true;
 }
@@ -177,6 +183,7 @@ void Simulation::Reload(std::shared_ptr<const Game> game) {
                     next);
   if (!populated) entrance_.clear();
   BeginScene(next);
+  StartScripts();
   group_totals_ = {};
   seats_.Translate(mapping.kinds, mapping.teams);
   if (map_change_) {
@@ -200,6 +207,7 @@ void Simulation::Reload(std::shared_ptr<const Game> game) {
   for (const Spawn* spawn : mapping.added) population_.AddFromMap(*spawn);
   seats_.ReplaceCharacters();
   population_.ListPresent();
+  FollowMaxHp();
   neighbours().OnRegrouped();
   changes_.clear();
 }

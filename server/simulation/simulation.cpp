@@ -1,4 +1,4 @@
-#include "server/world/simulation.h"
+#include "server/simulation/simulation.h"
 
 #include <stdexcept>
 
@@ -21,6 +21,28 @@ constexpr uint32_t kLastStep = 2U * 365 * 24 * 3600 * kStepsPerSecond;
 Simulation::Simulation(std::shared_ptr<const Game> game, uint64_t seed)
     : World(std::move(game), seed) {
   population_.Populate(map());
+  StartScripts();
+}
+
+void Simulation::StartScripts() {
+  if (!game_->scripts) {
+    scripts_.reset();
+  } else if (scripts_) {
+    scripts_->Restart();
+  } else {
+    scripts_ = std::make_unique<RoomScripts>(*this);
+  }
+  script_host_ = scripts_.get();
+}
+
+void Simulation::FollowMaxHp() {
+  for (const uint32_t slot : present()) {
+    Entity& entity = At(slot);
+    if (!entity.kind->hp_formula) continue;
+    const int32_t most = entity.max_hp();
+    entity.values[entity.kind->hp_formula->second] = most;
+    entity.hp = std::min(entity.hp, most);
+  }
 }
 
 void Simulation::SetInput(PlayerId id, const InputFrame& frame, uint32_t view_gap) {
@@ -51,6 +73,8 @@ void Simulation::Play(const Lap& lap) {
   BeginStep();
   changes_.clear();
   announcements_.clear();
+  messages_.clear();
+  if (scripts_) scripts_->BeginStep();
   Scene& scene = *scene_;
   seats_.ApplyInputs({game_->buttons, game_->dead_zone, map().size});
   finish(StepPhase::kInput);
@@ -70,8 +94,21 @@ void Simulation::Play(const Lap& lap) {
   finish(StepPhase::kMove);
 
   scene.combat.Remember(population_, step());
-  scene.combat.Resolve(population_, scene.neighbours, step());
+  scene.combat.Resolve(population_, scene.neighbours, script_host_, step());
+  if (scripts_) RunHandlers();
   finish(StepPhase::kHits);
+}
+
+// The hits that handlers make land at once, so a mine can hit and remove itself, and set off the
+// next.
+void Simulation::RunHandlers() {
+  constexpr int kLongestChainOfHits = 64;
+  scripts_->NoticeTouches();
+  scripts_->NoticeDeaths();
+  for (int round = 0; round < kLongestChainOfHits && combat().pending(); ++round) {
+    combat().Resolve(population_, neighbours(), script_host_, step());
+    scripts_->NoticeDeaths();
+  }
 }
 
 size_t Simulation::arrivals() const {
@@ -81,6 +118,7 @@ size_t Simulation::arrivals() const {
 void Simulation::Settle(const Lap& lap) {
   if (map_change_) ChangeMap(*std::exchange(map_change_, std::nullopt));
   if (population_.unsettled()) RemoveAndSpawn();
+  if (game_->varies_hp) FollowMaxHp();
   if (game_->saves) seats_.NoteSavedValues();
   if (lap) lap(StepPhase::kSpawn);
 }
@@ -93,7 +131,7 @@ void Simulation::Sense() {
   NoteBudget(Budgeted::kCircles, scene.neighbours.ran_out());
   scene.neighbours.RenewBudget();
   if (!game_->shared_names.group_queries.empty()) group_totals_.Take(*game_, population_);
-  seats_.TakeCommands(*game_);
+  seats_.TakeCommands(*game_, script_host_);
 }
 
 void Simulation::Decide() {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "server/world/simulation.h"
+#include "server/simulation/simulation.h"
 
 namespace statecraft {
 

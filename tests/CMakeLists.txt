@@ -37,7 +37,11 @@ endforeach()
 target_compile_options(statecraft-tests PRIVATE -O0)
 add_dependencies(statecraft-tests
   statecraft-client statecraft-example-server statecraft-load statecraft-pinned-run statecraft-server)
-gtest_discover_tests(statecraft-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+# A server admits only the players that it has processor time for, so tests that need hundreds run alone.
+set(crowded ThreeServers.*Hundred*)
+gtest_discover_tests(statecraft-tests DISCOVERY_MODE PRE_TEST TEST_FILTER -${crowded} PROPERTIES TIMEOUT 300)
+gtest_discover_tests(statecraft-tests DISCOVERY_MODE PRE_TEST TEST_FILTER ${crowded}
+  PROPERTIES TIMEOUT 300 RUN_SERIAL ON)
 
 add_test(NAME Tutorial.ItsCommandsAndFilesWork
   COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/docs/run_tutorial.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
